@@ -1,0 +1,1 @@
+"""Arguments only. Each command is imported when it is asked for."""

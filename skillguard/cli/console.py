@@ -1,0 +1,45 @@
+"""Standard output, standard error, and the one place that turns failures into exit statuses."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+
+from skillguard.model.problems import BadFile, CannotRun
+from skillguard.text.terminal import printable
+
+
+def write(text: str) -> None:
+    """Text that is already safe to show."""
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has seen enough; the verdict still decides the exit status.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def tell(message: str) -> None:
+    """One line on standard error, so that a report on standard output stays whole."""
+    sys.stderr.write(printable(message) + "\n")
+
+
+def guarded(command: Callable[[], int]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    try:
+        return command()
+    except (CannotRun, BadFile) as problem:
+        tell(f"skillguard: {problem}")
+    except KeyboardInterrupt:
+        tell("skillguard: interrupted")
+        return 130
+    except Exception as error:
+        if os.environ.get("SKILLGUARD_DEBUG"):
+            raise
+        tell(
+            f"skillguard: internal fault, so there is no verdict: {type(error).__name__}: {error}. "
+            "Set SKILLGUARD_DEBUG=1 for the traceback, and report it."
+        )
+    return 2

@@ -1,0 +1,73 @@
+"""The `skillguard` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from skillguard.cli.console import guarded
+from skillguard.version import VERSION
+
+# Each is the module of that name, with `configure(parser)` and `run(arguments) -> exit status`.
+COMMANDS = {
+    "check": "run everything that works offline, then give the verdict",
+    "lint": "run the static rules alone, as the hooks do",
+    "triggers": "measure whether skills fire when they should",
+    "route": "show which skills would fire for a query, and why",
+    "outputs": "check recorded responses against a skill's template and constraints",
+    "coverage": "show which of a skill's instructions recorded runs exercised",
+    "log": "record an agent's run, as a hook of that agent",
+    "scrub": "remove personal data from a trace and shrink it, for committing",
+    "tools": "score MCP tool descriptions",
+    "errors": "check error messages for problem, input, detail and recovery",
+    "server": "snapshot and test a running MCP server",
+    "eval": "replay behaviour, accuracy and conversation scenarios",
+    "criteria": "generate, lint and trace acceptance criteria",
+    "init": "set up the hooks, the workflow and draft tests",
+    "baseline": "accept today's findings, so that only new ones block",
+    "rules": "list the rules",
+    "explain": "explain one rule, with a bad and a good example",
+    "comment": "post a saved report on its pull request",
+    "merge": "join the reports of --shard runs",
+    "action": "run as the GitHub Action",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    return guarded(lambda: _dispatch(list(sys.argv[1:] if arguments is None else arguments)))
+
+
+def _dispatch(arguments: list[str]) -> int:
+    if not arguments or arguments[0] not in COMMANDS:
+        return _without_a_command(arguments)
+    name = arguments[0]
+    command = import_module(f"skillguard.cli.{name}")
+    summary = COMMANDS[name]
+    parser = argparse.ArgumentParser(
+        prog=f"skillguard {name}", description=f"{summary[0].upper()}{summary[1:]}."
+    )
+    parser.set_defaults(command=name)
+    command.configure(parser)
+    # argparse cannot mix flags into the paths of a command that has subcommands.
+    parse = parser.parse_args if parser._subparsers else parser.parse_intermixed_args
+    status: int = command.run(parse(arguments[1:]))
+    return status
+
+
+def _without_a_command(arguments: list[str]) -> int:
+    from skillguard.text.words import nearest
+
+    parser = argparse.ArgumentParser(
+        prog="skillguard",
+        description="The merge gate for agent skills and MCP tools.",
+        epilog="Exit status: 0 go, 1 no-go, 2 could not run.",
+    )
+    parser.add_argument("--version", action="version", version=f"skillguard {VERSION}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    if arguments and (close := nearest(arguments[0], COMMANDS)) and arguments[0][0] != "-":
+        parser.error(f"'{arguments[0]}' is not a command. Did you mean '{close}'?")
+    parser.parse_args(arguments)
+    parser.print_help(sys.stderr)
+    return 2

@@ -1,0 +1,1 @@
+"""Model providers, their recordings, and the MCP client."""

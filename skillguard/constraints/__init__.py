@@ -1,0 +1,1 @@
+"""What a skill demands, and whether a run obeyed it."""

@@ -1,0 +1,1 @@
+"""Which of a skill's instructions the recorded runs exercised."""

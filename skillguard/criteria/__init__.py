@@ -1,0 +1,1 @@
+"""Acceptance criteria: generation and traceability."""

@@ -1,0 +1,1 @@
+"""Behaviour, accuracy and conversation scenarios."""

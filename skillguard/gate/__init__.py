@@ -1,0 +1,1 @@
+"""Thresholds, one report against another, the verdict and its remediation."""

@@ -1,0 +1,1 @@
+"""The shape of each measurement in the JSON report."""

@@ -1,0 +1,7 @@
+"""The report's servers sections."""
+
+from typing import TypedDict
+
+
+class ServersOfSuite(TypedDict, total=False):
+    pass

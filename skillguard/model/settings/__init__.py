@@ -1,0 +1,71 @@
+"""The settings. Each module here is the table of the same name, and exports it as `TABLE`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from skillguard.model.finding import Severity
+
+T = TypeVar("T")
+Level = Literal[Severity, "off"]
+
+
+class Option(NamedTuple):
+    """Annotates a table's field. Validation, the schema and the docs all come from it."""
+
+    doc: str
+    minimum: float | None = None
+    maximum: float | None = None
+    stricter: Literal["higher", "lower"] | None = None
+    """Which way tightens the gate (true is higher). A change the other way is reported."""
+
+
+class HouseRule(NamedTuple):
+    id: str
+    pattern: str
+    message: str
+    help: str = "Reword the text as the message says."
+    severity: Severity = "warning"
+    where: Literal["file", "name", "description", "body", "prose"] = "file"
+    required: bool = False
+
+
+class Layer(NamedTuple):
+    """The top level of the settings file, or one of its overrides."""
+
+    applies_to: Callable[[str], bool] | None
+    tables: Mapping[str, Mapping[str, Any]]
+    rules: Mapping[str, Level]
+    profile: str | None = None
+
+
+class Settings(NamedTuple):
+    path: str | None = None
+    text: str = ""
+    layers: Sequence[Layer] = ()
+    excludes: Callable[[str], bool] | None = None
+    select: Sequence[str] = ()
+    baseline: str = "skillguard-baseline.json"
+    house_rules: Sequence[HouseRule] = ()
+
+    def table(self, kind: Callable[..., T], path: str | None = None) -> T:
+        """One table's values as they apply to `path`: `settings.table(LintSettings, path)`."""
+        name = kind.__module__.rpartition(".")[2]
+        values: dict[str, Any] = {}
+        for layer in self._layers_for(path):
+            values.update(layer.tables.get(name, {}))
+        return kind(**values)
+
+    def level(self, rule: str, path: str | None = None) -> Level | None:
+        levels = (layer.rules.get(rule) for layer in reversed(self._layers_for(path)))
+        return next(filter(None, levels), None)
+
+    def profile(self, path: str) -> str | None:
+        profiles = (layer.profile for layer in reversed(self._layers_for(path)))
+        return next(filter(None, profiles), None)
+
+    def _layers_for(self, path: str | None) -> list[Layer]:
+        return [
+            layer
+            for layer in self.layers
+            if layer.applies_to is None or (path is not None and layer.applies_to(path))
+        ]

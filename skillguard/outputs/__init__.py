@@ -1,0 +1,1 @@
+"""Recorded responses against a skill's template and constraints."""

@@ -1,0 +1,1 @@
+"""Runs the steps: scope, base and head, cache, shards and fixes."""

@@ -1,0 +1,48 @@
+"""The one place that runs git."""
+
+import os
+
+from skillguard.model.problems import CannotRun
+
+
+class GitFailed(CannotRun):
+    pass
+
+
+def git_command(folder: str, *arguments: str) -> list[str]:
+    # The checked repository is data: its settings must not start a file-system monitor.
+    return ["git", "-C", folder, "-c", "core.fsmonitor=false", *arguments]
+
+
+def git_environment() -> dict[str, str]:
+    """Git sets these for its hooks, relative to a folder that we may not be in."""
+    environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
+    for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX"):
+        environment.pop(name, None)
+    if index := environment.get("GIT_INDEX_FILE"):
+        environment["GIT_INDEX_FILE"] = os.path.abspath(index)
+    return environment
+
+
+def git(folder: str, *arguments: str) -> bytes:
+    import subprocess
+
+    try:
+        done = subprocess.run(
+            git_command(folder, *arguments),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            env=git_environment(),
+            check=False,
+        )
+    except OSError as error:
+        raise GitFailed(f"git could not be started: {error.strerror}", "Install git.") from error
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+        raise GitFailed(f"git {arguments[0]} failed: {said}", "Check the repository with git.")
+    return done.stdout
+
+
+def git_fields(folder: str, *arguments: str) -> list[str]:
+    """The NUL-separated output of a command run with -z."""
+    return git(folder, *arguments).decode(errors="surrogateescape").split("\0")[:-1]

@@ -1,0 +1,1 @@
+"""Renders a report as text, JSON, Markdown, HTML, SARIF or JUnit."""

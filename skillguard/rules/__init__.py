@@ -1,0 +1,1 @@
+"""Static checks, each with its id, severity, explanation and fix."""

@@ -1,0 +1,1 @@
+"""Snapshots and tests of a running MCP server."""

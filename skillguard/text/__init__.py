@@ -1,0 +1,1 @@
+"""Words, Markdown structure, secrets and templates."""

@@ -1,0 +1,1 @@
+"""Whether skills fire when they should."""
