@@ -1,0 +1,84 @@
+"""A tool that a model can call, as listed by a server or read from its source."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+UNKNOWN = "x-skillguard-unknown"
+"""True in a schema from source that has more to it than can be known without running it."""
+
+Origin = Literal["mcp", "openai", "anthropic", "python", "typescript"]
+Part = Literal["name", "description", "input_schema", "output_schema"]
+
+
+class Location(NamedTuple):
+    path: str
+    line: int
+    end_line: int
+
+
+class Parameter(NamedTuple):
+    name: str
+    schema: Mapping[str, Any]
+    required: bool
+
+    @property
+    def description(self) -> str:
+        text = self.schema.get("description")
+        return text.strip() if isinstance(text, str) else ""
+
+    @property
+    def partly_known(self) -> bool:
+        return bool(self.schema.get(UNKNOWN))
+
+
+class Tool(NamedTuple):
+    name: str
+    """When unknown, the source text of the expression that gives it."""
+    description: str
+    """When unknown, as much of it as is known."""
+    path: str
+    line: int
+    input_schema: Any = None
+    """As given, so not always valid. None when there is none, or nothing of it is known."""
+    output_schema: Any = None
+    annotations: Mapping[str, Any] = {}
+    origin: Origin = "mcp"
+    unknown: frozenset[Part] = frozenset()
+    """What only running the source would tell. It must not be reported as missing."""
+    handler: Location | None = None
+    """The function that answers a call. None where one dispatcher answers for every tool."""
+
+    @property
+    def in_source(self) -> bool:
+        return self.origin in ("python", "typescript")
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        return fields_of(self.input_schema, self.input_schema)
+
+
+def fields_of(schema: object, root: object) -> list[Parameter]:
+    """The properties of an object schema, with references into `root` followed."""
+    schema = dereferenced(schema, root)
+    properties, required = schema.get("properties"), schema.get("required")
+    if not isinstance(properties, Mapping):
+        return []
+    needed = {name for name in required if isinstance(name, str)} if type(required) is list else ()
+    return [
+        Parameter(name, dereferenced(field, root), name in needed)
+        for name, field in properties.items()
+    ]
+
+
+def dereferenced(schema: object, root: object) -> Mapping[str, Any]:
+    """`schema` with one local `$ref` filled in; empty for anything but a mapping."""
+    if not isinstance(schema, Mapping):
+        return {}
+    pointer = schema.get("$ref")
+    if not isinstance(pointer, str) or not pointer.startswith("#/"):
+        return schema
+    target = root
+    for step in pointer[2:].split("/"):
+        key = step.replace("~1", "/").replace("~0", "~")
+        target = target.get(key) if isinstance(target, Mapping) else None
+    return {**target, **schema} if isinstance(target, Mapping) else schema

@@ -1,0 +1,136 @@
+"""Python, TypeScript and JavaScript files: each is read and parsed at most once in a run."""
+
+from __future__ import annotations
+
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Literal
+from weakref import WeakKeyDictionary
+
+from skillguard.model.problems import BadFile
+
+if TYPE_CHECKING:
+    import ast
+    from collections.abc import Iterator
+
+    from tree_sitter import Node, Parser
+
+    from skillguard.read.tree import Tree
+
+SCRIPT_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+SOURCE_SUFFIXES = (".py", *SCRIPT_SUFFIXES)
+_MAX_SOURCE_BYTES = 4 * 1024 * 1024
+_MINIFIED_LINE = 500
+_SKIPPED_FOLDERS = frozenset(
+    {"test", "tests", "__tests__", "__mocks__", "e2e", "__snapshots__", "dist", "build", "vendor"}
+    | {".venv", "venv", ".next", ".tox", ".yarn", ".wrangler", "third_party"}
+)
+_SKIPPED_NAME_PARTS = (
+    ".test.",
+    ".spec.",
+    "_test.",
+    ".d.ts",
+    ".d.mts",
+    ".d.cts",
+    ".min.",
+    ".bundle.",
+)
+_PYTHON_SIGNS = (".tool", "Tool", "_tool", "@tool")
+_SCRIPT_SIGNS = ("@modelcontextprotocol/", "registerTool", "inputSchema", "fastmcp", "McpServer")
+_sources: WeakKeyDictionary[Tree, dict[str, Source]] = WeakKeyDictionary()
+
+
+class Source:
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text
+        self.language: Literal["python", "typescript"] = (
+            "typescript" if path.lower().endswith(SCRIPT_SUFFIXES) else "python"
+        )
+
+    @cached_property
+    def python(self) -> ast.Module:
+        """Raises BadFile if this Python cannot parse it, which a newer one might."""
+        import ast
+        import warnings
+
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse(self.text)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            raise BadFile(
+                self.path,
+                f"the Python cannot be parsed: {getattr(error, 'msg', 'it nests too deeply')}",
+                "Correct the syntax, or run skillguard on the Python version that the file needs.",
+                getattr(error, "lineno", None),
+            ) from None
+
+    @cached_property
+    def script(self) -> Node:
+        """The root of a TypeScript or JavaScript file. Bad syntax becomes ERROR nodes."""
+        with_jsx = not self.path.lower().endswith((".ts", ".mts", ".cts"))
+        return _parser(with_jsx).parse(self.text.encode(errors="replace")).root_node
+
+    @property
+    def is_server(self) -> bool:
+        """By substrings alone: whether it may define or answer MCP tools."""
+        text = self.text
+        if self.language == "python":
+            speaks_mcp = "mcp" in text or "MCP" in text or "inputSchema" in text
+            return speaks_mcp and any(sign in text for sign in _PYTHON_SIGNS)
+        signs = any(sign in text for sign in _SCRIPT_SIGNS)
+        registers = "erver.tool(" in text or "erver.addTool(" in text
+        return (signs or registers) and len(text) < _MINIFIED_LINE * (text.count("\n") + 10)
+
+
+def read_source(tree: Tree, path: str) -> Source:
+    """Raises BadFile."""
+    known = _sources.setdefault(tree, {})
+    if path not in known:
+        known[path] = Source(path, tree.read_text(path, _MAX_SOURCE_BYTES))
+    return known[path]
+
+
+def server_source(tree: Tree, path: str) -> Source | None:
+    """The file, if it looks like MCP server source and is no test or build product."""
+    if not path.endswith(SOURCE_SUFFIXES) or is_test_or_built(path):
+        return None
+    try:
+        source = read_source(tree, path)
+    except BadFile:
+        return None
+    return source if source.is_server else None
+
+
+def is_test_or_built(path: str) -> bool:
+    *folders, name = path.split("/")
+    return (
+        not _SKIPPED_FOLDERS.isdisjoint(folders)
+        or name.startswith(("test_", "conftest."))
+        or any(part in name for part in _SKIPPED_NAME_PARTS)
+    )
+
+
+def text_of(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def descendants(node: Node, *kinds: str) -> Iterator[Node]:
+    """The named nodes of those kinds (or of any), in source order and without recursion."""
+    pending = [node]
+    while pending:
+        current = pending.pop()
+        if not kinds or current.type in kinds:
+            yield current
+        pending.extend(reversed(current.named_children))
+
+
+@cache
+def _parser(with_jsx: bool) -> Parser:
+    import tree_sitter_typescript as grammars
+    from tree_sitter import Language, Parser
+
+    return Parser(Language(grammars.language_tsx() if with_jsx else grammars.language_typescript()))

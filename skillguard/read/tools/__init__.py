@@ -1,0 +1,1 @@
+"""Tool definitions, from listings and from source that is parsed but never run."""
