@@ -1,0 +1,73 @@
+"""Takes a description apart: what it claims, and what it rules out."""
+
+import re
+
+from skillguard.text.words import stems
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)[\"'”)*]{0,3} (?=\S)|。")
+_USE = r"(?:use|trigger|invoke|activate|apply|load|fire|run|call|pick|choose|select)"
+# From one of these to the end of its sentence, the text says when not to use the skill.
+_EXCLUSION = re.compile(
+    rf"""\b(?:
+      (?:do\ not|don['’]t|never|(?:should|must)(?:\ not|n['’]t)(?:\ be)?|when\ not\ to)\ {_USE}
+    | not\ (?:(?:intended|meant|suitable|suited|designed|appropriate|used|to\ be\ used)\ )?
+      (?:for|when)\b
+    | (?:does\ not|doesn['’]t|will\ not|won['’]t)\ (?:cover|handle|apply|include|support|trigger)
+    | (?:out\ of|outside(?:\ \w+)?)\ scope | unsuitable\ for | anti-?triggers?\b
+    | (?:skip|avoid)(?:\ using)?(?:\ (?:it|this|this\ skill))?(?::|\ (?:for|when|if|on)\b)
+    | exclud(?:es|ing|ed:) | except\ (?:for|when)\b
+    )""",
+    re.VERBOSE,
+)
+# A sentence that sends the reader to another skill is an exclusion as a whole.
+_REDIRECT = re.compile(
+    r"\binstead\W{0,3}$|\b(?:use|see|prefer) \S+ instead\b|\bout of scope\W{0,3}$"
+    r"|^(?:for|to|if|when)\b.{0,240}, (?:use|see|prefer|try) (?!this\b|it\b|when\b)"
+    r"|^(?:not|distinct from|unlike) |^(?:use|see|prefer) (?:the )?[`/]?\w+[-:][\w:-]+`? (?:for|when|to)"
+)
+_LEAD_IN = re.compile(
+    r"^\W*(?:(?:also|always|only|make sure to) )?(?:use[ds]?|trigger(?:s|ed)?|invoke|activates?)"
+    r"(?: (?:this skill|this|it))?(?: (?:when(?:ever)?|for|on|if|to))?\b:? ?"
+    r"(?:(?:the |a )?users? (?:asks?|wants?|needs?|says?|mentions?)(?: (?:to|for|about))? )?",
+    re.IGNORECASE,
+)
+_LIST_BREAK = re.compile(r"[;:,()—–\"“”] ?(?:(?:or|and) )?| - ")
+
+
+def sentences(text: str) -> list[str]:
+    return [part for part in _SENTENCE_END.split(" ".join(text.split())) if part]
+
+
+def split_exclusions(text: str) -> tuple[str, list[str]]:
+    """The text without its "do not use for…" clauses, and those clauses."""
+    claims, exclusions = [], []
+    for sentence in sentences(text):
+        start = _exclusion_start(sentence)
+        if claim := sentence[:start].rstrip(" ,;(—–-*"):
+            claims.append(claim if claim[-1] in ".!?" else claim + ".")
+        if sentence[start:]:
+            exclusions.append(sentence[start:])
+    return " ".join(claims), exclusions
+
+
+def _exclusion_start(sentence: str) -> int:
+    lowered = sentence.replace("İ", "i").lower()
+    start = found.start() if (found := _EXCLUSION.search(lowered)) else len(sentence)
+    offset = 0
+    for clause in lowered.split("; "):
+        if offset < start and (not found or start >= offset + len(clause)):
+            if _REDIRECT.search(clause):
+                return offset
+        offset += len(clause) + 2
+    return start
+
+
+def uses(text: str) -> list[str]:
+    """The separate things that a description says its skill is for, as short phrases."""
+    phrases: dict[frozenset[str], str] = {}
+    for sentence in sentences(split_exclusions(text)[0]):
+        for part in _LIST_BREAK.split(_LEAD_IN.sub("", sentence)):
+            phrase = part.strip(" .!?*'`")
+            if len(terms := frozenset(stems(phrase))) >= 2:
+                phrases.setdefault(terms, phrase)
+    return list(phrases.values())
