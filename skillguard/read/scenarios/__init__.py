@@ -1,0 +1,1 @@
+"""Scenario files, the ecosystem's evals.json, and the runs recorded for them."""
