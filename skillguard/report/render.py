@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from typing import TYPE_CHECKING
+
+from skillguard.model.problems import CannotRun
 
 if TYPE_CHECKING:
     from skillguard.model.report import Report
@@ -18,6 +21,19 @@ def render(
     verbose: bool = False,
     template: str | None = None,
 ) -> str:
-    from skillguard.storage import stable_json
+    if format == "text":
+        from skillguard.report.text import render_text
 
-    return stable_json(report)
+        return render_text(report, colour, verbose)
+    if format == "json":
+        from skillguard.storage import stable_json
+
+        return stable_json(report)
+    if format == "markdown":
+        from skillguard.report.markdown import COMMENT_LIMIT, render_markdown
+
+        return render_markdown(report, template=template, limit=None if verbose else COMMENT_LIMIT)
+    if format not in FORMATS:
+        raise CannotRun(f"'{format}' is not a format", f"Use one of: {', '.join(FORMATS)}.")
+    text: str = getattr(import_module(f"skillguard.report.{format}"), f"render_{format}")(report)
+    return text

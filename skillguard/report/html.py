@@ -1,0 +1,35 @@
+"""The whole report as one self-contained page."""
+
+from markupsafe import Markup
+
+from skillguard.model.report import Report
+from skillguard.report.blocks import Bullets, Figure, Line
+from skillguard.report.layout import Layout
+from skillguard.report.spans import spans
+from skillguard.report.summary import gap_lines, remediation_line, tally, verdict_status
+from skillguard.text.templating import render_template
+
+
+def render_html(report: Report) -> str:
+    layout = Layout(report)
+    shown = {skill["path"] for skill in layout.skills}
+    skills = layout.skills + [skill for skill in report["skills"] if skill["path"] not in shown]
+    steps: list[Line] = [remediation_line(step) for step in report["remediation"]]
+    return render_template(
+        "report.html.j2",
+        report=report,
+        layout=layout,
+        skills=skills,
+        anchors={skill["path"]: f"skill-{number}" for number, skill in enumerate(skills, 1)},
+        summary=tally(report),
+        remediation=Bullets(steps, "number"),
+        gaps=Bullets(gap_lines(report)),
+        verdict_status=verdict_status,
+        spans=spans,
+        kind=lambda value: type(value).__name__,
+        figure=_figure,
+    )
+
+
+def _figure(figure: Figure) -> Markup:
+    return Markup(render_template(f"figures/{figure.name}.html.j2", **figure.values))

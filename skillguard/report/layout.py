@@ -1,0 +1,103 @@
+"""Arranges a report's measurements: the overview, and the panels of each skill and the suite."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from skillguard.model.finding import SEVERITIES
+from skillguard.model.report import FindingEntry, Report, SkillEntry
+from skillguard.report.blocks import Bullets, Code, Line, Panel, Paragraph, Place, Status, Table
+from skillguard.report.panels import presenters
+from skillguard.report.summary import is_new, severity_mark, verdict_status
+
+
+class Layout:
+    def __init__(self, report: Report) -> None:
+        self.report = report
+        self._findings: defaultdict[str | None, list[FindingEntry]] = defaultdict(list)
+        listed = {skill["path"] for skill in report["skills"]}
+        for finding in sorted(report["findings"], key=_urgency):
+            owner = finding.get("skill")
+            self._findings[owner if owner in listed else None].append(finding)
+        self.skills = sorted(filter(self._is_of_interest, report["skills"]), key=self._rank)
+        """Worst first. Against a base, only those that the change touched or affected."""
+
+    def headlines(self) -> list[Line]:
+        return [line for presenter in presenters() for line in presenter.headline(self.report)]
+
+    def overview(self, skills: Sequence[SkillEntry] | None = None) -> Table | None:
+        skills = self.skills if skills is None else skills
+        cells = [
+            {
+                title: cell
+                for each in presenters()
+                for title, cell in each.skill_cells(skill).items()
+            }
+            for skill in skills
+        ]
+        titles = list(dict.fromkeys(title for row in sorted(cells, key=len)[::-1] for title in row))
+        rows: list[list[Line]] = [
+            [
+                [
+                    Place(skill["path"], None, skill["name"]),
+                    " (new)" * (skill.get("change") == "added"),
+                ],
+                verdict_status(skill["verdict"]),
+                *(row.get(title, "–") for title in titles),
+            ]
+            for skill, row in zip(skills, cells, strict=True)
+        ]
+        return Table(["Skill", "Verdict", *titles], rows, limit=15) if rows else None
+
+    def suite_panels(self) -> list[Panel]:
+        return [panel for each in presenters() for panel in each.suite_panels(self.report)]
+
+    def measured_panels(self, skill: SkillEntry) -> list[Panel]:
+        return [panel for each in presenters() for panel in each.skill_panels(skill)]
+
+    def skill_panels(self, skill: SkillEntry) -> list[Panel]:
+        panels = [self._validation(skill), *self.measured_panels(skill)]
+        if checklist := skill.get("checklist"):
+            items: list[Line] = [
+                [
+                    f"{item['question']} (",
+                    Place(skill["path"], item["line"], f"line {item['line']}"),
+                    ")",
+                ]
+                for item in checklist
+            ]
+            panels.append(Panel("Manual review", [Bullets(items, "checkbox")]))
+        return panels
+
+    def other_findings(self) -> Panel | None:
+        """The findings that belong to no skill."""
+        findings = self._findings[None]
+        return Panel("Other findings", [findings_table(findings)]) if findings else None
+
+    def _validation(self, skill: SkillEntry) -> Panel:
+        title = f"Metadata and findings ({skill['profile']} profile)"
+        if findings := self._findings[skill["path"]]:
+            return Panel(title, [findings_table(findings, skill["path"][:-8])])
+        return Panel(title, [Paragraph(Status("pass", "No findings."))])
+
+    def _is_of_interest(self, skill: SkillEntry) -> bool:
+        return skill.get("change") != "unchanged" or any(map(is_new, self._findings[skill["path"]]))
+
+    def _rank(self, skill: SkillEntry) -> tuple[bool, bool, str]:
+        untested = skill.get("triggers", {}).get("evidence", "not-tested") == "not-tested"
+        return skill["verdict"] == "go", untested, skill["path"]
+
+
+def findings_table(findings: Sequence[FindingEntry], folder: str = "") -> Table:
+    rows: list[list[Line]] = [
+        [
+            [severity_mark(f["severity"]), " ", Code(f["rule"]), "" if is_new(f) else " (older)"],
+            Place(f["path"], f["line"], f"{f['path'].removeprefix(folder)}:{f['line']}"),
+            [f"{f['message']}. ", f["help"]],
+        ]
+        for f in findings
+    ]
+    return Table(["Rule", "Where", "What to do"], rows, limit=20)
+
+
+def _urgency(finding: FindingEntry) -> tuple[bool, int]:
+    return not is_new(finding), SEVERITIES.index(finding["severity"])

@@ -1,0 +1,145 @@
+"""Markdown structure by scanning, some fifty times faster than a parser. Tests compare the two."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+_CONTAINERS = re.compile(r"(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t])*+")
+_HEADING = r"\n {0,3}(#{1,6})(?:[ \t]++([^\n]*+)|(?=\n|\Z))"
+_CODE_SPAN = r"`(?<![`\\]`)(`{0,5}+)(?!`)((?:[^`\n]++|\n(?![ \t]*+\n)|`++){1,40}?)`\1(?!`)"
+
+
+class Fence(NamedTuple):
+    info: str
+    line: int
+    """Of the opening marker."""
+    start: int
+    end: int
+    """Offsets of the whole block, markers included."""
+    code: str
+    closed: bool
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+    line: int
+
+
+class Outline:
+    def __init__(self, text: str, first_line: int = 1) -> None:
+        self.text = text
+        self.first_line = first_line
+
+    @cached_property
+    def fences(self) -> list[Fence]:
+        return list(_fences(self.text, self.first_line))
+
+    @cached_property
+    def prose(self) -> str:
+        """The text with every fenced line emptied, so that line numbers still hold."""
+        parts, position = [], 0
+        for fence in self.fences:
+            emptied = "\n" * self.text.count("\n", fence.start, fence.end)
+            parts += (self.text[position : fence.start], emptied)
+            position = fence.end
+        return "".join(parts) + self.text[position:]
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        text = "\n" + self.prose
+        found, line, counted = [], self.first_line, 0
+        for match in re.finditer(_HEADING, text):
+            line += text.count("\n", counted, match.start())
+            counted = match.start()
+            title = (match[2] or "").rstrip()
+            bare = title.rstrip("#")
+            found.append(Heading(len(match[1]), bare.rstrip() if bare[-1:] in " " else title, line))
+        return found
+
+    @cached_property
+    def lowered(self) -> str:
+        """The text in lower case, offset for offset."""
+        return self.text.replace("İ", "I").lower()
+
+    def fence_at(self, offset: int) -> Fence | None:
+        index = bisect_right(self.fences, offset, key=lambda fence: fence.start)
+        return self.fences[index - 1] if index and offset < self.fences[index - 1].end else None
+
+    def line_at(self, text: str, offset: int) -> int:
+        """The line of an offset into `text`, `prose`, or anything else with the same lines."""
+        return self.first_line + text.count("\n", 0, offset)
+
+
+def scan(text: str, first_line: int = 1) -> Outline:
+    return Outline(text, first_line)
+
+
+def code_spans(prose: str) -> Iterator[re.Match[str]]:
+    """Inline code; group 2 is its content."""
+    return re.finditer(_CODE_SPAN, prose)
+
+
+def without_code_spans(prose: str) -> str:
+    """The same lines, with inline code replaced by a neutral mark."""
+    return re.sub(_CODE_SPAN, lambda span: "·" + "\n" * span[0].count("\n"), prose)
+
+
+def html_comments(prose: str) -> Iterator[tuple[int, int]]:
+    end = 0
+    while (start := prose.find("<!--", end)) >= 0 and (end := prose.find("-->", start) + 3) > 2:
+        yield start, end
+
+
+def line_around(text: str, offset: int) -> tuple[int, int]:
+    """The offsets at which the line holding `offset` starts and ends."""
+    end = text.find("\n", offset)
+    return text.rfind("\n", 0, offset) + 1, len(text) if end < 0 else end
+
+
+class _Marker(NamedTuple):
+    start: int
+    end: int
+    prefix: str
+    run: str
+    info: str
+
+
+def _markers(text: str) -> Iterator[_Marker]:
+    """Lines that could open or close a fence."""
+    end = 0
+    for match in re.finditer("```+|~~~+" if "~~~" in text else "````*", text):
+        if match.start() >= end:
+            start, end = line_around(text, match.start())
+            prefix, info = text[start : match.start()], text[match.end() : end].strip()
+            if not (info and "`" in info and "`" in match[0]) and (
+                not prefix or _CONTAINERS.fullmatch(prefix)
+            ):
+                yield _Marker(start, end, prefix.expandtabs(4), match[0], info)
+
+
+def _fences(text: str, line: int) -> Iterator[Fence]:
+    opener: _Marker | None = None
+    counted = 0
+    for marker in _markers(text):
+        if opener is None:
+            opener = marker
+            line += text.count("\n", counted, marker.start)
+            counted = marker.start
+        elif _closes(marker, opener):
+            code = text[opener.end + 1 : marker.start]
+            yield Fence(opener.info, line, opener.start, marker.end, code, True)
+            opener = None
+    if opener:
+        yield Fence(opener.info, line, opener.start, len(text), text[opener.end + 1 :], False)
+
+
+def _closes(marker: _Marker, opener: _Marker) -> bool:
+    return (
+        not marker.info
+        and marker.run.startswith(opener.run)
+        and len(marker.prefix) < len(opener.prefix) + 4
+        and marker.prefix.replace(" ", "") == ">" * opener.prefix.count(">")
+    )
