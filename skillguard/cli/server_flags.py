@@ -1,0 +1,107 @@
+"""The flags that name an MCP server. Nothing in a repository's settings can stand in for them."""
+
+import argparse
+import os
+
+from skillguard.model.problems import CannotRun
+from skillguard.model.server import DEFAULT_TIMEOUT, ServerTarget
+
+
+def add_server_flags(parser: argparse.ArgumentParser) -> None:
+    """Safe to call twice, since several stages of one command may need a server."""
+    if parser.get_default("server_timeout") is not None:
+        return
+    add = parser.add_argument_group("MCP server").add_argument
+    add("--server", metavar="COMMAND", help="start this stdio server (no shell is used)")
+    add("--server-url", metavar="URL", help="use this running streamable HTTP server")
+    add(
+        "--server-timeout",
+        type=_seconds,
+        default=DEFAULT_TIMEOUT,
+        metavar="SECONDS",
+        help="for starting, listing and each call (default: %(default)g)",
+    )
+    add(
+        "--server-env",
+        action="append",
+        metavar="NAME[=VALUE]",
+        help="set or pass on a variable; the server otherwise gets only PATH, HOME and the like",
+    )
+    add(
+        "--server-header",
+        action="append",
+        metavar="HEADER=VARIABLE",
+        help="send an HTTP header whose value is in this environment variable",
+    )
+
+
+def target_from(arguments: argparse.Namespace) -> ServerTarget | None:
+    """None when no server was named."""
+    if arguments.server and arguments.server_url:
+        raise CannotRun("both --server and --server-url were given", "Keep one of them.")
+    if arguments.server_url:
+        headers = dict(map(_header, arguments.server_header or ()))
+        return ServerTarget((), _url(arguments.server_url), arguments.server_timeout, {}, headers)
+    if arguments.server:
+        env = dict(map(_variable, arguments.server_env or ()))
+        return ServerTarget(_command(arguments.server), None, arguments.server_timeout, env)
+    return None
+
+
+def required_target(arguments: argparse.Namespace) -> ServerTarget:
+    target = target_from(arguments)
+    if target is None:
+        raise CannotRun("no server was named", 'Give --server "COMMAND" or --server-url URL.')
+    return target
+
+
+def _command(text: str) -> tuple[str, ...]:
+    import shlex
+
+    try:
+        words = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
+    except ValueError:
+        raise CannotRun("--server has a quote that is never closed", "Close it.") from None
+    if not words:
+        raise CannotRun("--server is empty", 'Give a command, such as "python server.py".')
+    if words[0].startswith(("http://", "https://")):
+        raise CannotRun("--server was given a URL", "Use --server-url for a running server.")
+    if "=" in words[0] or not {"&&", "||", "|", ";", ">"}.isdisjoint(words):
+        raise CannotRun(
+            "--server holds shell syntax, and no shell is used",
+            "Set variables with --server-env, or wrap the command: sh -c '...'.",
+        )
+    return tuple(words)
+
+
+def _url(text: str) -> str:
+    if not text.lower().startswith(("http://", "https://")):
+        raise CannotRun(
+            "--server-url does not start with http:// or https://",
+            "Give the whole endpoint, such as http://127.0.0.1:8000/mcp.",
+        )
+    return text
+
+
+def _variable(text: str) -> tuple[str, str]:
+    name, has_value, value = text.partition("=")
+    if not has_value and name not in os.environ:
+        raise CannotRun(f"--server-env names {name}, which is not set", "Set it, or add =VALUE.")
+    return name, value if has_value else os.environ[name]
+
+
+def _header(text: str) -> tuple[str, str]:
+    name, _, variable = text.partition("=")
+    if not os.environ.get(variable):
+        # The text is not repeated: it may be the token itself.
+        raise CannotRun(
+            "--server-header does not name an environment variable that is set",
+            "Write it as Authorization=MCP_AUTH, with the header's value in MCP_AUTH.",
+        )
+    return name, os.environ[variable].strip()
+
+
+def _seconds(text: str) -> float:
+    if not text.replace(".", "", 1).isdecimal() or not 0 < float(text) <= 86_400:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number of seconds, such as 30")
+    return float(text)

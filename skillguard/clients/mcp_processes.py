@@ -1,0 +1,75 @@
+"""A started server and everything that it starts in turn."""
+
+import os
+import subprocess
+import sys
+from collections import defaultdict
+from contextlib import suppress
+from typing import NamedTuple
+
+
+class _Status(NamedTuple):
+    parent: int
+    session: int
+    started: bytes
+
+
+class ProcessFamily:
+    """The leader's process group and, on Linux, descendants seen to have left it."""
+
+    def __init__(self, leader: int) -> None:
+        self._leader = leader
+        self._known: dict[int, bytes] = {}
+        """Start times by id, so that a reused id is never signalled."""
+
+    def note_descendants(self) -> None:
+        """Look while the parents live: an orphan in a session of its own cannot be traced."""
+        children = defaultdict(list)
+        pending = []
+        for pid, status in _running().items():
+            children[status.parent].append((pid, status))
+            if status.session == self._leader or self._known.get(pid) == status.started:
+                pending.append((pid, status))
+        while pending:
+            pid, status = pending.pop()
+            self._known[pid] = status.started
+            pending += children.pop(pid, [])
+
+    def survives(self) -> bool:
+        return bool(self._survivors())
+
+    def signal(self, number: int) -> None:
+        if sys.platform == "win32":
+            command = ["taskkill", "/T", "/F", "/PID", str(self._leader)]
+            subprocess.run(command, capture_output=True, check=False)
+            return
+        with suppress(OSError):
+            os.killpg(self._leader, number)
+        for pid in self._survivors():
+            with suppress(OSError):
+                os.kill(pid, number)
+
+    def _survivors(self) -> list[int]:
+        return [
+            pid
+            for pid, started in self._known.items()
+            if (status := _status(pid)) and status.started == started
+        ]
+
+
+def _running() -> dict[int, _Status]:
+    names = os.listdir("/proc") if sys.platform == "linux" and os.path.isdir("/proc") else []
+    return {
+        int(name): status for name in names if name.isdigit() and (status := _status(int(name)))
+    }
+
+
+def _status(pid: int) -> _Status | None:
+    try:
+        with open(f"/proc/{pid}/stat", "rb") as file:
+            fields = file.read().rpartition(b")")[2].split()
+    except OSError:
+        return None
+    if len(fields) < 20 or fields[0] == b"Z":
+        return None
+    return _Status(int(fields[1]), int(fields[3]), fields[19])
