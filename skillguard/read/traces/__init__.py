@@ -1,0 +1,1 @@
+"""Agent traces in every known format, streamed as events. Start at `reader.TraceReader`."""

@@ -1,0 +1,187 @@
+"""Decides which skills were active at each event, and which text is a skill's own."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from skillguard.model.trace import Event, Load
+from skillguard.read.traces import skill_files
+from skillguard.read.traces.calls import skill_named_by
+from skillguard.read.traces.known_skills import KnownSkills
+from skillguard.read.traces.speech import skill_text
+
+_DECLARED_NAME = re.compile(r"^(?: {0,8}\d+(?:→|\t|: ))?name: *[\"']?([^\"'\n]{1,100})", re.M)
+_PARTIAL_READER = re.compile(r"\b(?:sed|head|tail)\b")
+_MAX_SKILLS_READ_TOGETHER = 3
+
+
+class _Agent:
+    def __init__(self, inherited: tuple[str, ...]) -> None:
+        self.skills = inherited
+        self.working_on_skills = False
+        self.just_loaded = ""
+
+
+class Attribution:
+    """A skill stays active for the rest of its conversation, as its text stays in the context."""
+
+    def __init__(self, known: KnownSkills, path: str, assumed: Sequence[str] = ()) -> None:
+        self.loads: list[Load] = []
+        self.has_skill_tool = False
+        """Whether the agent has a way to load a skill other than by reading it."""
+        self._known = known
+        self._path = path
+        self._assumed = tuple(assumed)
+        self._agents: dict[tuple[str, str], _Agent] = {}
+        self._delegated: dict[tuple[str, str], tuple[str, ...]] = {}
+        self._requested: dict[str, str] = {}
+        self._partial_reads: set[str] = set()
+        self._folders: dict[str, str] = {}
+
+    def attributed(self, events: Iterable[Event]) -> Iterator[Event]:
+        for event, coming_edits in skill_files.with_coming_edits(events):
+            agent = self._agent(event)
+            for part in self._interpreted(event, agent, coming_edits):
+                if part.kind == "load" and not self._activate(part, agent):
+                    continue
+                if part.kind == "echo":
+                    self._note_drift(part)
+                elif part.kind in ("user", "assistant", "call"):
+                    agent.just_loaded = ""
+                yield part._replace(skills=agent.skills)
+
+    def _agent(self, event: Event) -> _Agent:
+        key = (event.session, event.agent)
+        if key not in self._agents:
+            main = self._agents.get((event.session, ""))
+            latest = self._delegated.get((event.session, ""), main.skills if main else None)
+            inherited = self._delegated.get(key, latest) if event.agent else None
+            self._agents[key] = _Agent(inherited or self._assumed)
+        return self._agents[key]
+
+    def _interpreted(self, event: Event, agent: _Agent, edits: Counter[str]) -> Iterator[Event]:
+        if event.kind in ("load", "echo"):
+            yield event._replace(skill=self._identity(event.skill, "".join(event.paths[:1])))
+        elif event.kind == "call":
+            yield self._call(event, agent)
+        elif event.kind == "result":
+            yield from self._result(event, agent, edits)
+        elif event.kind == "outcome":
+            yield event
+        else:
+            yield from self._speech(event, agent)
+
+    def _call(self, call: Event, agent: _Agent) -> Event:
+        if call.tool_kind == "agent":
+            self._delegated[call.session, call.call_id] = agent.skills
+            self._delegated[call.session, ""] = agent.skills
+        elif call.tool_kind == "skill":
+            self._requested[call.call_id] = skill_named_by(call)
+        elif call.tool_kind == "read" and not {"limit", "offset"}.isdisjoint(call.arguments):
+            self._partial_reads.add(call.call_id)
+        elif call.tool_kind != "shell" and skill_files.folders_written(call):
+            return call._replace(arguments={}, command="", missing=True)
+        return call
+
+    def _result(self, result: Event, agent: _Agent, edits: Counter[str]) -> Iterator[Event]:
+        requested = self._requested.pop(result.call_id, "")
+        paths = skill_files.files_read(result)
+        if requested and result.status == "ok":
+            wrapped = skill_text(result.text)
+            skill = self._identity(requested, "".join(wrapped.paths) if wrapped else "")
+            yield _load(result, skill)
+            is_text = wrapped or result.text.strip().count("\n") > 1
+            yield result._replace(kind="echo", skill=skill) if is_text else result
+        elif folders := skill_files.skill_folders(paths):
+            yield from self._skill_file(result, folders, agent, edits)
+        elif skill := self._owner_of(paths, agent) or self._first_quoted(result.text):
+            yield result._replace(kind="echo", skill=skill, missing=True)
+        elif "SKILL.md:" in result.text:  # Lines that a search found in a skill.
+            kept = (line for line in result.text.split("\n") if "SKILL.md:" not in line)
+            yield result._replace(text="\n".join(kept))
+        else:
+            yield result
+
+    def _skill_file(
+        self, result: Event, folders: list[str], agent: _Agent, edits: Counter[str]
+    ) -> Iterator[Event]:
+        declared = _DECLARED_NAME.search(result.text[:2000])
+        if result.status != "ok" and not declared:
+            yield result
+            return
+        skill = ""
+        for folder in folders:
+            name = folder.rpartition("/")[2]
+            skill = self._identity(declared[1] if declared and len(folders) == 1 else name, folder)
+            surveying = len(folders) > _MAX_SKILLS_READ_TOGETHER or "*" in folder
+            authoring = edits[name] > 0 or agent.working_on_skills
+            usual_way = skill_files.is_installed(folder) or not self.has_skill_tool
+            wanted = skill and skill not in agent.skills
+            if wanted and usual_way and not (surveying or authoring):
+                yield _load(result, skill)._replace(paths=(folder,))
+        partial = result.call_id in self._partial_reads or _PARTIAL_READER.search(result.command)
+        yield result._replace(kind="echo", skill=skill, missing=result.missing or bool(partial))
+
+    def _speech(self, event: Event, agent: _Agent) -> Iterator[Event]:
+        if event.kind == "user" and event.agent:  # The parent agent wrote it.
+            event = event._replace(kind="context")
+        quoted = self._known.quoted_in(event.text)
+        rest = self._known.without(event.text, quoted) if quoted else event.text
+        if event.kind == "user":
+            agent.working_on_skills = skill_files.asks_for_work_on_a_skill(rest)
+        given = event.kind in ("user", "context") and not agent.working_on_skills
+        if rest or not quoted:
+            yield event._replace(text=rest)
+        for skill in quoted:
+            if given and skill not in agent.skills:
+                yield _load(event, skill)
+            yield event._replace(kind="echo", skill=skill, final=False)
+
+    def _identity(self, name: str, folder: str) -> str:
+        skill = self._known.resolve(name, folder, self._path) or name.strip()
+        if folder:
+            self._folders.setdefault(skill, folder.rstrip("/").rpartition("/")[2])
+        return skill
+
+    def _owner_of(self, paths: list[str], agent: _Agent) -> str:
+        """The active skill whose own reference documents `paths` are."""
+        for skill in agent.skills if paths else ():
+            folder = self._folders.get(skill) or skill.rpartition("/")[0].rpartition("/")[2]
+            homes = (f"skills/{folder}/", f"/{folder}/references/")
+            if all(p.endswith(".md") and any(home in p for home in homes) for p in paths):
+                return skill
+        return ""
+
+    def _first_quoted(self, text: str) -> str:
+        return next(iter(self._known.quoted_in(text)), "")
+
+    def _activate(self, load: Event, agent: _Agent) -> bool:
+        """False for a second sign of the same load, such as the text that follows the call."""
+        if not load.skill or load.skill == agent.just_loaded:
+            return False
+        others = tuple(skill for skill in agent.skills if skill != load.skill)
+        agent.skills, agent.just_loaded = (*others, load.skill), load.skill
+        self.loads.append(Load(load.skill, load.source, load.line, others[-1] if others else None))
+        return True
+
+    def _note_drift(self, echo: Event) -> None:
+        latest = self.loads[-1] if self.loads else None
+        if not (latest and latest.skill == echo.skill and latest.drifted_lines is None):
+            return
+        if echo.text and echo.skill in self._known.by_path:
+            if echo.missing and not self._known.quoted_in(echo.text):
+                return
+            lines = self._known.drift(echo.skill, echo.text, partial=echo.missing)
+            self.loads[-1] = latest._replace(drifted_lines=lines)
+
+
+def _load(cause: Event, skill: str) -> Event:
+    return Event(
+        "load",
+        cause.line,
+        skill=skill,
+        agent=cause.agent,
+        session=cause.session,
+        source=cause.source,
+        time=cause.time,
+    )

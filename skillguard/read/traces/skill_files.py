@@ -1,0 +1,81 @@
+"""Calls that touch a SKILL.md. Reading one may be using the skill, or working on it."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+
+from skillguard.model.trace import Event
+from skillguard.read.traces.joining import size_of
+
+_READER = re.compile(r"(?:^|[\s;&|(])(?:cat|sed|head|tail|nl|bat|less|more|type|Get-Content)\s")
+_WRITER = re.compile(r"\bsed\s+-\w*i|(?:>|\btee\s)\s*[^\s>]{0,300}SKILL\.md")
+_WORD = re.compile(r"\"[^\"\n]{1,400}\"|'[^'\n]{1,400}'|[^\s'\";&|()<>]+")
+_INSTALLED = re.compile(
+    r"(?:^|/)\.(?:claude|agents?|codex|gemini|cursor|opencode|github|copilot|config/\w+)"
+    r"/(?:skills?|plugins|superpowers|extensions)/"
+)
+_WORK_ON_A_SKILL = re.compile(
+    r"\b(?:edit|update|improve|rewrite|review|document|fix|lint|audit|translate|summari[sz]e)\b"
+    r"(?:(?!\b(?:use|using|with|follow|following|per|via|read|see)\b)[^.\n]){0,80}?"
+    r"(?:\bskills?\b|SKILL\.md)",
+    re.I,
+)
+_MAX_AHEAD_EVENTS = 200
+_MAX_AHEAD_CHARACTERS = 4_000_000
+
+
+def files_read(event: Event) -> list[str]:
+    """The paths that a call, or the call of a result, shows the content of."""
+    if event.tool_kind == "read":
+        return [path.replace("\\", "/") for path in event.paths]
+    if ".md" in event.command and _READER.search(event.command):
+        return [] if _WRITER.search(event.command) else _markdown_paths(event.command)
+    return []
+
+
+def skill_folders(paths: Iterable[str]) -> list[str]:
+    parts = (path.replace("\\", "/").rpartition("/") for path in paths)
+    return list(dict.fromkeys(folder for folder, _, name in parts if name.lower() == "skill.md"))
+
+
+def folders_written(event: Event) -> list[str]:
+    if event.kind == "call" and event.tool_kind in ("write", "edit"):
+        return skill_folders(event.paths)
+    if event.kind == "call" and "SKILL.md" in event.command and _WRITER.search(event.command):
+        return skill_folders(_markdown_paths(event.command))
+    return []
+
+
+def is_installed(folder: str) -> bool:
+    return bool(_INSTALLED.search(folder + "/"))
+
+
+def asks_for_work_on_a_skill(prompt: str) -> bool:
+    return bool(_WORK_ON_A_SKILL.search(prompt[:2000]))
+
+
+def with_coming_edits(events: Iterable[Event]) -> Iterator[tuple[Event, Counter[str]]]:
+    """Each event, with the folder names of the skills that the agent is about to edit."""
+    ahead: deque[tuple[Event, list[str], int]] = deque()
+    edits: Counter[str] = Counter()
+    held = 0
+    for event in events:
+        names = [folder.rpartition("/")[2] for folder in folders_written(event)]
+        if names:
+            edits.update(names)
+        ahead.append((event, names, size_of(event)))
+        held += ahead[-1][2]
+        while len(ahead) > _MAX_AHEAD_EVENTS or held > _MAX_AHEAD_CHARACTERS:
+            first, names, size = ahead.popleft()
+            held -= size
+            yield first, edits
+            if names:
+                edits.subtract(names)
+    for event, names, _ in ahead:
+        yield event, edits
+        edits.subtract(names)
+
+
+def _markdown_paths(command: str) -> list[str]:
+    words = (word.strip("'\"").replace("\\", "/") for word in _WORD.findall(command[:20_000]))
+    return [word for word in words if word.endswith(".md")]
