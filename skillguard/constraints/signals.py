@@ -1,0 +1,170 @@
+"""Finds the exact things that an instruction names, and looks for them in a response."""
+
+import re
+from collections.abc import Iterator
+
+from skillguard.constraints.grammar import masked
+from skillguard.constraints.vocabulary import PROGRAMS, word_set
+from skillguard.model.constraint import Signal, SignalKind
+from skillguard.text.words import words
+
+SHELL_LANGUAGES = frozenset({"bash", "sh", "shell", "zsh", "console", "powershell", "pwsh", "cmd"})
+PLACEHOLDER = re.compile(r"<[^<>]{1,80}>|\[[^\[\]]{1,80}\]|\{[^{}]{1,80}\}|\.\.\.|…")
+_PATTERN_SECONDS = 2.0
+_LITERAL = re.compile(r'`([^`]{1,400})`|"([^"]{2,400})"')
+_PATH = re.compile(r"[\w.~/<{$*@-][\w./<>{}$*@-]*\.[A-Za-z][A-Za-z0-9]{0,6}")
+_FILE_TYPES = re.compile(
+    r"\.(?:md|txt|jsonl?|ya?ml|toml|csv|tsv|xml|html|cfg|ini|env|lock|log|sql|pdf|docx|xlsx|pptx|"
+    r"png|svg|py|sh|ps1|[cm]?js|tsx?|rb|go|rs|java|cs|csproj)$"
+)
+_SCRIPT = re.compile(r"\.(?:py|sh|ps1|[cm]?js|ts|rb)$")
+_PROGRAM = re.compile(r"[a-z./$~{<][\w./$~{}<>-]*")
+_NAMED_TOOL = re.compile(
+    r"\b(?:the|use|call|invoke|with|via|using) `?([A-Za-z][\w:.-]+)`? (tool|skill|subagent|"
+    r"agent)\b",
+    re.I,
+)
+_CUE_WORDS: dict[SignalKind, str] = {
+    "phrase": "say saying tell announce print reply respond phrase message line words word",
+    "read": "read reading open load consult inspect review see check parse follow refer",
+    "write": "write writing save create generate update edit append modify overwrite output",
+    "command": "run running execute rerun launch",
+    "tool": "call calling invoke dispatch",
+}
+_CUES = {word: kind for kind, cues in _CUE_WORDS.items() for word in cues.split()}
+_ALTERNATIVE = re.compile(
+    r"\b(?:instead of|rather than|in place of|not|never|don't|without)\b", re.I
+)
+_EXAMPLES = re.compile(r"\b(?:e\.g\.|such as|for example|for instance|like)[ ,]", re.I)
+_REMEDY = re.compile(
+    r"; | [—–-] |—|: |\b(?:instead|use|prefer|in place of|in|from|with|for|to|on)\b"
+)
+_NOT_COMMANDS = word_set("""
+if then else elif fi for do done while case esac cd echo export set source import from const let
+var def class return new await async function public private type using exit
+""")
+
+
+def signals_in(behaviour: str, forbids: bool) -> tuple[Signal, ...]:
+    text = _operative_part(behaviour, forbids)
+    found = [
+        Signal("tool", match[1])
+        for match in _NAMED_TOOL.finditer(text)
+        if _is_identifier(match[1]) or (match[2] == "tool" and match[1].istitle())
+    ]
+    for match in _LITERAL.finditer(text):
+        before = words(masked(text)[: match.start()])
+        kind = _code_kind(match[1], before) if match[1] else _quote_kind(match[2], before, forbids)
+        if kind:
+            found.append(Signal(kind, (match[1] or match[2]).strip()))
+    return tuple(dict.fromkeys(found))
+
+
+def _operative_part(behaviour: str, forbids: bool) -> str:
+    """Leaves out what is named only as an example, a contrast or the thing to do instead."""
+    shape = masked(behaviour)
+    if not forbids:
+        stops = (_ALTERNATIVE.search(shape), _EXAMPLES.search(behaviour))
+        return behaviour[: min((stop.start() for stop in stops if stop), default=len(shape))]
+    stop = _REMEDY.search(shape, len(shape.partition(" ")[0]))
+    if stop and "`" not in behaviour[: stop.start()] and stop[0] in ("with", "to", "in", "on"):
+        stop = _REMEDY.search(shape, stop.end())
+    return behaviour[: stop.start()] if stop else behaviour
+
+
+def _cue(before: list[str]) -> SignalKind | None:
+    kinds = [_CUES[word] for word in before if word in _CUES]
+    if "tell" in before:
+        return "phrase"
+    return kinds[-1] if kinds else None
+
+
+def _code_kind(code: str, before: list[str]) -> SignalKind | None:
+    cue, code = _cue(before), code.strip()
+    if re.fullmatch(r"--?[A-Za-z][\w-]*(?:[ =]\S.*)?", code):
+        return "flag"
+    if _PATH.fullmatch(code) and (_FILE_TYPES.search(code) or "/" in code):
+        if _SCRIPT.search(code) and (cue == "command" or (cue is None and "scripts/" in code)):
+            return "command"
+        if cue is None and before[:1] in (["add"], ["store"], ["put"], ["record"], ["log"]):
+            return "write"
+        return cue if cue in ("read", "write") else None
+    if cue == "phrase" and words(code):
+        return "phrase"
+    if is_command(code) or (cue == "command" and _PROGRAM.fullmatch(code.partition(" ")[0])):
+        return "command"
+    if code.startswith("mcp_") or (cue == "tool" and _is_identifier(code)):
+        return "tool"
+    return "heading" if re.match(r"#{1,6} \w", code) else None
+
+
+def _quote_kind(quote: str, before: list[str], forbids: bool) -> SignalKind | None:
+    speaks = _cue(before) == "phrase" or before[:1] in (["write"], ["begin"], ["end"], ["start"])
+    uses = forbids and (not before or before[0] in ("use", "using", "include", "expressing", "add"))
+    return "phrase" if (speaks or uses) and words(PLACEHOLDER.sub("", quote)) else None
+
+
+def _is_identifier(name: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z][\w:-]*", name) and re.search(r"[_:-]|[a-z][A-Z]", name))
+
+
+def is_command(code: str) -> bool:
+    program, _, rest = code.partition(" ")
+    if not _PROGRAM.fullmatch(program) or program in _NOT_COMMANDS or rest[:1] in tuple("=:{(|"):
+        return False
+    if not rest:
+        return program in ("pytest", "jest", "vitest", "tsc", "mypy", "tox")
+    known = program.rpartition("/")[2] in PROGRAMS or bool(_SCRIPT.search(program))
+    return known or " -" in code or bool(re.fullmatch(r"[a-z-]+ [a-z-]+(?: <.+>)?", code))
+
+
+def fence_commands(language: str, code: str) -> Iterator[str]:
+    """The commands of a shell block, with continued lines joined."""
+    if language and language not in SHELL_LANGUAGES:
+        return
+    lines = [line.strip() for line in code.replace("\\\n", " ").split("\n")]
+    if any(line.startswith("$ ") for line in lines):
+        lines = [line[2:] for line in lines if line.startswith("$ ")]
+    for line in lines:
+        line = re.sub(r'^(?:\w+="?\$\(|cd \S+ && )', "", " ".join(line.split())).partition(" # ")[0]
+        program = line.partition(" ")[0].strip("\"'")
+        if is_command(line) or (
+            language and _PROGRAM.fullmatch(program) and program not in _NOT_COMMANDS
+        ):
+            yield line[:-1] if line.count(")") > line.count("(") and line[-1] == ")" else line
+        if "<<" in line:
+            return
+
+
+def find_in_text(signal: Signal, text: str) -> bool:
+    """Whether a response holds a phrase, heading or pattern. Other signals need a trace."""
+    if signal.kind == "pattern":
+        return pattern_found(signal.value, text)
+    if signal.kind == "heading":
+        title = words(PLACEHOLDER.sub("", signal.value))
+        lines = re.findall(r"(?m)^[ \t]*(?:#|(?:\d+[.)] |[-*] )?\*\*|[\w ]{1,60}:[ \t]*$).*", text)
+        return bool(title) and any(_holds(words(line), title) for line in lines)
+    if signal.kind == "phrase":
+        parts = [part for part in map(words, PLACEHOLDER.split(signal.value)) if part]
+        said = words(text)
+        return bool(parts) and all(_holds(said, part) for part in parts)
+    return False
+
+
+def pattern_found(pattern: str, text: str) -> bool:
+    import regex
+
+    try:
+        return bool(regex.search(pattern, text, regex.MULTILINE, timeout=_PATTERN_SECONDS))
+    except TimeoutError:
+        from skillguard.model.finding import quoted
+        from skillguard.model.problems import CannotRun
+
+        raise CannotRun(
+            f"the pattern {quoted(pattern)} took over {_PATTERN_SECONDS:.0f} seconds to match",
+            "Simplify it in evals/constraints.yaml: a repeat inside a repeat is the usual cause.",
+        ) from None
+
+
+def _holds(text: list[str], run: list[str]) -> bool:
+    return f" {' '.join(run)} " in f" {' '.join(text)} "
