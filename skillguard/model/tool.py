@@ -33,7 +33,7 @@ class Parameter(NamedTuple):
 
 class Tool(NamedTuple):
     name: str
-    """When unknown, the source text of the expression that gives it."""
+    """When unknown, as much of it as is known."""
     description: str
     """When unknown, as much of it as is known."""
     path: str

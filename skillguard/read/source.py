@@ -35,7 +35,8 @@ _SKIPPED_NAME_PARTS = (
     ".bundle.",
 )
 _PYTHON_SIGNS = (".tool", "Tool", "_tool", "@tool")
-_SCRIPT_SIGNS = ("@modelcontextprotocol/", "registerTool", "inputSchema", "fastmcp", "McpServer")
+_SCRIPT_SDKS = ("@modelcontextprotocol/", "fastmcp", "mcp-framework", "mcp-nest", "mcp-handler")
+_SCRIPT_SIGNS = (*_SCRIPT_SDKS, "registerTool", "inputSchema", "McpServer")
 _sources: WeakKeyDictionary[Tree, dict[str, Source]] = WeakKeyDictionary()
 
 
@@ -79,7 +80,12 @@ class Source:
             return speaks_mcp and any(sign in text for sign in _PYTHON_SIGNS)
         signs = any(sign in text for sign in _SCRIPT_SIGNS)
         registers = "erver.tool(" in text or "erver.addTool(" in text
-        return (signs or registers) and len(text) < _MINIFIED_LINE * (text.count("\n") + 10)
+        return (signs or registers) and self.is_readable
+
+    @property
+    def is_readable(self) -> bool:
+        """False for minified code."""
+        return len(self.text) < _MINIFIED_LINE * (self.text.count("\n") + 10)
 
 
 def read_source(tree: Tree, path: str) -> Source:
@@ -98,7 +104,26 @@ def server_source(tree: Tree, path: str) -> Source | None:
         source = read_source(tree, path)
     except BadFile:
         return None
-    return source if source.is_server else None
+    if source.is_server:
+        return source
+    # Many servers define tools through a helper of their own, far from any import of the SDK.
+    hinted = source.language == "typescript" and "Tool" in source.text and source.is_readable
+    return source if hinted and "description" in source.text and _uses_sdk(tree, path) else None
+
+
+def _uses_sdk(tree: Tree, path: str) -> bool:
+    manifests = (folder + "package.json" for folder in folders_above(path))
+    manifest = next(filter(tree.lists, manifests), None)
+    try:
+        text = read_source(tree, manifest).text if manifest else ""
+    except BadFile:
+        return False
+    return any(sdk in text for sdk in _SCRIPT_SDKS)
+
+
+def folders_above(path: str) -> list[str]:
+    """From the file's own folder to the root, each ready to take a name: "a/b/", "a/", ""."""
+    return [path[: end + 1] for end in range(len(path) - 1, -1, -1) if path[end] == "/"] + [""]
 
 
 def is_test_or_built(path: str) -> bool:
