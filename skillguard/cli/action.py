@@ -1,0 +1,131 @@
+"""`skillguard action`: the checking step of action.yml. Its inputs are INPUT_* variables."""
+
+import argparse
+import json
+import os
+import tempfile
+import traceback
+from dataclasses import replace
+from typing import NoReturn
+
+from skillguard.cli import check
+from skillguard.cli.common import exit_status
+from skillguard.cli.console import write
+from skillguard.github.base import NoBase, find_base, repository_prefix
+from skillguard.github.context import Context, read_context
+from skillguard.github.inputs import FILE_FORMATS, Inputs
+from skillguard.github.notice import publish_failure
+from skillguard.github.publish import Publisher, outputs_of
+from skillguard.github.runner import Runner
+from skillguard.model.problems import BadFile, CannotRun
+from skillguard.model.report import Report
+from skillguard.pipeline.scope import locate
+from skillguard.pipeline.shards import load_whole_report
+from skillguard.read.worktree import WorkTree
+from skillguard.report.render import render
+from skillguard.report.sarif import render_sarif
+from skillguard.storage import stable_json, write_atomically
+
+# These run with the repository's secrets, on behalf of whoever opened the pull request.
+_PRIVILEGED_EVENTS = ("pull_request_target", "workflow_run")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "It takes its inputs from INPUT_* variables, as action.yml sets them."
+
+
+def run(arguments: argparse.Namespace) -> int:
+    inputs, runner = Inputs(os.environ), Runner(write, os.environ)
+    os.environ.pop("INPUT_TOKEN", None)  # A server under test must not inherit it.
+    context = read_context(os.environ, inputs.text("token"))
+    try:
+        return _gate(inputs, context, runner)
+    except (CannotRun, BadFile) as problem:
+        cause = str(problem)
+    except Exception as error:
+        runner.show(traceback.format_exc())
+        cause = f"internal fault ({type(error).__name__}). The log has the traceback; report it."
+    publish_failure(context, runner, inputs.comment_id, cause)
+    return 2
+
+
+def _gate(inputs: Inputs, context: Context, runner: Runner) -> int:
+    fails_the_job = inputs.switch("fail-on-no-go", default=True)
+    inputs.switch("comment", default=True)
+    folder = tempfile.mkdtemp(prefix="skillguard-report-", dir=os.environ.get("RUNNER_TEMP"))
+    publisher = Publisher(context, runner, _prefix(inputs), _file(inputs, "template"))
+    if saved := inputs.lines("reports"):
+        report = load_whole_report(saved)
+    else:
+        try:
+            base = find_base(locate(inputs.paths)[0], context, inputs.text("base"))
+        except NoBase as reason:
+            runner.annotate("notice", f"Everything is checked, old faults too: {reason}.")
+            base, publisher = None, replace(publisher, note=f"everything was checked: {reason}")
+        with runner.commands_stopped():
+            report = _check(inputs, context, base, os.path.join(folder, "checked.json"))
+    runner.show(render(report, "text"))
+    outputs = {
+        **outputs_of(report),
+        "report": _write_files(report, inputs, folder, publisher.prefix),
+    }
+    if "shard" not in report:
+        publisher.summarise(report)
+        if inputs.comment_id is not None:
+            outputs["comment-url"] = publisher.comment(report, inputs.comment_id) or ""
+        if context.event != "workflow_run":  # There they would land on the default branch.
+            publisher.annotate(report)
+    runner.set_outputs(outputs)
+    return exit_status(report) if fails_the_job else 0
+
+
+def _prefix(inputs: Inputs) -> str:
+    """A job that only publishes has no checkout, so `path` is taken at its word."""
+    if inputs.text("reports") and not os.path.exists(inputs.paths[0]):
+        return os.path.normpath(inputs.paths[0]).replace(os.sep, "/") + "/"
+    return repository_prefix(locate(inputs.paths)[0])
+
+
+def _check(inputs: Inputs, context: Context, base: str | None, output: str) -> Report:
+    """Through the command's own parser, so that every flag of `check` works in `args`."""
+    parser = _Parser(prog="skillguard check", add_help=False, allow_abbrev=False)
+    parser.set_defaults(command="check")
+    check.configure(parser)
+    flags = [*([f"--base={base}"] if base else []), *inputs.check_flags]
+    if context.event in _PRIVILEGED_EVENTS and any(f.startswith("--server") for f in flags):
+        raise CannotRun(
+            f"a server is not tested on {context.event}, where its code would have your secrets",
+            "Test it on pull_request.",
+        )
+    paths = [os.path.join(".", path) for path in inputs.paths]
+    check.run(parser.parse_intermixed_args([*paths, *flags, "--format=json", f"--output={output}"]))
+    with open(output, "rb") as file:
+        report: Report = json.load(file)
+    os.remove(output)
+    return report
+
+
+def _write_files(report: Report, inputs: Inputs, folder: str, prefix: str) -> str:
+    """Gives the path of the JSON report."""
+    # Shards are named apart, so that their artifacts can be unpacked into one folder.
+    name = "report-{}-of-{}.json".format(*report["shard"]) if "shard" in report else "report.json"
+    path = _file(inputs, "json") or os.path.join(folder, name)
+    write_atomically(path, stable_json(report))
+    for kind in FILE_FORMATS:
+        if target := _file(inputs, kind):
+            text = render_sarif(report, prefix) if kind == "sarif" else render(report, kind)
+            write_atomically(target, text)
+    return path
+
+
+def _file(inputs: Inputs, name: str) -> str | None:
+    """A pull request could turn a path in the checkout into a link to any file of the runner."""
+    path = inputs.text(name)
+    if path and not (os.path.isabs(path) or path.startswith(os.pardir)):
+        WorkTree(os.getcwd()).writable(path)
+    return path or None
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise CannotRun(f"an input is not valid: {message}", "Correct it under `with:`.")

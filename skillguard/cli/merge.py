@@ -1,0 +1,18 @@
+"""`skillguard merge`."""
+
+import argparse
+
+from skillguard.cli.common import add_output_flags, emit
+from skillguard.pipeline.shards import load_whole_report
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Given one whole report, it renders that in another format."
+    parser.add_argument(
+        "reports", nargs="+", metavar="REPORT", help="each shard's JSON report, or their folder"
+    )
+    add_output_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    return emit(load_whole_report(arguments.reports), arguments)
