@@ -27,10 +27,22 @@ class Query(NamedTuple):
     line: int = 1
     tags: tuple[str, ...] = ()
     draft: bool = False
+    skill: str | None = None
+    """The skill's name, in a file that serves several."""
 
     @property
     def key(self) -> str:
         return query_key(self.text)
+
+
+class QueryFile(NamedTuple):
+    path: str
+    queries: tuple[Query, ...]
+    """Drafts included."""
+    skill_hints: tuple[str, ...] = ()
+    """The name or path of the skill, as far as the file says."""
+    unlabelled: tuple[tuple[int, str], ...] = ()
+    """The line and the fault of each entry that could not be read as a query with a label."""
 
 
 class QuerySet(NamedTuple):

@@ -11,15 +11,21 @@ _DESCRIPTION_LIMIT = 1024
 _READS_WHEN_TO_USE = ("claude-code", "spec", "router")
 _NO_LIMIT = ("cursor", "gemini")
 
-LISTING_BUDGETS = {"claude-code": 8000, "codex": 8000}
-"""Characters for all skills together, past which the client shortens or drops descriptions."""
-
 
 class Listed(NamedTuple):
     path: str
     name: str
     text: str
     """The description and `when_to_use`, on one line and cut to the client's limit."""
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return identity(self.path, self.name)
+
+
+def identity(path: str, name: str) -> tuple[str, str]:
+    """Equal for copies of a skill kept for several clients. A client loads one, so none compete."""
+    return name, path.rpartition("/")[0].rpartition("/")[2] or name
 
 
 def listed(skill: Skill) -> Listed:

@@ -21,6 +21,8 @@ class Answer(NamedTuple):
     """The recorded runs disagree."""
     state: Literal["fresh", "stale", "missing"] = "fresh"
     """Unless it is fresh, the other fields mean nothing."""
+    strength: float = 0.0
+    """How well the skill itself matches, whatever its rivals do."""
 
 
 class Router(Protocol):
