@@ -18,8 +18,8 @@ _MAX_SKILLS_READ_TOGETHER = 3
 class _Agent:
     def __init__(self, inherited: tuple[str, ...]) -> None:
         self.skills = inherited
-        self.working_on_skills = False
-        self.just_loaded = ""
+        self.work_on_a_skill = ""
+        self.loaded_this_turn: set[str] = set()
 
 
 class Attribution:
@@ -36,6 +36,7 @@ class Attribution:
         self._delegated: dict[tuple[str, str], tuple[str, ...]] = {}
         self._requested: dict[str, str] = {}
         self._partial_reads: set[str] = set()
+        self._awaiting_echo: dict[str, int] = {}
         self._folders: dict[str, str] = {}
 
     def attributed(self, events: Iterable[Event]) -> Iterator[Event]:
@@ -46,8 +47,8 @@ class Attribution:
                     continue
                 if part.kind == "echo":
                     self._note_drift(part)
-                elif part.kind in ("user", "assistant", "call"):
-                    agent.just_loaded = ""
+                elif part.kind == "user":
+                    agent.loaded_this_turn.clear()
                 yield part._replace(skills=agent.skills)
 
     def _agent(self, event: Event) -> _Agent:
@@ -114,8 +115,9 @@ class Attribution:
             name = folder.rpartition("/")[2]
             skill = self._identity(declared[1] if declared and len(folders) == 1 else name, folder)
             surveying = len(folders) > _MAX_SKILLS_READ_TOGETHER or "*" in folder
-            authoring = edits[name] > 0 or agent.working_on_skills
-            usual_way = skill_files.is_installed(folder) or not self.has_skill_tool
+            installed, request = skill_files.is_installed(folder), agent.work_on_a_skill
+            authoring = edits[name] > 0 or (request and (name in request or not installed))
+            usual_way = installed or not self.has_skill_tool
             wanted = skill and skill not in agent.skills
             if wanted and usual_way and not (surveying or authoring):
                 yield _load(result, skill)._replace(paths=(folder,))
@@ -128,8 +130,8 @@ class Attribution:
         quoted = self._known.quoted_in(event.text)
         rest = self._known.without(event.text, quoted) if quoted else event.text
         if event.kind == "user":
-            agent.working_on_skills = skill_files.asks_for_work_on_a_skill(rest)
-        given = event.kind in ("user", "context") and not agent.working_on_skills
+            agent.work_on_a_skill = skill_files.work_on_a_skill(rest)
+        given = event.kind in ("user", "context") and not agent.work_on_a_skill
         if rest or not quoted:
             yield event._replace(text=rest)
         for skill in quoted:
@@ -157,22 +159,22 @@ class Attribution:
 
     def _activate(self, load: Event, agent: _Agent) -> bool:
         """False for a second sign of the same load, such as the text that follows the call."""
-        if not load.skill or load.skill == agent.just_loaded:
+        if not load.skill or load.skill in agent.loaded_this_turn:
             return False
         others = tuple(skill for skill in agent.skills if skill != load.skill)
-        agent.skills, agent.just_loaded = (*others, load.skill), load.skill
+        agent.skills = (*others, load.skill)
+        agent.loaded_this_turn.add(load.skill)
+        self._awaiting_echo[load.skill] = len(self.loads)
         self.loads.append(Load(load.skill, load.source, load.line, others[-1] if others else None))
         return True
 
     def _note_drift(self, echo: Event) -> None:
-        latest = self.loads[-1] if self.loads else None
-        if not (latest and latest.skill == echo.skill and latest.drifted_lines is None):
+        if echo.skill not in self._awaiting_echo or echo.skill not in self._known.by_path:
             return
-        if echo.text and echo.skill in self._known.by_path:
-            if echo.missing and not self._known.quoted_in(echo.text):
-                return
+        if echo.text and (not echo.missing or echo.skill in self._known.quoted_in(echo.text)):
+            index = self._awaiting_echo.pop(echo.skill)
             lines = self._known.drift(echo.skill, echo.text, partial=echo.missing)
-            self.loads[-1] = latest._replace(drifted_lines=lines)
+            self.loads[index] = self.loads[index]._replace(drifted_lines=lines)
 
 
 def _load(cause: Event, skill: str) -> Event:

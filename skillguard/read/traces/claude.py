@@ -11,14 +11,15 @@ from skillguard.read.traces.format import Format, Json
 from skillguard.read.traces.speech import user_events
 
 _INJECTED_FLAGS = ("isMeta", "isSynthetic", "isCompactSummary")
+_LAUNCHING = "Launching skill: "
 
 
 class ClaudeCode(Format):
     name = "claude-transcript"
     _session = ""
     _answered = False
-    _command = ""
-    """The slash command or skill whose text is expected next."""
+    _commands: tuple[str, ...] = ()
+    """The slash commands or skills whose text is expected next."""
 
     @staticmethod
     def recognises(record: Json) -> bool:
@@ -62,18 +63,19 @@ class ClaudeCode(Format):
 
     def _expanded(self, event: Event, injected: bool) -> Iterator[Event]:
         """A skill's text follows its command, which knows the name better than the folder does."""
-        command, self._command = self._command, ""
         self._answered = event.kind == "assistant"
-        if event.kind == "user" and event.text.startswith("/"):
-            self._command = event.text.split()[0][1:]
-        elif event.kind == "result" and event.text.startswith("Launching skill: "):
-            self._command = event.text.removeprefix("Launching skill: ").strip()
-        elif command and event.kind in ("load", "echo"):
-            self._command = command if event.kind == "load" else ""
-            event = event._replace(skill=command)
-        elif command and injected and event.kind == "context" and event.text[:1] != "<":
-            yield Event("load", skill=command)
-            event = event._replace(kind="echo", skill=command)
+        if event.kind in ("user", "assistant", "call"):
+            is_command = event.kind == "user" and event.text.startswith("/")
+            self._commands = (event.text.split()[0][1:],) if is_command else ()
+        elif event.kind == "result" and event.text.startswith(_LAUNCHING):
+            self._commands += (event.text.removeprefix(_LAUNCHING).strip(),)
+        elif self._commands and (event.kind in ("load", "echo") or (injected and _is_body(event))):
+            if event.kind == "context":
+                yield Event("load", skill=self._commands[0])
+                event = event._replace(kind="echo")
+            event = event._replace(skill=self._commands[0])
+            if event.kind == "echo":
+                self._commands = self._commands[1:]
         yield event
 
     def _closing(self, record: Json) -> Iterator[Event]:
@@ -81,3 +83,8 @@ class ClaudeCode(Format):
             yield Event("outcome", status="error")
         elif not self._answered and isinstance(record.get("result"), str):
             yield Event("assistant", text=record["result"])
+
+
+def _is_body(event: Event) -> bool:
+    """A command's own Markdown has no wrapper; the notices that may come instead have."""
+    return event.kind == "context" and not event.text.startswith(("<", "[", "Caveat:", "Tool load"))

@@ -2,18 +2,32 @@
 
 from skillguard.model.trace import Event
 from skillguard.read.traces.anthropic import AnthropicMessages
+from skillguard.read.traces.atif import Atif
 from skillguard.read.traces.claude import ClaudeCode
 from skillguard.read.traces.codex import CodexRollout
+from skillguard.read.traces.codex_exec import CodexExec
 from skillguard.read.traces.fields import mapping
 from skillguard.read.traces.format import Format, Json
+from skillguard.read.traces.gemini import GeminiSession
+from skillguard.read.traces.gemini_stream import GeminiStream
+from skillguard.read.traces.hooks import HookPayloads
 from skillguard.read.traces.native import Native
 from skillguard.read.traces.openai import OpenAIChat
+from skillguard.read.traces.opencode import Opencode
+from skillguard.read.traces.otel import OpenTelemetry
 
 # The formats with the fewest marks of their own come last.
 _FORMATS: tuple[type[Format], ...] = (
     Native,
     ClaudeCode,
     CodexRollout,
+    CodexExec,
+    HookPayloads,
+    Opencode,
+    GeminiStream,
+    GeminiSession,
+    Atif,
+    OpenTelemetry,
     AnthropicMessages,
     OpenAIChat,
 )

@@ -13,7 +13,7 @@ from skillguard.read.traces.fields import arguments_of, integer, string, text_of
 from skillguard.read.traces.format import Format, Json
 
 VERSION = 1
-_STRINGS = ("tool", "command", "call_id", "skill", "agent", "session", "time")
+_STRINGS = ("tool", "command", "call_id", "agent", "session", "time")
 _WRITTEN = (
     *("time", "session", "agent", "skill", "tool", "tool_kind", "call_id", "status"),
     *("exit_code", "missing", "command", "paths", "arguments", "text"),
@@ -62,5 +62,6 @@ class Native(Format):
             status=status,
             exit_code=integer(record.get("exit_code")),
             missing=record.get("missing") is True,
+            skill=string(record.get("skill")) if kind in ("load", "echo") else "",
             **strings,
         )

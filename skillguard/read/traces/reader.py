@@ -18,7 +18,7 @@ from skillguard.read.traces.records import MAX_RECORD_CHARACTERS, Records
 from skillguard.read.tree import Tree
 from skillguard.text.words import plural
 
-_WITH_A_SKILL_TOOL = ("claude", "opencode", "gemini", "skillguard")
+_WITH_A_SKILL_TOOL = ("claude", "opencode", "gemini")
 _MAX_SUBAGENT_DEPTH = 16
 
 

@@ -15,9 +15,10 @@ _INSTALLED = re.compile(
     r"/(?:skills?|plugins|superpowers|extensions)/"
 )
 _WORK_ON_A_SKILL = re.compile(
-    r"\b(?:edit|update|improve|rewrite|review|document|fix|lint|audit|translate|summari[sz]e)\b"
-    r"(?:(?!\b(?:use|using|with|follow|following|per|via|read|see)\b)[^.\n]){0,80}?"
-    r"(?:\bskills?\b|SKILL\.md)",
+    r"(?<!not )(?<!n't )(?<![\w$/:-])"
+    r"(?:edit|update|improve|rewrite|review|document|fix|lint|audit|translate|summari[sz]e) "
+    r"(?:(?!\b(?:use|using|with|follow|following|per|via|read|see)\b)[^\n]){0,80}?"
+    r"(?:\bskills?\b(?!/)|SKILL\.md)",
     re.I,
 )
 _MAX_AHEAD_EVENTS = 200
@@ -50,8 +51,10 @@ def is_installed(folder: str) -> bool:
     return bool(_INSTALLED.search(folder + "/"))
 
 
-def asks_for_work_on_a_skill(prompt: str) -> bool:
-    return bool(_WORK_ON_A_SKILL.search(prompt[:2000]))
+def work_on_a_skill(prompt: str) -> str:
+    """The words of a prompt that ask to change or describe a skill, if any do."""
+    request = _WORK_ON_A_SKILL.search(prompt[:2000])
+    return request[0] if request else ""
 
 
 def with_coming_edits(events: Iterable[Event]) -> Iterator[tuple[Event, Counter[str]]]:
