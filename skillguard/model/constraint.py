@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from skillguard.model.problems import BadFile
 
@@ -77,6 +77,29 @@ class HumanVerdict:
     line: int
     trace: str = ""
     """The trace that it rests on, from the skill's folder."""
+
+
+class Citation(NamedTuple):
+    """An event, by its place. Reports point to events and never quote them."""
+
+    source: str
+    line: int
+    role: Literal["condition", "behaviour", "end"] = "behaviour"
+    event: str = ""
+    """Such as "shell call" or "answer"."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    evidence: Literal["measured", "replayed", "estimated"]
+    reason: str
+    citations: tuple[Citation, ...] = ()
+    by: Literal["rules", "model", "person"] = "rules"
+
+    @property
+    def exercised(self) -> bool:
+        return self.status != "uncovered"
 
 
 @dataclass(frozen=True)
