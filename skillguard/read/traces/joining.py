@@ -43,16 +43,21 @@ class _Joiner:
         self.held: deque[_Held] = deque()
         self.size = 0
         self.open_calls: dict[tuple[str, str], _Held] = {}
-        self.answer: list[_Held] = []
+        self.answer: deque[_Held] = deque()
         self.unnamed_calls = 0
 
     def add(self, event: Event) -> None:
+        first = self.open_calls.get((event.session, event.call_id))
+        if first and event.kind == "call" and event.tool == first.event.tool:
+            if not first.event.arguments:  # It was announced before its arguments were known.
+                first.event = described(event)._replace(line=first.event.line, status="unfinished")
+            return
         if self.answer and not event.agent:
             self._follow_answer(event)
         held = _Held(event, settled=True)
         if event.kind == "call":
             self._open(held)
-        elif event.kind == "result":
+        elif event.kind == "result" or (event.kind == "echo" and event.call_id):
             held.event = self._close(event)
         elif event.kind == "assistant" and not event.agent and event.status == "ok":
             held.settled = False
@@ -63,6 +68,8 @@ class _Joiner:
     def release(self, everything: bool = False) -> Iterator[Event]:
         while self.held and (everything or self.held[0].settled or self._is_full()):
             held = self.held.popleft()
+            if self.answer and held is self.answer[0]:
+                self.answer.popleft()
             self.size -= held.size
             yield held.event
             # An open call is still remembered, so it must not keep a large payload alive.
@@ -80,11 +87,7 @@ class _Joiner:
     def _follow_answer(self, event: Event) -> None:
         if event.kind == "user" or event.session != self.answer[0].event.session:
             self.end_answer(final=True)
-        elif (
-            event.kind == "call"
-            or (event.kind == "context" and event.status != "ok")
-            or len(self.answer) > _MAX_HELD_EVENTS
-        ):
+        elif event.kind == "call" or (event.kind == "context" and event.status != "ok"):
             self.end_answer(final=False)
 
     def _open(self, held: _Held) -> None:

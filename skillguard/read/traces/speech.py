@@ -57,10 +57,9 @@ def user_events(text: str, injected: bool = False) -> Iterator[Event]:
         yield Event("user", text=f"{command} {between(text, 'command-args')}".strip())
     elif text.startswith(("[Request interrupted", "<turn_aborted")):
         yield Event("context", text=text, status="rejected")
-    elif injected or text.startswith(_INJECTED) or _INJECTED_TAG.match(text):
-        yield Event("context", text=text)
     elif text:
-        yield Event("user", text=text)
+        injected = injected or text.startswith(_INJECTED) or bool(_INJECTED_TAG.match(text))
+        yield Event("context" if injected else "user", text=text)
 
 
 def assistant_events(text: str, more_follows: bool = False) -> Iterator[Event]:
