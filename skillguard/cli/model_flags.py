@@ -52,7 +52,7 @@ def models_from(arguments: argparse.Namespace, *, live: bool | None = None) -> I
     from skillguard.clients.models import Models
 
     if not (arguments.dry_run or (arguments.record if live is None else live)):
-        only = [_split(name)[1] for name in arguments.model or ()]
+        only = [one.model for one in providers_from(arguments)] if arguments.model else []
         yield Models(only=only, runs=arguments.runs)
         return
     limits = Limits(arguments.dry_run, arguments.max_calls, arguments.concurrency)
@@ -82,9 +82,9 @@ def _provider(written: str, arguments: argparse.Namespace) -> Provider:
         "anthropic" if name.startswith("claude-") and not arguments.base_url else "openai"
     )
     if kind not in ("openai", "anthropic"):
-        from skillguard.clients.command_provider import command_provider
+        from skillguard.clients.command_provider import CommandProvider
 
-        return command_provider(kind, name, arguments.model_command, arguments.call_timeout)
+        return CommandProvider(kind, name, arguments.model_command, arguments.call_timeout)
     if not name:
         raise CannotRun(
             "no model is named",

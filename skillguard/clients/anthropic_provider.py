@@ -13,7 +13,7 @@ from skillguard.model.problems import CannotRun, MissingExtra
 
 _KEY = "ANTHROPIC_API_KEY"
 _DEFAULT_MAX_TOKENS = 4096
-# The SDK has no sampling parameters, and no JSON mode without a schema.
+# The SDK has no sampling parameters, and asking for JSON is left to the prompt.
 _UNSUPPORTED = ("temperature", "top_p", "top_k", "seed", "json")
 _FINISHES: dict[str, Finish] = {
     "max_tokens": "length",

@@ -9,7 +9,7 @@ from types import ModuleType
 from urllib.parse import urlsplit
 
 from skillguard.clients.redaction import redact
-from skillguard.model.chat import CallFailed
+from skillguard.model.chat import CallFailed, ToolsUnsupported
 from skillguard.model.finding import quoted
 
 _PASSING_STATUSES = (408, 409, 425, 429)
@@ -32,7 +32,8 @@ def explained(sdk: ModuleType, model: str, url: str, key_variable: str) -> Itera
         status = error.status_code
         said = error.body.get("error", error.body) if isinstance(error.body, dict) else error.body
         said = said.get("message", said) if isinstance(said, dict) else said
-        raise CallFailed(
+        about_tools = status in (400, 422, 500, 501) and "tool" in str(said).lower()
+        raise (ToolsUnsupported if about_tools else CallFailed)(
             f"{who} answered HTTP {status}: {quoted(redact(str(said or 'no detail')), 300)}",
             _remedy(status, key_variable),
             transient=status in _PASSING_STATUSES or (status >= 500 and status != 501),

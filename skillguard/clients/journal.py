@@ -91,6 +91,11 @@ class Journal:
                     "Check its permissions and the free space.",
                 ) from error
 
+    def update(self, rows: Mapping[Any, Row]) -> None:
+        """Rows that can wait for `close`."""
+        with self._lock:
+            self._rows.update(rows)
+
     def close(self, drop: frozenset[Any] = frozenset()) -> None:
         with self._lock:
             self._rows = {key: row for key, row in self._rows.items() if key not in drop}

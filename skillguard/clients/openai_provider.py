@@ -3,7 +3,7 @@
 import json
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -26,7 +26,10 @@ class OpenAIProvider:
 
     def chat(self, request: ChatRequest) -> Reply:
         options = dict(request.parameters)
-        if options.pop("json", False):
+        if isinstance(schema := options.pop("json", False), Mapping):
+            shape = {"name": "answer", "schema": dict(schema)}
+            options["response_format"] = {"type": "json_schema", "json_schema": shape}
+        elif schema:
             options["response_format"] = {"type": "json_object"}
         # OpenAI's own reasoning models refuse the older name, which other servers still need.
         if "max_tokens" in options and not self._base_url:

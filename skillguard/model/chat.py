@@ -36,7 +36,7 @@ class ChatRequest(NamedTuple):
     messages: tuple[Message, ...]
     tools: tuple[ToolSpec, ...] = ()
     parameters: Mapping[str, Any] = _NOTHING
-    """`max_tokens`, `temperature`, `stop`, `json` (a bool); others go into the body as they are."""
+    """`max_tokens`, `temperature`, `stop`, `json` (true or a schema); others go as they are."""
     run: int = 1
     """Counted from 1, so that the same question can be asked several times."""
     about: Mapping[str, Any] = _NOTHING
@@ -82,3 +82,7 @@ class CallFailed(CannotRun):
         super().__init__(cause, remedy)
         self.transient = transient
         self.retry_after = retry_after
+
+
+class ToolsUnsupported(CallFailed):
+    """The same request without tools may be answered."""
