@@ -107,7 +107,11 @@ def _blocks(tokens: Sequence["Token"], walk: _Walk) -> Iterator[Block]:
                 leads = walk.containers[-1].inner_leads
                 walk.containers.append(_Container(leads, "", bool(token.info), awaits_text=True))
             case "list_item_close":
-                walk.containers.pop()
+                closed = walk.containers.pop()
+                # Bullets are often left unindented under the numbered step that introduces them.
+                if tokens[index + 1].type == "ordered_list_close" and closed.leads:
+                    last = closed.label or closed.leads[-1]
+                    walk.containers[-1].label = last if last.endswith(":") else ""
             case "fence":
                 language = "".join(token.info.lower().split()[:1])
                 yield replace(walk.block(token, token.content), form="fence", language=language)

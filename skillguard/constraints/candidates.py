@@ -17,14 +17,17 @@ from skillguard.constraints.grammar import (
 from skillguard.constraints.pseudocode import rules_in_fence
 from skillguard.constraints.signals import fence_commands, signals_in
 from skillguard.constraints.tables import read_row
+from skillguard.constraints.vocabulary import FINITE_VERBS
 from skillguard.model.constraint import Kind, Signal
 
 _LONGEST_ATTACHED_FENCE = 12
 _NAMES_PARTS = re.compile(
     r"\b(?:containing|contain|include|including|check|verify|ensure|confirm|cover|capture|"
-    r"record|collect|report|fill|placeholders|required (?:sections|fields))\b[^.]{0,40}:$",
+    r"record|collect|report|fill|produce|review|look for|scan for|placeholders|"
+    r"required (?:sections|fields))\b[^.]{0,40}:$",
     re.I,
 )
+_RULES_TITLE = re.compile(r"(?:\w+ )?(?:rules|constraints|guardrails)|remember", re.I)
 _STEP_TITLE = re.compile(r"(?:step|phase) \w|\d+[.)] ", re.I)
 
 
@@ -103,8 +106,11 @@ def _listed_rule(block: Block, context: Context) -> Candidate:
     if not reading or forbids:
         written = reading if reading and reading.forbids else None
         reading = written or with_trailing_condition(unmarked(first).rstrip("."), forbids)
-        if not forbids and re.match(r"(?:before|after|when|if) ", first, re.I) and block.headings:
-            reading = Reading(title_of(block.headings[-1]).lower(), f"when {first.lower()}")
+        occasion = re.match(r"(?:before|after|when|if) ", first, re.I)
+        if not forbids and occasion and block.headings:
+            # Under "When to request review", the item is the condition and the heading the act.
+            act = title_of(block.headings[-1]).lower().removeprefix("when to ")
+            reading = Reading(act, f"if it is {first.lower()}")
     return _candidate(block, context, text, reading, "must-not" if forbids else "must-do")
 
 
@@ -113,20 +119,31 @@ def _item_without_verb(block: Block, sentence: str, context: Context) -> Reading
     lead = last_sentence(block.leads[-1]) if block.leads else ""
     if block.checkbox:
         return Reading(f"check: {text}")
-    if re.match(r"No (?!need|more than)\w", text) and not lead and len(text.split()) <= 8:
-        return Reading(text[3:], forbids=True) if _states_rules(block) else None
     if (part := _NAMES_PARTS.search(lead)) and (read_instruction(lead) or part.start() == 0):
-        verb = "check" if re.match("check|verify|ensure|confirm", part[0], re.I) else "include"
-        return Reading(f"{verb}: {text}")
+        looks = re.match("check|verify|ensure|confirm|review|look|scan", part[0], re.I)
+        return Reading(f"{'check' if looks else 'include'}: {text}")
+    if _states_rules(block) and len(block.leads) == 0 and not text.endswith(":"):
+        if re.match(r"No (?!need)\w", text):
+            return with_trailing_condition(text[3:], forbids=True)
+        if len(text.split()) <= 14 and not FINITE_VERBS.intersection(text.split()):
+            return with_trailing_condition(text)
     letters = [character for character in text if character.isalpha()]
     foreign = sum(not letter.isascii() for letter in letters) > len(letters) / 3
-    if block.numbered and (foreign or (context.procedural and signals_in(text, False))):
+    if block.numbered and (foreign or (context.procedural and _is_step(block, text))):
         return Reading(text)
     return None
 
 
+def _is_step(block: Block, text: str) -> bool:
+    """A numbered item of a procedure that has no verb of its own, and is not a statement."""
+    others = (sentence for _, _, sentence in sentences(block.text))
+    said = text.lower().split()
+    describes = FINITE_VERBS.intersection(said) or said[:1] in (["the"], ["a"], ["it"])
+    return len(said) > 2 and not describes and not any(map(read_instruction, others))
+
+
 def _states_rules(block: Block) -> bool:
-    return bool(re.search("rule|constraint|guardrail", "".join(block.headings[-1:]), re.I))
+    return bool(_RULES_TITLE.fullmatch(title_of("".join(block.headings[-1:]))))
 
 
 def _in_fence(block: Block, context: Context) -> Iterator[Candidate]:
@@ -135,7 +152,12 @@ def _in_fence(block: Block, context: Context) -> Iterator[Candidate]:
         found = _candidate(block, context, rule.text, rule.reading, rule.kind)
         yield replace(found, line=rule.line, end_line=rule.end_line)
     commands = list(fence_commands(block.language, block.text))
-    if commands and not rules and (context.procedural or BRANCH.match(context.condition)):
+    bundled = any("scripts/" in command for command in commands)
+    if (
+        commands
+        and not rules
+        and (context.procedural or bundled or BRANCH.match(context.condition))
+    ):
         reading = Reading(f"run `{commands[0]}`")
         found = _candidate(block, context, commands[0], reading, "command")
         end_line = min(block.end_line, block.line + _LONGEST_ATTACHED_FENCE)
@@ -170,7 +192,13 @@ def _guarded_sample(guard: Block, fence: Block) -> Candidate | None:
         return None
     context = context_of(guard)
     sample = " ".join(unmarked(fence.text.strip().partition("\n")[0]).split())[:200]
-    if context.role != "none" or not sample or any(fence_commands(fence.language, fence.text)):
+    describes = (
+        re.search(r"\b(?:may|might|see|get|error|like)\b[^,]*$", text.rpartition(",")[2])
+        and "," in text
+    )
+    if context.role != "none" or describes or not sample:
+        return None
+    if any(fence_commands(fence.language, fence.text)):
         return None
     reading = Reading(f"follow the form {sample}", text[0].lower() + text[1:-1])
     found = _candidate(guard, context, f"{text} {sample}", reading, "branch")

@@ -33,7 +33,11 @@ _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
         ),
     ),
     ("must-do", _pattern(r"(?:you )?(?:must(?:[ -]do)?|always(?: do)?|do'?s?|mandatory)$")),
-    ("optional", _pattern(r"optional\b|.*\(optional\)$")),
+    (
+        "must-not",
+        _pattern(r".{0,200}\b(?:never|do not|don't|avoid) (?:\w+ )?(?:them|these|the following)$"),
+    ),
+    ("optional", _pattern(r"optional\b|.*(?:\(optional\)|\bconsiderations?|\bconsider|\bideas)$")),
     (
         "background",
         _pattern(
@@ -42,12 +46,13 @@ _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
             r"further reading|related|learn more|table of contents|contents|licen[cs]e|changelog|"
             r"(?:key |core )?(?:features|capabilities|concepts)|pros|cons|bad|wrong|incorrect|"
             r"anti-?patterns?|(?:common )?rationali[sz]ations?|excuses?|real-world|"
-            r"what (?:it|this \w+) does|how it works)\b"
+            r"what (?:it|this \w+) does)\b"
         ),
     ),
 )
 _PROCEDURE = _pattern(
-    r"\b(?:steps?|workflows?|process|procedure|phase|instructions|how to|usage|quick ?start)\b"
+    r"\b(?:steps?|workflows?|process|procedure|phase|instructions|how to|usage|quick ?start|flow|"
+    r"checklist|running)\b"
 )
 _TROUBLE = _pattern(r"troubleshoot|common (?:issues|problems|errors)|failure modes|known issues")
 _PROBLEM = _pattern(r"(?:issue|problem|error|symptom)(?: \d+)?: ?")
@@ -85,6 +90,8 @@ def _condition(block: Block, headings: list[str], leads: list[str]) -> str:
         reading = read_instruction(lead)
         if reading and reading.condition:
             return reading.condition
+        if lead.lower().startswith(("when to ", "for example")):
+            continue
         if not reading and (BRANCH.match(lead) or _OCCASION.match(lead)):
             return lead[0].lower() + lead[1:] if not lead.isupper() else lead.lower()
     for title in reversed(headings):

@@ -110,7 +110,7 @@ def _after_label(text: str) -> Reading | None:
     if not gap or len(masked(text)[: gap.start()].split()) > 8:
         return None
     label, rest = text[: gap.start()], unmarked(text[gap.end() :])
-    reading = _after_condition(rest) or _clause(rest)
+    reading = _after_condition(rest) or _clause(rest) or _modal(rest)
     if reading and not reading.condition and gap[0].strip() in ("?", "→", "->"):
         reading = reading._replace(condition=f"if {_lower_first(label)}")
     return reading and reading._replace(label=label)
@@ -120,7 +120,15 @@ def _clause(text: str) -> Reading | None:
     text = _without_filler(text)
     if negation := _NEGATION.match(text):
         rest = _without_filler(text[negation.end() :])
-        return None if text.endswith("?") else with_trailing_condition(rest, forbids=True)
+        if text.endswith("?") or re.match(r"(?:need|have|know|worry|hesitate|want)\b", rest, re.I):
+            return None
+        return with_trailing_condition(rest, forbids=True)
+    if re.match(
+        r"(?:at most|at least|exactly|no more than|one) (?:\w+ ){1,4}(?:per|at a time)\b",
+        text,
+        re.I,
+    ):
+        return with_trailing_condition(f"keep to {_lower_first(text)}")
     return with_trailing_condition(text) if is_imperative(text) else None
 
 
@@ -137,18 +145,22 @@ def _modal(text: str) -> Reading | None:
     if re.match(r"(?:now )?(?:see|work|look like)\b", rest):
         return None
     if subject[-1:] not in (["you"], ["agent"], ["assistant"], ["claude"]):
-        rest = f"{text[: modal.start()]} to {rest}"
-        rest = f"{'allow' if modal[1] else 'get'} {_lower_first(rest)}"
+        if rest.startswith("have been") or subject in (["it"], ["they"], ["users"]):
+            return None
+        rest = f"{'let' if modal[1] else 'have'} {_lower_first(text[: modal.start()])} {rest}"
     return with_trailing_condition(rest, forbids=bool(modal[1]))
 
 
 def with_trailing_condition(text: str, forbids: bool = False) -> Reading:
-    shape = re.split(r"; | [—–] ", masked(text))[0]
+    shape = re.split(r"; | [—–-] ", masked(text))[0]
     gap = _TRAILING.search(shape) or (_QUALIFIER.search(shape) if forbids else None)
     if not gap or (_ASKS_WHETHER.match(text) and len(shape[: gap.start()].split()) < 4):
         return Reading(_lower_first(text.rstrip(":")), "", forbids)
     condition = text[gap.end() : len(shape)].rstrip(":")
-    return Reading(_lower_first(text[: gap.start()]), condition, forbids)
+    behaviour = text[: gap.start()]
+    if behaviour.endswith(("—", "–", "-", ":", " and", " or", " but", " even")):
+        return Reading(_lower_first(text.rstrip(":")), "", forbids)
+    return Reading(_lower_first(behaviour), condition, forbids)
 
 
 def is_imperative(text: str) -> bool:

@@ -17,20 +17,29 @@ _VAGUE = re.compile(
     r"appropriate(?:ly)?|"
     r"wisely|carefully|judiciously|sparingly|effectively|properly|gracefully|in mind|"
     r"thoughtful(?:ly)?|"
-    r"high[- ]quality|meaningful|(?:where|when|whenever|if) possible)\b",
+    r"comprehensive|robust|elegant|proper|good|clean|smart|natural(?:ly)?|high[- ]quality|"
+    r"meaningful|(?:where|when|whenever|if) possible)\b",
     re.I,
 )
 _POINTER = re.compile(r"(?:see|refer to|visit|learn more|note that|read more|look at the)\b", re.I)
-_THIS_SKILL = re.compile(r"(?:use|invoke|apply|activate|trigger) this(?: skill\b| for\b|$)", re.I)
+_THIS_SKILL = re.compile(
+    r"(?:use|invoke|apply|activate|trigger) (?:this(?: skill\b| for\b|$)|for:)", re.I
+)
+_POINTS_BACK = re.compile(
+    r"(?:use|load|read|follow|apply|do|show|see)(?: (?:it|this|these|that|the former|"
+    r"the latter)\b.{0,30}|"
+    r" the .{0,30}\b(?:above|below|following|steps|workflow|process|cycle)\b.{0,12})?",
+    re.I,
+)
+_QUESTION = re.compile(r"^ask(?: yourself\b|: )|^include: .*\?$", re.I)
 _FILLERS = frozenset({"following", "follows", "below", "above", "steps", "step", "things", "one"})
 
 
 def why_unobservable(candidate: Candidate) -> str | None:
     behaviour = candidate.reading.behaviour
     content = [w for w in words(behaviour) if w not in STOP_WORDS and w not in _FILLERS]
-    if candidate.context.role == "routing" or _THIS_SKILL.match(behaviour):
-        return "it says when to load the skill, which trigger tests measure"
-    if role_of(title_of(candidate.text)) == "routing":
+    roles = (candidate.context.role, role_of(title_of(candidate.text)))
+    if "routing" in roles or _THIS_SKILL.match(behaviour):
         return "it says when to load the skill, which trigger tests measure"
     if candidate.context.role == "optional" or _OPTIONAL.match(candidate.text):
         return "it is optional"
@@ -38,9 +47,11 @@ def why_unobservable(candidate: Candidate) -> str | None:
         return "it points to further reading"
     if candidate.signals:
         return None
-    if content and content[0] in INNER_VERBS and not re.match(r"\w+: ", behaviour):
-        return "it asks for a thought or an attitude, which leaves no trace"
-    if behaviour.startswith("be "):
+    if _POINTS_BACK.fullmatch(behaviour) and not candidate.reading.label:
+        return "it only points to other instructions"
+    if _QUESTION.search(behaviour):
+        return "it is a question for the agent to ask itself"
+    if behaviour.partition(" ")[0] in INNER_VERBS or behaviour.startswith("stay focused"):
         return "it asks for a thought or an attitude, which leaves no trace"
     if _VAGUE.search(behaviour) and len(content) <= 6:
         return "it is a matter of degree, with nothing definite to look for"

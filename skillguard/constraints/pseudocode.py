@@ -62,5 +62,5 @@ def _read_line(text: str, guarded: bool) -> Reading | None:
         return read_instruction(text) or Reading(unmarked(text))
     if guarded or _STEP.match(text) or _GUARD.match(unmarked(text)):
         text = text.removeprefix("- [ ] ")
-        return read_instruction(text.rstrip("?"))
+        return None if text.lower().startswith("cannot") else read_instruction(text.rstrip("?"))
     return None

@@ -24,6 +24,7 @@ _NAMED_TOOL = re.compile(
     r"agent)\b",
     re.I,
 )
+_PLUGIN_SKILL = re.compile(r"\b(?:use|invoke) `?([a-z-]{3,40}:[a-z]+-[a-z-]{1,60})\b")
 _CUE_WORDS: dict[SignalKind, str] = {
     "phrase": "say saying tell announce print reply respond phrase message line words word",
     "read": "read reading open load consult inspect review see check parse follow refer",
@@ -52,6 +53,7 @@ def signals_in(behaviour: str, forbids: bool) -> tuple[Signal, ...]:
         for match in _NAMED_TOOL.finditer(text)
         if _is_identifier(match[1]) or (match[2] == "tool" and match[1].istitle())
     ]
+    found += [Signal("tool", name) for name in _PLUGIN_SKILL.findall(text)]
     for match in _LITERAL.finditer(text):
         before = words(masked(text)[: match.start()])
         kind = _code_kind(match[1], before) if match[1] else _quote_kind(match[2], before, forbids)
@@ -74,7 +76,7 @@ def _operative_part(behaviour: str, forbids: bool) -> str:
 
 def _cue(before: list[str]) -> SignalKind | None:
     kinds = [_CUES[word] for word in before if word in _CUES]
-    if "tell" in before:
+    if "tell" in before or "announce" in before:
         return "phrase"
     return kinds[-1] if kinds else None
 
@@ -120,7 +122,8 @@ def is_command(code: str) -> bool:
 
 def fence_commands(language: str, code: str) -> Iterator[str]:
     """The commands of a shell block, with continued lines joined."""
-    if language and language not in SHELL_LANGUAGES:
+    mislabelled = re.match(r"(?:python3?|node|uv|npx) [\w./-]+", code)
+    if language and language not in SHELL_LANGUAGES and not mislabelled:
         return
     lines = [line.strip() for line in code.replace("\\\n", " ").split("\n")]
     if any(line.startswith("$ ") for line in lines):

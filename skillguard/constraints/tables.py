@@ -16,6 +16,7 @@ _ACTION = re.compile(
     r"behaviou?r|run|recovery|workaround|rule|instruction)s?\b",
     re.I,
 )
+_COMMAND = re.compile(r"commands?|scripts?|run", re.I)
 _STEP = re.compile(r"(?:step|phase) \d|\d+[.)] ", re.I)
 
 
@@ -26,12 +27,20 @@ def read_row(row: Block, context: Context) -> Reading | None:
     in_step = any(_STEP.match(heading) for heading in row.headings[-1:])
     if in_step and re.fullmatch(r"flags?|options?|arguments?", title, re.I):
         return None if "optional" in row.text.lower() else Reading(f"pass {first}")
+    command = next((value for column, value in others if _COMMAND.fullmatch(column)), "")
+    if command.startswith("`") and read_instruction(first):
+        return Reading(f"run {command}", f"to {first[0].lower()}{first[1:]}")
     action = next((value for column, value in others if _ACTION.search(column)), "")
     if not first or not any(map(str.isalpha, action)):
         return None
     reading = read_instruction(action)
     if not _SITUATION.search(title):
-        return reading and reading._replace(condition=reading.condition or f"for {first}")
+        decides = reading and len(row.cells) <= 3
+        return (
+            reading._replace(condition=reading.condition or f"for {first}")
+            if reading and decides
+            else None
+        )
     condition = first if BRANCH.match(first) else f"if {first}"
     if title.lower() == "claim":
         condition = f"if claiming {first}"

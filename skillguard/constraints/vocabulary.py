@@ -6,7 +6,7 @@ def word_set(text: str) -> frozenset[str]:
 
 
 PLAIN_VERBS = word_set("""
-accept acknowledge activate adapt add adjust align allocate allow analyse analyze annotate announce
+accept acknowledge activate adapt add adjust aggregate align allocate allow analyse analyze annotate announce
 append apply approve argue arrange ask assemble assert assess assign attach authenticate begin
 bring broaden calculate categorise categorize choose cite clarify classify collect combine compare
 compile compose compute configure confirm connect consolidate construct consult continue convert
@@ -24,21 +24,21 @@ proceed produce propose provide publish put recommend redact reduce refactor ref
 regenerate register reject rely remind remove rename render reorder repeat rephrase replace
 reproduce require rerun reselect reserve resolve respect respond restart restate restore restrict
 retain retrieve reuse revert revise rewrite rotate sanitize save say select send separate serve
-show simplify skip solve specify stay submit substitute suggest summarise summarize surface take
+show simplify skim skip solve specify stay submit substitute suggest summarise summarize surface take
 tell transform translate treat trim try uninstall use validate verify wait warn wrap write
 """)
 """Verbs that seldom open a noun phrase."""
 
 NOUN_VERBS = word_set("""
-address anchor answer archive audit back base batch block branch break build bump cache call cap
+address anchor answer archive audit back backup base batch block branch break build bump cache call cap
 capture catch change check clean clear click clone close cluster comment commit complete copy count
 cover cut debug default design diff dispatch display document download draft dump edit end escape
 estimate exit export fail fall filter fix flag fork format group guess guide halt hand handle hold
-import label limit link lint list load log loop map mark match measure merge mock monitor move name
+import label lead limit link lint list load log loop map mark match measure merge mock monitor move name
 note open order outline output paginate pass patch pin pipe place plan point poll post preview
 print process prompt pull push query quote raise rank rate read rebase record reference release
-reply report request research reset resume retry return review route run sample scaffold scan
-schedule scope score search set share sketch sort spawn split stage start state stop store strip
+reply report request research reset resume retry return review route run sample scaffold scale scan
+schedule scope score search set share sketch sort spawn split stage start state step stop store strip
 structure supply switch sync tag target test throw trace track trigger turn update upgrade upload
 view visit walk watch work
 """)

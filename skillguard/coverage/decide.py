@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
-from skillguard.coverage.matching import Match, pattern_of
+from skillguard.coverage.matching import Match
 from skillguard.coverage.probe import Probe
 from skillguard.coverage.session import Session, Sighting, Tally
-from skillguard.model.constraint import Citation, Constraint, Signal, Verdict
+from skillguard.model.constraint import Citation, Constraint, Verdict
 
 # Shares of a clause's key words that one event must hold.
 CLEAR = 0.5
@@ -27,11 +27,10 @@ _WORDS = ("phrase", "heading", "pattern")
 def decide(session: Session) -> dict[str, Verdict]:
     """Clear evidence first; then what that evidence says about the instructions around it."""
     pairs = list(zip(session.probes, session.tallies, strict=True))
-    uses = Counter(key for probe, _ in pairs for key in _signal_keys(probe.constraint))
     clear = {
         probe.constraint.id: verdict
         for probe, tally in pairs
-        if not probe.constraint.forbids and (verdict := _clearly_followed(probe, tally, uses))
+        if not probe.constraint.forbids and (verdict := _clearly_followed(probe, tally, session))
     }
     progress = _Progress(session, clear)
     return {
@@ -56,15 +55,23 @@ class _Progress:
         self._followed = Counter(_part(probe.constraint) for probe in followed)
         self._furthest: dict[str, int] = {}
         self._measured = Counter[tuple[str, str]]()
+        credited = set()
         for constraint in (probe.constraint for probe in followed if probe.gate != "branch"):
-            if clear[constraint.id].evidence == "measured":
-                self._furthest[constraint.path] = constraint.end_line
+            verdict = clear[constraint.id]
+            if verdict.evidence == "measured":
                 self._measured[_part(constraint)] += 1
+                # A later line that names the same command again does not show more progress.
+                if verdict.citations[-1] not in credited:
+                    self._furthest[constraint.path] = constraint.end_line
+                credited.add(verdict.citations[-1])
 
     def reached(self, constraint: Constraint) -> bool:
         if self.finished and (constraint.path == self.session.probes[0].constraint.path):
             return True
         return self._followed[_part(constraint)] > 0 and not self.cut_short_of(constraint)
+
+    def is_among_followed(self, constraint: Constraint) -> bool:
+        return self.finished and self._followed[_part(constraint)] > 0
 
     def cut_short_of(self, constraint: Constraint) -> bool:
         """Whether the run ended before this point of a skill whose steps can be followed."""
@@ -81,17 +88,19 @@ class _Progress:
         return in_sequence and self._measured[_part(constraint)] > 0
 
 
-def _clearly_followed(probe: Probe, tally: Tally, uses: Counter[object]) -> Verdict | None:
+def _clearly_followed(probe: Probe, tally: Tally, session: Session) -> Verdict | None:
     constraint, arose = probe.constraint, _arose(probe, tally)
     condition = _condition(tally) if arose else ()
-    own = any(uses[key] == 1 for key in _signal_keys(constraint))
     if tally.signal.strength == Match.EXACT:
         # What only this branch asks for shows that the branch was taken.
-        if arose or (_is_own(constraint, uses) and not constraint.when_pattern):
+        plausible = session.troubled or not probe.expects_trouble
+        if arose or (probe.has_own_signal and plausible and not constraint.when_pattern):
             return _covered("measured", _seen(constraint), *condition, tally.signal.citation)
     elif not arose:
         return None
-    elif tally.signal.strength == Match.NEAR and own and constraint.origin != "author":
+    elif (
+        tally.signal.strength == Match.NEAR and probe.has_own_head and constraint.origin != "author"
+    ):
         reason = "a close variant of the command or file was seen"
         return _covered("estimated", reason, *condition, tally.signal.citation)
     elif _judged_by_words(constraint) and _is_clear(tally.behaviour, probe):
@@ -118,6 +127,9 @@ def _demand(probe: Probe, tally: Tally, progress: _Progress, clear: Verdict | No
     if by_words and tally.behaviour.strength >= FAINT and progress.reached(constraint):
         reason = "the run was at this part of the skill, and an event matches some of its words"
         return _covered("estimated", reason, *condition, tally.behaviour.citation)
+    if by_words and tally.act and probe.gate != "branch" and progress.is_among_followed(constraint):
+        reason = "the run was at this part of the skill, and did this kind of thing"
+        return _covered("estimated", reason, *condition, tally.act)
     if progress.session.incomplete:
         return _uncovered(constraint, CANNOT_TELL)
     return _uncovered(constraint, ONLY_CONDITION if probe.gate == "branch" else NOT_SEEN)
@@ -185,8 +197,15 @@ def _arose(probe: Probe, tally: Tally) -> bool:
     if probe.gate in ("always", "default"):
         return True
     if probe.gate == "occasion":
-        return not probe.condition or tally.condition.strength >= OCCASION
-    return tally.condition.strength >= CONDITION
+        needed = OCCASION if probe.condition and not _is_clear(tally.behaviour, probe) else 0
+    else:
+        # The behaviour itself, seen in detail, speaks for a condition that is only hinted at.
+        needed = (
+            OCCASION
+            if tally.behaviour.strength >= 0.75 and tally.behaviour.terms > 2
+            else CONDITION
+        )
+    return tally.condition.strength >= needed
 
 
 def _is_clear(sighting: Sighting, probe: Probe) -> bool:
@@ -195,27 +214,6 @@ def _is_clear(sighting: Sighting, probe: Probe) -> bool:
 
 def _judged_by_words(constraint: Constraint) -> bool:
     return not constraint.signals
-
-
-def _signal_keys(constraint: Constraint) -> set[object]:
-    """Each signal, and for a command its program and first subcommand too."""
-    if constraint.forbids:
-        return set()
-    patterns = [pattern_of(s.value) for s in constraint.signals if s.kind == "command"]
-    heads = {pattern.head[:2] for pattern in patterns if pattern}
-    return {*map(_exact_key, constraint.signals), *heads} if not heads else {*heads, *()}
-
-
-def _exact_key(signal: Signal) -> object:
-    pattern = pattern_of(signal.value) if signal.kind == "command" else None
-    return (pattern.head, pattern.flags) if pattern else signal
-
-
-def _is_own(constraint: Constraint, uses: Counter[object]) -> bool:
-    return all(s.kind not in ("read", "write") for s in constraint.signals) and all(
-        uses[key] == 1 or any(s.kind == "command" and "--" in s.value for s in constraint.signals)
-        for key in _signal_keys(constraint)
-    )
 
 
 def _part(constraint: Constraint) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from skillguard.coverage.decide import CANNOT_TELL, ONLY_CONDITION, decide
 from skillguard.coverage.moments import MomentReader
-from skillguard.coverage.probe import probe_for
+from skillguard.coverage.probe import probes_for
 from skillguard.coverage.session import Session
 from skillguard.coverage.speech import Echoes
 from skillguard.model.constraint import Constraint, Verdict
@@ -20,7 +20,7 @@ class Judge:
 
     def __init__(self, constraints: Sequence[Constraint], skill_path: str) -> None:
         self._skill_path = skill_path
-        self._probes = [probe_for(constraint) for constraint in constraints]
+        self._probes = probes_for(constraints)
         vocabulary = (term for probe in self._probes for term in probe.behaviour | probe.condition)
         self._reader = MomentReader(vocabulary, Echoes(constraints))
         self._sessions: OrderedDict[str, Session] = OrderedDict()
@@ -34,6 +34,8 @@ class Judge:
             return
         session = self._session(event.session)
         prompt, self._prompt = self._prompt, None
+        if event.kind == "load" and not event.agent:
+            session.see_load(own=event.skill == self._skill_path)
         for each in (prompt, event) if prompt and prompt.session == event.session else (event,):
             if moment := self._reader.read(each):
                 session.see(moment)

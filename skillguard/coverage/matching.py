@@ -6,11 +6,9 @@ from functools import lru_cache
 
 from skillguard.constraints.signals import PLACEHOLDER, find_in_text, pattern_found
 from skillguard.coverage.moments import Moment
-from skillguard.coverage.shell import Run, command_pattern
+from skillguard.coverage.shell import Run, pattern_of
 from skillguard.model.constraint import Signal
 from skillguard.text.words import words
-
-pattern_of = lru_cache(maxsize=4096)(command_pattern)
 
 
 class Match(IntEnum):

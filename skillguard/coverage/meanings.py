@@ -19,7 +19,7 @@ _BY_TOOL = {
     "web": "fetch search web research look documentation",
     "agent": "dispatch delegate launch spawn subagent agent request task",
     "skill": "invoke load use skill",
-    "ask": "ask question clarify confirm user approval option choice",
+    "ask": "ask question clarify confirm user approval option choice offer",
     "plan": "todo task checklist track create mark",
     "other": "call use tool",
 }
@@ -39,7 +39,8 @@ _BY_COMMAND = (
     (r"^(?:curl|wget) ", "fetch download request"),
 )
 _PATTERNS = [(re.compile(pattern), meaning) for pattern, meaning in _BY_COMMAND]
-_ANSWER = f"{_SAYS} summarize summarise summary output response answer return provide give include"
+_ANSWER = f"""{_SAYS} summarize summarise summary output response answer return provide give
+restate acknowledge acknowledgment evaluate assess understand propose recommend offer suggest"""
 
 
 @cache

@@ -1,13 +1,15 @@
 """A constraint, prepared for comparing with events."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from skillguard.constraints.grammar import BRANCH
-from skillguard.constraints.signals import PLACEHOLDER
 from skillguard.coverage.meanings import needs_a_call, terms
-from skillguard.model.constraint import Constraint
+from skillguard.coverage.shell import pattern_of
+from skillguard.model.constraint import Constraint, Signal
 from skillguard.text.words import stems
 
 Gate = Literal["always", "default", "occasion", "branch"]
@@ -27,7 +29,7 @@ _DEFAULT = re.compile(
 _ASIDE = re.compile(r"\([^()]*\)|(?:\be\.g\.|\bsuch as|\bso that|\bbecause|\bso )[^;]*")
 _EMPTY = (
     "following follow always never ensure sure make also first one two use need must every still "
-    "get keep like e g etc explicitly specific relevant actual based unless otherwise without "
+    "have let include form get keep like e g etc explicitly specific relevant actual based unless otherwise without "
     "whenever already really either yet instead rather via per x"
 )
 _MOST_TERMS = 8
@@ -43,13 +45,41 @@ class Probe:
     """The condition is that something is wrong or absent, so its words alone do not show it."""
     about_user: bool
     needs_call: bool
+    verb: str
+    has_own_signal: bool
+    """No instruction outside a branch asks for the same thing."""
+    has_own_head: bool
+    """No other instruction names the same program and subcommand."""
+
+    @property
+    def is_about_wording(self) -> bool:
+        return self.verb in terms("say express write mention apologize praise thank hedge respond")
 
     @property
     def stops(self) -> bool:
         return bool(re.match(r"(?:stop|abort|halt|exit|refuse|wait)\b", self.constraint.behaviour))
 
 
-def probe_for(constraint: Constraint) -> Probe:
+def probes_for(constraints: Sequence[Constraint]) -> list[Probe]:
+    demands = [constraint for constraint in constraints if not constraint.forbids]
+    heads = Counter(head for c in demands for head in {_identity(s)[:2] for s in c.signals})
+    routine = Counter(
+        key for c in demands if _gate(c) != "branch" for key in set(map(_identity, c.signals))
+    )
+    return [_probe(constraint, routine, heads) for constraint in constraints]
+
+
+def _identity(signal: Signal) -> tuple[str, ...]:
+    if signal.kind == "command" and (pattern := pattern_of(signal.value)):
+        return (*pattern.head, "", *sorted(pattern.flags))
+    return signal.kind, signal.value.split()[0] if signal.kind == "flag" else signal.value
+
+
+def _probe(
+    constraint: Constraint, routine: Counter[tuple[str, ...]], heads: Counter[tuple[str, ...]]
+) -> Probe:
+    keys = set(map(_identity, constraint.signals))
+    itself = _gate(constraint) != "branch"
     behaviour = _key_terms(constraint.behaviour)
     condition = constraint.condition
     about_user = bool(re.match(r"\w+ (?:the |a |your )?(?:user|human|they|asked)", condition, re.I))
@@ -62,7 +92,16 @@ def probe_for(constraint: Constraint) -> Probe:
         bool(TROUBLE.search(condition)),
         about_user,
         bool(behaviour) and needs_a_call(behaviour[0]),
+        "".join(behaviour[:1]),
+        all(routine[key] <= itself and not _is_commonplace(key) for key in keys),
+        any(heads[key[:2]] == 1 for key in keys),
     )
+
+
+def _is_commonplace(key: tuple[str, ...]) -> bool:
+    """What agents do all the time says nothing of why."""
+    everyday = ("read", "ls", "cat", "grep", "rg", "find", "python", "mkdir")
+    return key[0] in everyday or key in {("git", name, "") for name in ("status", "diff", "log")}
 
 
 def _gate(constraint: Constraint) -> Gate:
@@ -77,7 +116,11 @@ def _gate(constraint: Constraint) -> Gate:
     return "branch" if BRANCH.match(condition) and not activity else "occasion"
 
 
+def _split_names(text: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|_", " ", text)
+
+
 def _key_terms(text: str) -> list[str]:
-    found = stems(_ASIDE.sub(" ", PLACEHOLDER.sub(" ", text.replace("_", " ")))) or stems(text)
+    found = stems(_ASIDE.sub(" ", re.sub(r"<[^<>]{1,80}>", " ", _split_names(text)))) or stems(text)
     telling = (term for term in found if term not in terms(_EMPTY) and not term.isdigit())
     return list(dict.fromkeys(telling))[:_MOST_TERMS]

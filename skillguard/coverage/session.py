@@ -26,6 +26,8 @@ class Tally:
     behaviour: Sighting = Sighting()
     deed: Sighting = Sighting()
     """The behaviour's words in a call alone."""
+    act: Citation | None = None
+    """An event of the kind that the behaviour's verb names."""
     condition: Sighting = Sighting()
     request: Sighting = Sighting()
     """The behaviour's words in a prompt: the occasion for a prohibition."""
@@ -43,14 +45,24 @@ class Session:
         self.interrupted = False
         """It ended on a failed call, or with a question for the user."""
         self.last_answer: Citation | None = None
+        self.troubled = False
+        """Whether anything has gone wrong, or been said to."""
+        self.moved_on = False
+        """A later request loaded another skill, so shared words are likely chance."""
         self._position = 0
         self._open_calls: OrderedDict[str, Moment] = OrderedDict()
+
+    def see_load(self, own: bool) -> None:
+        self.moved_on = not own and (self.moved_on or bool(self.answer))
 
     def see(self, moment: Moment) -> None:
         self._position += 1
         call = self._open_calls.pop(moment.event.call_id, None) if moment.event.call_id else None
         self._note_progress(moment)
         for probe, tally in zip(self.probes, self.tallies, strict=True):
+            if self.moved_on:
+                self._see_signals(probe, tally, moment)
+                continue
             if probe.gate != "always":
                 self._see_condition(probe, tally, moment)
             if moment.event.kind == "user":
@@ -67,6 +79,9 @@ class Session:
 
     def _note_progress(self, moment: Moment) -> None:
         event = moment.event
+        self.troubled |= any(trouble for _, trouble in moment.facts)
+        if self.moved_on:
+            return
         self.incomplete |= event.missing and event.kind in ("call", "assistant")
         if event.kind == "call":
             self.calls += event.tool_kind not in ("skill", "plan")
@@ -78,12 +93,18 @@ class Session:
             self.answer = self.last_answer = moment.citation._replace(role="end")
             self.interrupted |= len(moment.text) < 400 and "?" in moment.text
 
-    def _see_act(self, probe: Probe, tally: Tally, moment: Moment) -> None:
+    def _see_signals(self, probe: Probe, tally: Tally, moment: Moment) -> None:
         constraint = probe.constraint
+        if constraint.forbids and self.moved_on:
+            return
         if tally.signal.strength < Match.EXACT:
             matches = (match_signal(s, moment, constraint.forbids) for s in constraint.signals)
             if (best := max(matches, default=Match.NONE)) > tally.signal.strength:
                 tally.signal = Sighting(best, moment.citation, position=self._position)
+
+    def _see_act(self, probe: Probe, tally: Tally, moment: Moment) -> None:
+        constraint = probe.constraint
+        self._see_signals(probe, tally, moment)
         if moment.event.kind == "call" or not probe.needs_call or constraint.forbids:
             self._see_words(probe, tally, moment.content, moment.meaning, moment)
         if constraint.forbids and moment.runs and not moment.produced:
@@ -94,6 +115,8 @@ class Session:
         self, probe: Probe, tally: Tally, content: frozenset[str], kind: frozenset[str], at: Moment
     ) -> None:
         found = len(probe.behaviour & (content | kind))
+        if tally.act is None and probe.verb in kind:
+            tally.act = at.citation
         # The kind of act alone, such as "a file was read", is too little to go on.
         if found > 1 or probe.behaviour & content or found == len(probe.behaviour):
             tally.behaviour = self._stronger(tally.behaviour, found, probe.behaviour, at)

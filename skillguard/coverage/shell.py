@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from skillguard.constraints.signals import PLACEHOLDER
@@ -14,13 +15,13 @@ _TOKEN = re.compile(
     re.S,
 )
 _QUOTED_SUBSTITUTION = re.compile(r"\$\(([^()]{1,500})\)")
-_WRAPPERS = word_set(
-    "sudo time env nohup exec xargs timeout nice npx bunx uvx if then else do while until ! { export"
-)
+_WRAPPERS = word_set("""
+sudo time env nohup exec xargs timeout nice npx bunx uvx if then else do while until ! { export
+""")
 _RUNNERS = word_set("uv poetry pipenv pdm hatch bundle pnpm")
 _INTERPRETERS = word_set("python node bash sh zsh ruby pwsh tsx deno bun")
 _SCRIPT = re.compile(r"\.(?:py|sh|ps1|[cm]?js|ts|rb)$|scripts/")
-_READERS = word_set("cat head tail sed less more nl bat awk grep rg jq yq get-content type")
+_READERS = word_set("cat head tail sed less more nl bat awk jq yq get-content type")
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
 _BLANK = "\0"
 
@@ -48,6 +49,8 @@ class Run(NamedTuple):
 
     @property
     def reads(self) -> list[str]:
+        if self.program in ("grep", "rg"):
+            return [] if {"--files", "-l"} & self.flags else self.operands[1:]
         return self.operands if self.program in _READERS else []
 
     @property
@@ -103,14 +106,19 @@ def _run(tokens: list[str], redirects: tuple[str, ...], depth: int) -> Iterator[
         return
     if program in _INTERPRETERS:
         first = next((i for i, word in enumerate(arguments) if word[:1] != "-"), None)
-        inline = first is None or not {"-c", "-e"}.isdisjoint(arguments[:first])
-        if first is not None and not inline:
-            if "-m" in arguments[:first] or _SCRIPT.search(arguments[first]):
-                program, arguments = _program_name(arguments[first]), arguments[first + 1 :]
+        if first is not None and _names_a_script(arguments, first):
+            program, arguments = _program_name(arguments[first]), arguments[first + 1 :]
     while program == "git" and arguments[:1] in (["-C"], ["-c"]):
         arguments = arguments[2:]
     if program or redirects:
         yield Run(program, tuple(arguments), redirects)
+
+
+def _names_a_script(arguments: list[str], first: int) -> bool:
+    options = arguments[:first]
+    if "-c" in options or "-e" in options:
+        return False
+    return "-m" in options or bool(_SCRIPT.search(arguments[first]))
 
 
 def _program_name(word: str) -> str:
@@ -137,7 +145,8 @@ class CommandPattern(NamedTuple):
         return not literally or set(self.values) <= set(run.arguments)
 
 
-def command_pattern(written: str) -> CommandPattern | None:
+@lru_cache(maxsize=4096)
+def pattern_of(written: str) -> CommandPattern | None:
     optional = re.sub(r"\[-[^\[\]]{0,80}\]", "", written)
     runs = (run for run in runs_in(PLACEHOLDER.sub(_BLANK, optional)) if run.program != "cd")
     run = next(runs, None)
