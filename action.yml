@@ -24,7 +24,7 @@ inputs:
     description: Only what is new since this revision blocks. "auto" takes it from the event; with "none", every error blocks.
     default: auto
   traces:
-    description: More recorded agent runs for coverage, one file or folder on each line.
+    description: Recorded agent runs, in place of those under evals/traces. One file or folder on each line.
     default: ""
   server-command:
     description: The command that starts an MCP server to test over stdio. It runs the checked code.

@@ -1,5 +1,6 @@
 """Joins the reports of `--shard I/N` runs into the report of one whole run."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any, cast
@@ -69,12 +70,14 @@ def _identity(report: Report) -> dict[str, object]:
 
 
 def _join(shards: Sequence[Report]) -> Report:
+    findings = _findings(shards)
+    rules = {name: rule for shard in shards for name, rule in shard["rules"].items()}
     whole: dict[str, Any] = {
         "verdict": "go",
         "remediation": [],
-        "findings": _findings(shards),
+        "findings": findings,
         "skills": [_skill(parts) for parts in zip(*(s["skills"] for s in shards), strict=True)],
-        "rules": {name: rule for shard in shards for name, rule in shard["rules"].items()},
+        "rules": {finding["rule"]: rules[finding["rule"]] for finding in findings},
         "not_tested": _gaps(gap for shard in shards for gap in shard["not_tested"]),
         "suppressed": sum(shard["suppressed"] for shard in shards),
     }
@@ -88,8 +91,18 @@ def _join(shards: Sequence[Report]) -> Report:
 
 def _findings(shards: Sequence[Report]) -> list[FindingEntry]:
     """A broken file that several shards need is reported by each, and counts once."""
-    found = (finding for shard in shards for finding in shard["findings"])
-    return list({tuple(finding.items()): finding for finding in found}.values())
+    found = {tuple(f.items()): f for shard in shards for f in shard["findings"]}
+    reporters = Counter(tuple(f.items()) for shard in shards for f in shard["findings"])
+    return [
+        finding
+        for identity, finding in found.items()
+        if not _needs_every_shard(finding) or reporters[identity] == len(shards)
+    ]
+
+
+def _needs_every_shard(finding: FindingEntry) -> bool:
+    """A skill's suppression that one shard had no use for may have served another."""
+    return finding["rule"] == "unused-suppression" and finding["path"] == finding.get("skill")
 
 
 def _gaps(gaps: Iterable[GapEntry]) -> list[GapEntry]:

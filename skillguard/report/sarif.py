@@ -7,7 +7,7 @@ from skillguard.model.finding import SEVERITIES
 from skillguard.model.report import FindingEntry, Report, RuleEntry
 from skillguard.storage import stable_json
 
-# GitHub refuses a run with more. At about 30 bytes each when gzipped, they stay under its 10 MB.
+# GitHub refuses a run with more.
 MAX_RESULTS = 25_000
 _MAX_DESCRIPTION = 1024
 _LEVELS = {"error": "error", "warning": "warning", "info": "note"}
@@ -64,11 +64,8 @@ def _result(finding: FindingEntry, rule_index: int, prefix: str) -> dict[str, An
                 }
             }
         ],
-        # GitHub follows an alert by the first key alone, and would else hash the line's text.
-        "partialFingerprints": {
-            "primaryLocationLineHash": f"{finding['fingerprint']}:1",
-            "skillguard/v1": finding["fingerprint"],
-        },
+        # GitHub's upload step adds a line hash, and warns about each one that it did not make.
+        "partialFingerprints": {"skillguard/v1": finding["fingerprint"]},
     }
     if "new" in finding:
         result["baselineState"] = "new" if finding["new"] else "unchanged"
@@ -92,5 +89,6 @@ def _invocation(report: Report, dropped: int) -> dict[str, Any]:
 
 def _literal(text: str) -> str:
     """In a SARIF message, brackets make a link and braces a placeholder."""
-    text = text.replace("[", "\\[").replace("]", "\\]")
+    if "](" in text:
+        text = text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
     return text.replace("{", "{{").replace("}", "}}")
