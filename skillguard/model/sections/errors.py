@@ -1,6 +1,8 @@
 """The report's errors sections."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
+
+from skillguard.model.error_message import LeakKind, Origin
 
 
 class ErrorEntry(TypedDict):
@@ -10,6 +12,14 @@ class ErrorEntry(TypedDict):
     detail: bool
     recovery: bool
     leak: bool
+    leaks: list[LeakKind]
+    path: str
+    line: int
+    origin: Origin
+    tool: NotRequired[str]
+    partial: NotRequired[bool]
+    """Some of its words are known only at run time, so a false element may be there after all."""
+    new: NotRequired[bool]
 
 
 class ErrorsOfSuite(TypedDict, total=False):

@@ -1,0 +1,158 @@
+"""Gathers the error messages in scope."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from skillguard.model.finding import Finding, invalid_file
+from skillguard.model.problems import BadFile
+from skillguard.read.source import SOURCE_SUFFIXES, Source, is_test_or_built, read_source
+
+if TYPE_CHECKING:
+    from skillguard.model.error_message import ErrorMessage
+    from skillguard.model.tool import Tool
+    from skillguard.pipeline.workspace import Workspace
+    from skillguard.read.tree import Tree
+
+_SCRIPT_SUFFIXES = (*SOURCE_SUFFIXES, ".sh", ".bash", ".zsh")
+_SCRIPT_FOLDERS = ("", "scripts", "bin")
+_PYTHON_REGISTRATIONS = (".tool", "@tool", "add_tool(", "Tool(", "from_function(")
+_PYTHON_ANSWERS = (".call_tool()", ".call_tool(validate", "on_call_tool", "ToolError", "cpError")
+_SCRIPT_ANSWERS = ("isError: true", "isError:true", "McpError", "CallToolRequest", "tools/call")
+_FAILURES = ("exit", "Exit", "rror", "ERROR", "ailed", "raise ", "throw ", "traceback", "die ")
+_OUTPUTS = ("print", "echo", "console.", "stderr", "exit", "Exit", "__main__", "throw ", "die ")
+
+
+class Gathering:
+    """Messages, and the faults of files that the user named."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.messages: list[ErrorMessage] = []
+        self.findings: list[Finding] = []
+        self._workspace = workspace
+        self._named = workspace.scope if workspace.request.command == "errors" else frozenset()
+
+    def read_sources(self, paths: Sequence[str]) -> None:
+        sources = [source for path in paths if (source := self._source(path))]
+        handled = self._handlers(sources)
+        for source in sources:
+            serves = source.path in handled or _answers_calls(source)
+            if not (serves or self._is_script(source)):
+                continue
+            from skillguard.read.errors.sources import handler_messages, script_messages
+
+            try:
+                if serves:
+                    self.messages += handler_messages(source, handled.get(source.path, ()))
+                else:
+                    self.messages += script_messages(source)
+            except BadFile as problem:
+                self._note(problem)
+
+    def read_named_data(self) -> None:
+        """JSON Lines of messages, or a trace."""
+        tree = self._workspace.tree
+        for path in sorted(self._named):
+            if tree.lists(path) and path.lower().endswith((".jsonl", ".ndjson", ".json")):
+                from skillguard.read.errors.rows import holds_rows, read_rows
+
+                try:
+                    text = tree.read_text(path)
+                    if holds_rows(text) or not self._read_trace(tree, path):
+                        messages, problems = read_rows(text, path)
+                        self.messages += messages
+                        self.findings += map(invalid_file, problems)
+                except BadFile as problem:
+                    if not self._read_trace(tree, path):  # A trace may be too large to hold.
+                        self._note(problem)
+            elif tree.lists(path) and not self._source(path) and not self.findings:
+                cause = "this is no Python, TypeScript, JavaScript, shell or JSON Lines file"
+                if not path.endswith("SKILL.md"):
+                    self._note(BadFile(path, cause, "Name a source file, or a .jsonl file."))
+
+    def read_traces(self, named: Sequence[str]) -> None:
+        """The coverage stage reports traces that cannot be read."""
+        from skillguard.pipeline.traces import find_traces
+
+        for trace in find_traces(self._workspace, named):
+            wanted = trace.named or self._workspace.in_scope(trace.path)
+            if wanted and trace.path not in self._named:
+                self._read_trace(trace.tree, trace.path)
+
+    def _read_trace(self, tree: Tree, path: str) -> bool:
+        from skillguard.read.errors.rows import trace_messages
+        from skillguard.read.traces.reader import TraceReader
+
+        distinct: dict[object, ErrorMessage] = {}
+        try:
+            for message in trace_messages(TraceReader(tree, path)):
+                distinct.setdefault((message.tool, message.text), message)
+        except BadFile:
+            return False
+        self.messages += distinct.values()
+        return True
+
+    def _source(self, path: str) -> Source | None:
+        if is_test_or_built(path) and path not in self._named:
+            return None
+        has_suffix = path.lower().endswith(_SCRIPT_SUFFIXES)
+        if not has_suffix and "." in path.rpartition("/")[2]:
+            return None
+        try:
+            source = read_source(self._workspace.tree, path)
+        except BadFile as problem:
+            self._note(problem)
+            return None
+        return source if has_suffix or source.text.startswith("#!") else None
+
+    def _handlers(self, sources: Iterable[Source]) -> dict[str, list[Tool]]:
+        """The tools, by the file that holds their handler."""
+        handled: defaultdict[str, list[Tool]] = defaultdict(list)
+        candidates = [source.path for source in sources if _may_register(source)]
+        if candidates:
+            from skillguard.read.tools.finder import ToolFinder
+
+            finder = ToolFinder(self._workspace.tree)
+            for path in candidates:
+                for tool in finder.read(path, named=path in self._named).tools:
+                    if tool.handler:
+                        handled[tool.handler.path].append(tool)
+        return handled
+
+    def _is_script(self, source: Source) -> bool:
+        path, text = source.path, source.text
+        if path in self._named:
+            return True
+        owner = self._workspace.owner(path)
+        if owner is None:
+            return False
+        inside = path[len(owner) - len("SKILL.md") :]
+        folder = inside.partition("/")[0] if "/" in inside else ""
+        return (
+            folder in _SCRIPT_FOLDERS
+            and any(sign in text for sign in _FAILURES)
+            and any(sign in text for sign in _OUTPUTS)
+            and source.is_readable
+        )
+
+    def _note(self, problem: BadFile) -> None:
+        """A file that was merely found may need a newer Python, or be a template."""
+        if problem.path in self._named and invalid_file(problem) not in self.findings:
+            self.findings.append(invalid_file(problem))
+
+
+def _may_register(source: Source) -> bool:
+    if source.path.endswith(".py"):
+        return any(sign in source.text for sign in _PYTHON_REGISTRATIONS)
+    return source.language == "typescript" and ("Tool" in source.text or "tool(" in source.text)
+
+
+def _answers_calls(source: Source) -> bool:
+    text = source.text
+    if source.path.endswith(".py"):
+        flags = "isError=True" in text or "is_error=True" in text or "MCPError" in text
+        return "mcp" in text and (flags or any(sign in text for sign in _PYTHON_ANSWERS))
+    answers = source.language == "typescript" and any(sign in text for sign in _SCRIPT_ANSWERS)
+    return answers and ("content" in text or "McpError" in text) and source.is_readable

@@ -1,0 +1,1 @@
+"""Finds the error messages that a caller sees: in source, in JSON Lines and in traces."""

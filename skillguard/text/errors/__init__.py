@@ -1,0 +1,1 @@
+"""What an error message says, and what it gives away."""

@@ -1,0 +1,190 @@
+"""Internals in an error message. A pattern is compiled only once its literal has been seen."""
+
+import re
+
+from skillguard.model.error_message import LeakKind
+from skillguard.text.secrets import find_secrets
+
+_Signs = tuple[tuple[str, str], ...]
+
+_STACK_TRACES: _Signs = (
+    ("Traceback (most recent call last)", ""),
+    ('File "', r'File "[^"\n]{1,300}", line \d'),
+    ("at ", r"(?m)^[ \t]{1,12}at [^\n]{1,300}(?::\d+:\d+\)?|\(<anonymous>\)|\(native\))[ \t]*$"),
+    ("at ", r"\bat (?:async |new )?[\w$.<>]{1,200} \([^()\s]{1,300}:\d+:\d+\)"),
+    ("at ", r"\bat [\w$./<>]{1,300}\(\w{1,100}\.(?:java|kt|scala|groovy|clj):\d+\)"),
+    (":line ", r" in [^\n]{1,300}\.(?:cs|vb|fs):line \d"),
+    ("at System.", r"at System\.[\w.`]{1,200}\("),
+    ("goroutine ", r"goroutine \d+ \["),
+    (".go:", r"\.go:\d+ \+0x"),
+    (".rb:", r"\.rb:\d+:in "),
+    (".php", r"\.php(?:\(\d+\): | on line \d|:\d)"),
+    ("panicked at ", ""),
+    ("stack backtrace:", ""),
+)
+_COMMANDS: _Signs = (
+    ("cmdline: ", ""),
+    ("Command failed", r"Command failed(?: with exit code \d+)?: [a-z/.]\S* "),
+    ("Command '", r"' (?:returned non-zero exit status|timed out after|died with)"),
+    ("sh: ", r"\b(?:ba|z|da)?sh: (?:line \d+: |\d+: |-c: |\S{1,100}: command not found)"),
+    ("exec: ", r'exec: "'),
+    ("exit status ", r": exit status \d"),
+)
+_EXCEPTIONS: _Signs = (
+    ("rrno", r"\[Errno -?\d+\]|\berrno[:=] ?-?\d"),
+    ("[WinError ", ""),
+    ("(os error ", ""),
+    (
+        "E",
+        r"\bE(?:NOENT|ACCES|PERM|EXIST|ISDIR|NOTDIR|NOTEMPTY|MFILE|NOSPC|PIPE|BUSY|INVAL|ROFS|LOOP"
+        r"|XDEV|BADF|AGAIN|PROTO|NAMETOOLONG|CONN[A-Z]{5,7}|TIMEDOUT|NOTFOUND|AI_AGAIN|ADDRINUSE"
+        r"|HOSTUNREACH|NETUNREACH|NOBUFS|NOMEM)\b|\bERR_[A-Z_]{4}|\bSQLITE_[A-Z]{4}",
+    ),
+    (
+        "Error",
+        r"\b(?:Type|Value|Key|Index|Attribute|Name|Runtime|OS|IO|ZeroDivision|Import|ModuleNotFound"
+        r"|FileNotFound|FileExists|Permission|Assertion|Recursion|Overflow|Memory|Unicode\w{0,6}"
+        r"|JSONDecode|Syntax|Reference|Range|URI|Operational|Integrity|Programming|Axios|Fetch|Abort"
+        r"|Connection\w{0,7}|Connect|Timeout|UnboundLocal|NotImplemented|IsADirectory|NotADirectory"
+        r"|HTTP|HTTPStatus|URL|SSL|CalledProcess|Lookup|EOF|Aggregate|Client|Parse|Data)Error"
+        r"(?:[:(]| \[|$)",
+    ),
+    ("Error", r"\b[a-z]\w{1,40}\.[A-Z]\w{1,60}Error\b|\d{3} (?:Client|Server) Error: "),
+    ("Exception", r"[a-z]Exception(?:[:(]|$)|\.[A-Z]\w{1,60}Exception\b"),
+    (".errors.", r"\w\.errors\.[A-Z]"),
+    (" object ", r"'\w{1,60}' object (?:has no|is not|does not|cannot|can't)| object at 0x"),
+    ("is not a function", r"[\w)] is not a function\b"),
+    (" is not ", r"name '\w{1,80}' is not defined|(?:^|: )[\w$]{1,80} is not defined$"),
+    (" is not ", r"[\w)] is not (?:iterable|a constructor|JSON serializable)|\" is not valid JSON"),
+    ("Cannot ", r"Cannot (?:read|set|destructure) propert|Cannot convert undefined or null"),
+    ("Cannot ", r"Cannot find (?:module|package) '|Cannot access '\w+' before|use 'in' operator"),
+    ("index out of range", r"(?:list|tuple|string|assignment|error:) index out of range"),
+    ("() ", r"\(\) (?:missing \d+ required|got an unexpected|got multiple|takes |argument )"),
+    (": line ", r": line \d+ column \d+ \(char \d"),
+    ("JSON", r"JSON at position \d|Unexpected end of JSON input"),
+    ("dial ", r"\bdial (?:tcp|udp|unix)\b"),
+    ("no such ", r"no such (?:table|column): |: no such (?:file or directory|host)"),
+    ("open ", r"\bopen [/.]\S{1,300}: (?:permission denied|is a directory)"),
+    ("does not exist", r'(?:relation|column) "[\w.]{1,100}" does not exist'),
+    ("constraint", r"(?:UNIQUE|NULL|KEY|CHECK) constraint failed|violates [\w -]{1,20} constraint"),
+    ("syntax", r'syntax error at or near "|near "[^"\n]{1,80}": syntax|error in your SQL syntax'),
+    ("<class '", ""),
+    ("NoneType", ""),
+    ("()", r"\w\(\):? (?:[\w']{1,30} ){0,3}(?:arg|must|expected|requires|can't|cannot|called)"),
+    (", not ", r", not ['\"]?(?:str|int|float|list|dict|tuple|bytes|bool|set)\b"),
+    (" found", r"expected [\w -]{1,40}, (?:str|int|float|list|dict|tuple|bytes|bool) found"),
+    (", got '", r"object, got '\w+'"),
+    (" at position ", r"(?:subpattern|repeat|parenthesis|set|escape \S+|range \S+) at position"),
+    (": line ", r": line \d+, column \d+$"),
+    ('in "<', r'in "<[\w ]{1,20}>", line \d'),
+    (". Received ", r'" (?:argument must be|is out of range)|The (?:first )?argument '),
+    (" must be in ", r"\b(?:month|hour|minute|second) must be in \d+\.\.\d"),
+    ("Invalid ", r"Invalid (?:count value: |string length|code point|typed array|language tag)"),
+    ("rror: ", r"\b[a-z]{2,20}\.error: "),
+    (": ", r"(?:^|: )(?:strconv\.\w+|json|yaml|sql|pq|tls|http2?|net/http|rpc error): [a-z]"),
+)
+# What interpreters and standard libraries say, once a handler has dropped the exception's name.
+_RUNTIME_TEXTS = (
+    "[object Object]|division by zero|modulo by zero|invalid literal for int()|unhashable type|"
+    "could not convert string to float|unsupported operand type|can only concatenate|"
+    "not supported between instances of|values to unpack|indices must be integers|codec can't |"
+    "maximum recursion depth|Maximum call stack size|No module named|Invalid isoformat string|"
+    "does not match format '|referenced before assignment|cannot access local variable|"
+    "cannot unpack non-|has no len()|has no attribute '|math domain error|pop from empty|"
+    "arg is an empty sequence|is not in list|x not in list|bytes-like object|changed size during|"
+    "I/O operation on closed file|Invalid time value|Invalid array length|Assignment to constant|"
+    "Converting circular structure|Invalid regular expression: /|URI malformed|socket hang up|"
+    "Reduce of empty array|ConnectionPool(host=|Max retries exceeded with url|<urlopen error|"
+    "CERTIFICATE_VERIFY_FAILED|nil pointer dereference|runtime error: |context deadline exceeded|"
+    "cannot unmarshal |looking for beginning of value|interface conversion: |x509: |SQLSTATE|"
+    "::unwrap()|Object reference not set|undefined method |Segmentation fault|to a BigInt|"
+    "cannot be interpreted as an integer|unhandled errors in a TaskGroup|is not iterable|"
+    "badly formed hexadecimal|Incorrect padding|Invalid base64-encoded string|non-hexadecimal|"
+    "File is not a zip file|Not a gzipped file|while decompressing data|incorrect header check|"
+    "unable to open database file|database is locked|file is not a database|bindings supplied|"
+    "unpack requires a buffer|offset-naive|day is out of range for month|unconverted data remains|"
+    "date value out of range|substring not found|empty separator|embedded null|Ran out of input|"
+    "negative dimensions|could not be broadcast|out of bounds for axis|positional indexer|"
+    "The truth value of a|not in index|No columns to parse|cannot convert float |too large to conv|"
+    "not all arguments converted|not enough arguments for format|Unknown format code|bad operand|"
+    "can't multiply sequence|can't be used in 'await'|Event loop is closed|no running event loop|"
+    "cannot import name|cannot pickle|is not in the subpath of|does not appear to be an IPv|"
+    "dictionary update sequence|is not callable|is not subscriptable|non-iterable instance|"
+    "Invalid time zone specified|serialize a BigInt|Cannot mix BigInt|called on null|"
+    "called on incompatible|Cannot assign to read only|Cannot add property|Cannot create property|"
+    "Body is unusable|Failed to parse URL from|getaddrinfo |Name or service not known|"
+    "Remote end closed connection|Connection reset by peer|All connection attempts failed|"
+    "unable to verify the first certificate|self-signed certificate|assignment to entry in nil|"
+    "slice bounds out of range|unexpected EOF|Cannot convert a Symbol|Cannot convert object to"
+)
+_SQL = (
+    r"\b(?:SELECT\s+(?:DISTINCT\s+)?(?:[\w.*\"`]{1,60}(?:\([^()]{0,80}\))?(?:\s+(?:AS|as)\s+\w+)?"
+    r",?\s{1,40}){1,40}?FROM\s+[\w\"`{]|INSERT\s+INTO\s+\S{1,80}\s*(?:\(|VALUES)"
+    r"|UPDATE\s+\S{1,80}\s+SET\s+\S{1,80}\s*=|DELETE\s+FROM\s+\S{1,80}\s+WHERE)"
+)
+_LOWER_CASE_SQL = r"\bselect (?:\* from \w|[\w., ]{1,200} from \w{1,60} where [\w.]{1,60} ?[=<>])"
+_ADVICE = ("example", "e.g", "such as", "like", "try", "use ", "run ", "instead", "expected")
+_CREDENTIALS = (
+    r"://[^\s:/@]{1,80}:([^\s/@]{3,200})@|\bBearer ([\w.~+/=-]{20,2000})"
+    r"|(?i:(?:password|api_?key|access_token|secret)=)([\w.~+/%-]{8,500})"
+)
+_STAND_INS = ("pass", "pwd", "secret", "***", "xxx", "your", "redacted", "token", "key", "example")
+
+
+def find_leaks(text: str, written: bool = False) -> list[LeakKind]:
+    """The gravest first. `written` text is an author's own, so it only resembles runtime text."""
+    found: dict[LeakKind, bool] = {
+        "secret": bool(_secret_spans(text)),
+        "stack trace": not written and _shows(text, _STACK_TRACES),
+        "SQL": _shows_sql(text),
+        "command line": not written and _shows(text, _COMMANDS),
+        "exception": not written and (is_crash(text) or _shows(text, _EXCEPTIONS)),
+    }
+    return [kind for kind, shown in found.items() if shown]
+
+
+def is_crash(text: str) -> bool:
+    """Python's KeyError is nothing but the key in quotes."""
+    head, _, last = text.strip().rpartition(": ")
+    failed = not head or head.lower().startswith(("error", "an error", "unexpected", "failed"))
+    bare_key = last[:1] == last[-1:] == "'" and last[1:-1].replace("-", "_").isidentifier()
+    if bare_key and failed and ": " not in head.removeprefix("Error: "):
+        return not any(word in head.lower() for word in ("found", "invalid", "unknown", "find"))
+    return any(phrase in text for phrase in _RUNTIME_TEXTS.split("|"))
+
+
+def without_secrets(text: str) -> str:
+    for start, end in sorted(_secret_spans(text), reverse=True):
+        text = f"{text[:start]}[secret]{text[end:]}"
+    return text
+
+
+def _shows(text: str, signs: _Signs) -> bool:
+    return any(literal in text and re.search(pattern, text) for literal, pattern in signs)
+
+
+def _shows_sql(text: str) -> bool:
+    if "[SQL: " in text:
+        return True
+    patterns = [_SQL] if any(word in text for word in ("FROM", "INTO", "UPDATE")) else []
+    patterns += [_LOWER_CASE_SQL] if "select " in text else []
+    for pattern in patterns:
+        for match in re.finditer(pattern, text):
+            before = " " + text[max(match.start() - 60, 0) : match.start()].lower()
+            offered = any(f"{edge}{sign}" in before for sign in _ADVICE for edge in " (\n")
+            if not offered or "failed to run " in before:
+                return True
+    return False
+
+
+def _secret_spans(text: str) -> list[tuple[int, int]]:
+    spans = [(secret.start, secret.end) for secret in find_secrets(text)]
+    if "@" in text or "=" in text or "Bearer " in text:
+        for match in re.finditer(_CREDENTIALS, text):
+            start, end = match.span(match.lastindex or 0)
+            value = text[start:end].lower()
+            made_up = value[0] in "<{[$" or any(word in value for word in _STAND_INS)
+            plain_word = match.lastindex != 1 and not any(map(str.isdigit, value))
+            if not (made_up or plain_word or any(a < end and start < b for a, b in spans)):
+                spans.append((start, end))
+    return spans
