@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from skillguard.model.finding import SEVERITIES, Finding
+from skillguard.model.suppression import Accepted
 
 
 def mark_new(
@@ -19,15 +20,30 @@ def mark_new(
     marked = []
     for finding in sorted(head, key=lambda finding: (_badness(finding), finding.line)):
         same = known[finding.rule.id, finding.path, finding.key]
-        excuse = next((old for old in same if not _is_worse(finding, old)), None)
-        if excuse is not None:
-            same.remove(excuse)
-        marked.append(finding._replace(new=excuse is None))
+        match = next((old for old in same if not _is_worse(finding, old)), None)
+        if match is not None:
+            same.remove(match)
+        marked.append(finding._replace(new=match is None))
     for finding in marked:
         worsened = known[finding.rule.id, finding.path, finding.key]
         if finding.new and worsened:
             worsened.pop()
     return marked, [finding for left in known.values() for finding in left]
+
+
+def excuse(findings: Sequence[Finding], baseline: Iterable[Accepted]) -> list[Finding]:
+    """The findings, with those that the baseline holds marked as not new."""
+    rules = {finding.rule.id: finding.rule for finding in findings}
+    accepted = [
+        rules[rule].at(path, 1, "", severity=severity, key=key, magnitude=magnitude)
+        for path, rule, key, severity, magnitude in baseline
+        if rule in rules
+    ]
+    older = [finding for finding in findings if finding.new is False]
+    unexcused = [finding for finding in findings if finding.new is not False]
+    # An entry is spent on the older finding first, so it cannot also excuse a new twin.
+    _, unspent = mark_new(older, accepted, str)
+    return older + mark_new(unexcused, unspent, str)[0]
 
 
 def _badness(finding: Finding) -> tuple[int, float]:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from hashlib import blake2b
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from skillguard.model.finding import SEVERITIES, Finding, Gap
+from skillguard.text.digest import digest
 from skillguard.version import VERSION
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # A skill that does not load, or does harm, comes before one that behaves badly.
 _FIRST_GROUPS = ("safety", "frontmatter", "files")
+_LEADING_KEYS = {"schema", "version", "command", "strict", "name", "path", "profile", "verdict"}
 
 
 def build_report(
@@ -81,6 +82,14 @@ def decide(report: Report) -> None:
         skill["verdict"] = "no-go" if skill["path"] in blocked_skills else "go"
     report["verdict"] = "no-go" if blocking else "go"
     report["remediation"] = _remediation(findings, report["rules"])
+    for entry in (report, *report["skills"]):
+        _order_keys(entry)
+
+
+def _order_keys(entry: Any) -> None:
+    """So that the bytes do not depend on which stage or shard supplied a section."""
+    for key in sorted(entry.keys() - _LEADING_KEYS):
+        entry[key] = entry.pop(key)
 
 
 def blocks(finding: FindingEntry) -> bool:
@@ -93,7 +102,6 @@ def finding_entries(findings: Iterable[Finding]) -> list[FindingEntry]:
     for finding in sorted(findings, key=lambda finding: (finding.line, finding.message)):
         identity = f"{finding.rule.id}\0{finding.path}\0{finding.key}"
         seen[identity] += 1
-        digest = blake2b(f"{identity}\0{seen[identity]}".encode(errors="replace"), digest_size=10)
         entry: FindingEntry = {
             "rule": finding.rule.id,
             "severity": finding.severity,
@@ -101,7 +109,7 @@ def finding_entries(findings: Iterable[Finding]) -> list[FindingEntry]:
             "line": finding.line,
             "message": finding.message,
             "help": finding.help,
-            "fingerprint": digest.hexdigest(),
+            "fingerprint": digest(identity, str(seen[identity])),
         }
         if finding.skill is not None:
             entry["skill"] = finding.skill

@@ -105,3 +105,12 @@ def as_list(value: object) -> tuple[str, ...]:
     """The entries of a list or of a comma-separated string."""
     items = value.split(",") if isinstance(value, str) else value if isinstance(value, list) else []
     return tuple(text for item in items if item is not None and (text := str(item).strip()))
+
+
+def ancestry(path: str) -> list[str]:
+    """`path`, then each folder above it, ending with the root."""
+    found = [path]
+    while path:
+        path = path.rpartition("/")[0]
+        found.append(path)
+    return found

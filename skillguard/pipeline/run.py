@@ -2,60 +2,133 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
+from skillguard.gate.severity import gap_findings
 from skillguard.gate.verdict import build_report
-from skillguard.pipeline.stages import Stage
-from skillguard.pipeline.workspace import Workspace
+from skillguard.model.finding import Finding, Gap
+from skillguard.pipeline.policy import Policy
 
 if TYPE_CHECKING:
+    from skillguard.model.measurement import Measurement
     from skillguard.model.report import Report, SkillEntry, SuiteSections
+    from skillguard.pipeline.change import Change
+    from skillguard.pipeline.stages import Stage
+    from skillguard.pipeline.workspace import Workspace
+
+
+class Outcome(NamedTuple):
+    findings: list[Finding]
+    measurements: Sequence[Measurement]
+    change: Change | None
+    suppressed: int
+    fixed: int
 
 
 def run_stages(workspace: Workspace, stages: Iterable[Stage]) -> Report:
-    from skillguard.gate.matching import mark_new
-    from skillguard.gate.severity import apply_settings, gap_findings
+    return report_of(workspace, judge(workspace, stages))
 
-    request = workspace.request
+
+def judge(workspace: Workspace, stages: Iterable[Stage]) -> Outcome:
+    """Measure, then settle which findings count and which of them are new."""
+    policy = Policy(workspace)
+    policy.validate()
+    baseline = policy.baseline()
     change = None
-    if request.base:
+    if workspace.request.base:
         from skillguard.pipeline.change import Change
 
-        change = Change(workspace, request.base)
+        change = Change(workspace, workspace.request.base)
     results = [
-        stage.measure_change(change) if change else stage.measure(workspace) for stage in stages
+        stage.measure_change(change) if change else stage.measure(workspace)
+        for stage in stages
+        if stage.shardable or workspace.is_first_shard
     ]
-    gaps = [gap for result in results for gap in result.gaps if gap.paths]
-    findings = [finding for result in results for finding in result.findings]
-    if request.strict:
-        findings += gap_findings(gaps)
-    findings = apply_settings(findings, workspace.settings, request.strict)
-    findings = [f._replace(skill=f.skill or workspace.owner(f.path)) for f in findings]
+    if not workspace.is_first_shard:
+        _ = workspace.skills  # Reading them brings their suppressions to light.
+    findings = _gather(workspace, [(each.findings, each.gaps) for each in results])
+    findings = policy.grade(policy.unsuppressed(findings))
+    fixed = 0
     if change:
-        before = [finding for result in results for finding in result.base_findings]
-        before += gap_findings([gap for result in results for gap in result.base_gaps])
-        before = apply_settings(before, workspace.settings, request.strict)
-        findings, _ = mark_new(findings, before, change.head_path)
-    skills: list[SkillEntry] = []
-    for skill in workspace.skills:
-        entry: SkillEntry = {
-            "name": skill.name,
-            "path": skill.path,
-            "profile": skill.profile,
-            "verdict": "go",
-        }
-        if change:
-            changed = skill.path in change.changed_skills
-            known = change.base_path(skill.path)
-            entry["change"] = "added" if not known else "changed" if changed else "unchanged"
-        for result in results:
-            entry.update(result.skills.get(skill.path, {}))  # type: ignore[typeddict-item]
-        skills.append(entry)
+        findings, fixed = _against_base(change, policy, findings, results)
+    if baseline is not None:
+        from skillguard.gate.matching import excuse
+
+        findings = excuse(findings, baseline)
+    owned = [f if f.skill else f._replace(skill=workspace.owner(f.path)) for f in findings]
+    return Outcome(owned, results, change, policy.suppressed, fixed)
+
+
+def _gather(
+    workspace: Workspace, parts: Iterable[tuple[Sequence[Finding], Sequence[Gap]]]
+) -> list[Finding]:
+    """Two stages that read one file report its fault once."""
+    gathered: list[Finding] = []
+    for findings, gaps in parts:
+        earlier = {finding[:5] for finding in gathered} if findings else set()
+        gathered += [finding for finding in findings if finding[:5] not in earlier]
+        if workspace.request.strict:
+            gathered += gap_findings(gaps)
+    return gathered
+
+
+def _against_base(
+    change: Change, policy: Policy, findings: list[Finding], results: Sequence[Measurement]
+) -> tuple[list[Finding], int]:
+    from skillguard.gate.matching import mark_new
+    from skillguard.pipeline.weakening import weakenings
+
+    earlier = _gather(change.base, [(each.base_findings, each.base_gaps) for each in results])
+    # The head's severities apply to both sides: promoting a rule makes no old finding new.
+    earlier = policy.grade(Policy(change.base).unsuppressed(earlier))
+    findings, gone = mark_new(findings, earlier, change.head_path)
+    if change.head.is_first_shard:
+        findings += [f._replace(new=True) for f in policy.grade(weakenings(change, policy))]
+    hidden = {(each.path, each.rule) for each in policy.suppressions()}
+    mended = [
+        finding
+        for finding in gone
+        if finding.severity != "info"
+        and change.head.includes(path := change.head_path(finding.path))
+        and (path, finding.rule.id) not in hidden
+    ]
+    return findings, len(mended)
+
+
+def report_of(workspace: Workspace, outcome: Outcome) -> Report:
+    request = workspace.request
     sections: SuiteSections = {}
-    for result in results:
-        sections.update(result.sections)
-    report = build_report(request.command, request.strict, findings, skills, sections, gaps, 0)
-    if change:
-        report["base"] = {"ref": change.revision.ref, "commit": change.revision.commit, "fixed": 0}
+    for measurement in outcome.measurements:
+        sections.update(measurement.sections)
+    report = build_report(
+        request.command,
+        request.strict,
+        outcome.findings,
+        [_skill_entry(workspace, path, outcome) for path in workspace.skill_paths],
+        sections,
+        [gap for measurement in outcome.measurements for gap in measurement.gaps if gap.paths],
+        outcome.suppressed,
+    )
+    if outcome.change:
+        revision = outcome.change.revision
+        report["base"] = {"ref": revision.ref, "commit": revision.commit, "fixed": outcome.fixed}
+    if request.shard:
+        report["shard"] = request.shard
     return report
+
+
+def _skill_entry(workspace: Workspace, path: str, outcome: Outcome) -> SkillEntry:
+    name, profile = workspace.identities.get(path) or (
+        workspace.skill(path).name,
+        workspace.skill(path).profile,
+    )
+    entry: SkillEntry = {"name": name, "path": path, "profile": profile, "verdict": "go"}
+    if change := outcome.change:
+        if change.base_path(path) is None:
+            entry["change"] = "added"
+        else:
+            entry["change"] = "changed" if path in change.changed_skills else "unchanged"
+    for measurement in outcome.measurements:
+        entry.update(measurement.skills.get(path, {}))  # type: ignore[typeddict-item]
+    return entry

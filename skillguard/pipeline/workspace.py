@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from zlib import crc32
 
 from skillguard.model.settings import Settings
-from skillguard.model.skill import Skill
+from skillguard.model.skill import Skill, ancestry
 from skillguard.pipeline.request import Request
 from skillguard.pipeline.scope import locate, named_file
 from skillguard.read.settings import read_settings
@@ -26,17 +25,20 @@ class Workspace:
         self.request = request
         self.scope = frozenset(scope)
         """The caller's paths from the root; "" is the whole root."""
+        self.identities: dict[str, tuple[str, str]] = {}
+        """Name and profile by path, for skills that the cache saved us from parsing."""
         self._skills: dict[str, Skill] = {}
 
     @cached_property
     def all_files(self) -> list[str]:
         """Every file that is not excluded, in scope or not."""
-        excludes = self.settings.excludes
-        return [
-            path
-            for path in self.tree.files
-            if not (excludes and excludes(path)) and not self._is_fixture(path)
-        ]
+        return list(filter(self.includes, self.tree.files))
+
+    @cached_property
+    def plugins(self) -> set[str]:
+        """The folders that are Claude Code plugins."""
+        manifest = ".claude-plugin/plugin.json"
+        return {p[: -len(manifest)].rstrip("/") for p in self.tree.files if p.endswith(manifest)}
 
     @cached_property
     def files(self) -> list[str]:
@@ -71,15 +73,25 @@ class Workspace:
 
     def owner(self, path: str) -> str | None:
         """The SKILL.md of the nearest skill whose folder holds `path`."""
-        return next(filter(None, map(self._skill_by_folder.get, _ancestry(path))), None)
+        return next(filter(None, map(self._skill_by_folder.get, ancestry(path))), None)
+
+    def includes(self, path: str) -> bool:
+        excludes = self.settings.excludes
+        return not (excludes and excludes(path)) and not self._is_fixture(path)
 
     def in_scope(self, path: str) -> bool:
-        return "" in self.scope or not self.scope.isdisjoint(_ancestry(path))
+        return "" in self.scope or not self.scope.isdisjoint(ancestry(path))
 
     def in_shard(self, key: str) -> bool:
         """Whether this run of a --shard matrix does the work for `key`, usually a path."""
+        from zlib import crc32
+
         index, count = self.request.shard or (1, 1)
         return crc32(key.encode(errors="surrogateescape")) % count == index - 1
+
+    @property
+    def is_first_shard(self) -> bool:
+        return self.request.shard is None or self.request.shard[0] == 1
 
     @cached_property
     def _skill_by_folder(self) -> dict[str, str]:
@@ -88,21 +100,12 @@ class Workspace:
     def _is_fixture(self, path: str) -> bool:
         if "fixtures" not in path and "testdata" not in path:
             return False
-        for folder in _ancestry(path):
+        for folder in ancestry(path):
             if folder in self.scope:
                 return False
             if folder.rpartition("/")[2] in _FIXTURE_FOLDERS:
                 return not self.tree.lists(folder + "/SKILL.md")
         return False
-
-
-def _ancestry(path: str) -> list[str]:
-    """`path`, then each folder above it, ending with the root."""
-    found = [path]
-    while path:
-        path = path.rpartition("/")[0]
-        found.append(path)
-    return found
 
 
 def open_workspace(request: Request) -> Workspace:

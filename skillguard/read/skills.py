@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
-from skillguard.model.document import Document
 from skillguard.model.limits import MAX_LINE_CHARACTERS, MAX_SKILL_BYTES
 from skillguard.model.problems import BadFile
 from skillguard.model.skill import Fault, Profile, Skill
@@ -65,15 +64,17 @@ def peek_name(tree: Tree, path: str) -> str | None:
 
 def read_skill(tree: Tree, path: str, profile: str | None = None) -> Skill:
     """Never raises: what went wrong is in the skill's faults."""
-    folder_name = os.path.basename(path.rpartition("/")[0] or tree.root)
     try:
-        data = tree.read_bytes(path, MAX_SKILL_BYTES)
-        text = decode(data, path)
-        _refuse_long_lines(text, path)
+        return parse_skill(tree, path, tree.read_bytes(path, MAX_SKILL_BYTES), profile)
     except BadFile as problem:
         fault = Fault("unreadable", problem.line or 1, problem.cause, problem.remedy)
-        chosen = _choose_profile(tree, path, {}, profile)
-        return Skill(path, chosen, folder_name, Document(path, {}, {}), b"", 0, 1, (fault,))
+        return parse_skill(tree, path, b"", profile)._replace(faults=(fault,))
+
+
+def parse_skill(tree: Tree, path: str, data: bytes, profile: str | None = None) -> Skill:
+    folder_name = os.path.basename(path.rpartition("/")[0] or tree.root)
+    text = decode(data, path)
+    _refuse_long_lines(text, path)
     frontmatter, body_start, faults = split_frontmatter(text, path)
     if data.startswith(codecs.BOM_UTF8):
         faults.append(Fault("bom", 1))

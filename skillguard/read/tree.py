@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from skillguard.model.limits import MAX_FILE_BYTES
 from skillguard.model.problems import BadFile
+from skillguard.model.suppression import MARKER
 from skillguard.read.encoding import decode
 
 
@@ -15,6 +16,8 @@ class Tree(ABC):
 
     def __init__(self, root: str) -> None:
         self.root = root
+        self.with_suppressions: set[str] = set()
+        """Of the files read so far. Noting them here saves reading everything twice."""
 
     @cached_property
     def files(self) -> list[str]:
@@ -59,6 +62,8 @@ class Tree(ABC):
                 f"the file is larger than the limit of {limit:,} bytes",
                 "Split it, or list it under `exclude` in the settings.",
             )
+        if MARKER in data:
+            self.with_suppressions.add(path)
         return data
 
     def read_text(self, path: str, limit: int = MAX_FILE_BYTES) -> str:

@@ -30,7 +30,7 @@ def is_new(finding: FindingEntry) -> bool:
 def tally(report: Report) -> str:
     """The counts that decide the verdict, in a sentence or two."""
     counts = Counter(finding["severity"] for finding in report["findings"] if is_new(finding))
-    new = "new " if "base" in report else ""
+    new = "new " if "base" in report or any("new" in f for f in report["findings"]) else ""
     found = (
         f"{plural(counts['error'], new + 'error')}, {plural(counts['warning'], new + 'warning')}"
     )

@@ -47,7 +47,8 @@ GENERIC_PHRASE = Rule(
 _AVOIDANCE = (
     r"\b(?:avoid\w*|never|don['’]t|do not|must not|should not|not contain"
     r"|no (?:stub|placeholder)\w*|forbid\w*|prohibit\w*|banned|reject\w*|anti-?patterns?|sentinels?|red flags?"
-    r"|(?:stub|generic|placeholder)[ _-](?:detect|phrase|pattern|marker|check|text|workflow)\w*"
+    r"|(?:stub|generic|placeholder)[ _-]"
+    r"(?:detect|phrase|pattern|marker|check|text|workflow)\w*"
     r"|instead of)\b|❌|🚫|✗"
 )
 _BAD_EXAMPLE = r"^\W*(?:\w+ )?(?:bad|wrong|incorrect|before)\b\W*(?:$|[:(—–-]|example)"

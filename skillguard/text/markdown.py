@@ -40,7 +40,8 @@ class Outline:
     @cached_property
     def prose(self) -> str:
         """The text with every fenced line emptied, so that line numbers still hold."""
-        parts, position = [], 0
+        parts: list[str] = []
+        position = 0
         for fence in self.fences:
             emptied = "\n" * self.text.count("\n", fence.start, fence.end)
             parts += (self.text[position : fence.start], emptied)
@@ -63,6 +64,15 @@ class Outline:
     def lowered(self) -> str:
         """The text in lower case, offset for offset."""
         return self.text.replace("İ", "I").lower()
+
+    @cached_property
+    def indented_code_lines(self) -> set[int]:
+        """Only a parser can tell these from list items. It is slow: ask last."""
+        from markdown_it import MarkdownIt
+
+        tokens = MarkdownIt().disable("inline").parse(self.text)
+        blocks = (token.map for token in tokens if token.type == "code_block" and token.map)
+        return {self.first_line + row for start, end in blocks for row in range(start, end)}
 
     def fence_at(self, offset: int) -> Fence | None:
         index = bisect_right(self.fences, offset, key=lambda fence: fence.start)

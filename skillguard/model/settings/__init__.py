@@ -51,19 +51,19 @@ class Settings(NamedTuple):
         """One table's values as they apply to `path`: `settings.table(LintSettings, path)`."""
         name = kind.__module__.rpartition(".")[2]
         values: dict[str, Any] = {}
-        for layer in self._layers_for(path):
+        for layer in self.layers_for(path):
             values.update(layer.tables.get(name, {}))
         return kind(**values)
 
     def level(self, rule: str, path: str | None = None) -> Level | None:
-        levels = (layer.rules.get(rule) for layer in reversed(self._layers_for(path)))
+        levels = (layer.rules.get(rule) for layer in reversed(self.layers_for(path)))
         return next(filter(None, levels), None)
 
-    def profile(self, path: str) -> str | None:
-        profiles = (layer.profile for layer in reversed(self._layers_for(path)))
+    def profile(self, path: str | None) -> str | None:
+        profiles = (layer.profile for layer in reversed(self.layers_for(path)))
         return next(filter(None, profiles), None)
 
-    def _layers_for(self, path: str | None) -> list[Layer]:
+    def layers_for(self, path: str | None) -> list[Layer]:
         return [
             layer
             for layer in self.layers

@@ -11,7 +11,7 @@ class LintSettings(NamedTuple):
     ] = 500
     max_reference_depth: Annotated[
         int, Option("How many links away from SKILL.md a file may be.", minimum=1, stricter="lower")
-    ] = 2
+    ] = 1
     max_similarity: Annotated[
         float, Option("Share of five-word runs at which bodies are near copies.", 0.5, 1, "lower")
     ] = 0.8

@@ -1,0 +1,86 @@
+"""What a hook answers for: the files that it is handed, and what the commit breaks elsewhere."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from skillguard.model.finding import Finding
+from skillguard.model.problems import BadFile, CannotRun
+from skillguard.pipeline.request import Request
+from skillguard.pipeline.run import judge, report_of
+from skillguard.pipeline.scope import relative_to
+from skillguard.pipeline.static import static_stages
+from skillguard.pipeline.workspace import Workspace, load_settings
+from skillguard.read.git import GitFailed, git_fields
+from skillguard.read.worktree import WorkTree
+
+if TYPE_CHECKING:
+    from skillguard.model.report import Report
+
+
+def check_commit(hook: str, request: Request) -> Report:
+    """`request.paths` are the files that pre-commit handed over, from the top of the repository."""
+    root = os.getcwd()
+    handed = {relative_to(root, os.path.abspath(path)) for path in request.paths}
+    tree = WorkTree(root)
+    settings = load_settings(tree, request)
+    before = os.environ.get("PRE_COMMIT_FROM_REF") or "HEAD"
+    everything = Workspace(tree, settings, request, [""])
+    # Being handed a fixture is not the same as a user naming it.
+    handed = set(filter(everything.includes, handed))
+    workspace = Workspace(tree, settings, request, sorted(handed | _dependants(everything, before)))
+    outcome = judge(workspace, static_stages(hook))
+    findings = [finding for finding in outcome.findings if finding.path in handed]
+    if len(findings) < len(outcome.findings):
+        broken = _newly_broken(workspace, hook, before)
+        findings += [f for f in outcome.findings if f.path not in handed and _identity(f) in broken]
+    return report_of(workspace, outcome._replace(findings=findings))
+
+
+def _dependants(workspace: Workspace, before: str) -> set[str]:
+    """The skills that may rely on a file or a name that the commit takes away."""
+    deleted, renames_a_skill = _removals(workspace.tree.root, before)
+    hints = {part.encode(errors="replace") for path in deleted for part in path.split("/")[-2:]}
+    if renames_a_skill:
+        hints.add(b"related-skills")
+    found = {owner for path in deleted if (owner := workspace.owner(path))}
+    for path in workspace.all_skill_paths if hints else ():
+        with suppress(BadFile):
+            # Past a few hundred names, linting every skill is quicker than searching each.
+            if len(hints) > 300 or any(map(workspace.tree.read_bytes(path).__contains__, hints)):
+                found.add(path)
+    return found
+
+
+def _removals(root: str, before: str) -> tuple[list[str], bool]:
+    """The files deleted, and whether a skill's name may have gone."""
+    after = os.environ.get("PRE_COMMIT_TO_REF")
+    diff = (
+        "diff",
+        f"{before}...{after}" if after else "--cached",
+        "-z",
+        "--name-only",
+        "--no-renames",
+    )
+    try:
+        deleted = git_fields(root, *diff, "--diff-filter=D")
+        renamed = git_fields(root, *diff, "--diff-filter=DM", "-G^name:", "--", "*SKILL.md")
+    except GitFailed:
+        return [], False
+    return deleted, bool(renamed)
+
+
+def _newly_broken(workspace: Workspace, hook: str, before: str) -> set[tuple[str, int, str]]:
+    request = workspace.request._replace(base=before)
+    again = Workspace(workspace.tree, workspace.settings, request, sorted(workspace.scope))
+    try:
+        findings = judge(again, static_stages(hook)).findings
+    except CannotRun:  # The first commit has nothing before it.
+        return set()
+    return {_identity(finding) for finding in findings if finding.new}
+
+
+def _identity(finding: Finding) -> tuple[str, int, str]:
+    return finding.path, finding.line, finding.message

@@ -1,0 +1,135 @@
+"""Plans and writes the fixes of `lint --fix`, leaving every other byte as it was."""
+
+import codecs
+import difflib
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from skillguard.model.finding import Finding
+from skillguard.model.problems import CannotRun
+from skillguard.model.settings.lint import LintSettings
+from skillguard.model.settings.router import RouterSettings
+from skillguard.model.skill import Skill
+from skillguard.pipeline.policy import Policy
+from skillguard.pipeline.workspace import Workspace
+from skillguard.read.git import GitFailed, git
+from skillguard.read.skills import parse_skill
+from skillguard.rules.skill.fields import check_fields
+from skillguard.rules.skill.fixes import Edit, edit_for
+from skillguard.rules.skill.keywords import check_keywords
+from skillguard.rules.skill.loading import check_loading
+from skillguard.rules.skill.names import check_name
+from skillguard.storage import write_atomically
+
+_MOST_EDITS = 200
+
+
+class Fix(NamedTuple):
+    path: str
+    new_path: str
+    before: bytes
+    after: bytes
+    rules: list[str]
+
+
+def plan_fixes(workspace: Workspace) -> list[Fix]:
+    planner = _Planner(workspace)
+    return [fix for skill in workspace.skills if (fix := planner.plan(skill))]
+
+
+class _Planner:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._policy = Policy(workspace)
+        self._policy.validate()
+        self._taken = {skill.name for skill in workspace.catalogue}
+        self._referred_to = {name for skill in workspace.catalogue for name in skill.related_skills}
+
+    def plan(self, skill: Skill) -> Fix | None:
+        tree = self._workspace.tree
+        if tree.is_link(skill.path) or any(
+            f.kind in ("unreadable", "encoding") for f in skill.faults
+        ):
+            return None
+        before = data = tree.read_bytes(skill.path)
+        found = {finding.rule.id for finding in self._findings(skill)}
+        rules = [rule for rule in ("file-encoding", "file-name-case") if rule in found]
+        if "file-encoding" in rules:
+            data = data.removeprefix(codecs.BOM_UTF8)
+        for _ in range(_MOST_EDITS):
+            step = next(self._edits(skill), None)
+            if step is None:
+                break
+            data = _edited(data, step[1])
+            rules.append(step[0])
+            skill = parse_skill(tree, skill.path, data, skill.profile)
+            self._taken.add(skill.name)
+        path = skill.file("SKILL.md") if "file-name-case" in rules else skill.path
+        return Fix(skill.path, path, before, data, sorted(set(rules))) if rules else None
+
+    def _edits(self, skill: Skill) -> Iterator[tuple[str, Edit]]:
+        def name_is_free(name: str) -> bool:
+            # Renaming must not create a duplicate, or strand the skills that refer to this one.
+            domain = skill.folder.rpartition("/")[0].rpartition("/")[2]
+            strands = skill.name in self._referred_to and skill.name != f"{domain}-{name}"
+            return name not in self._taken and not strands
+
+        for finding in self._findings(skill):
+            if edit := edit_for(finding, skill, name_is_free):
+                yield finding.rule.id, edit
+
+    def _findings(self, skill: Skill) -> list[Finding]:
+        settings = self._workspace.settings
+        router = settings.table(RouterSettings, skill.path)
+        findings = [
+            *check_loading(skill, is_link=False),
+            *check_fields(skill, settings.table(LintSettings, skill.path)),
+            *check_name(skill),
+        ]
+        # Dropping a repeat must not turn a warning into a trigger-count error.
+        if skill.profile != "router" or len(skill.triggers) > router.min_triggers:
+            findings += check_keywords(skill, router)
+        return self._policy.grade(self._policy.unsuppressed(findings))
+
+
+def _edited(data: bytes, edit: Edit) -> bytes:
+    lines = data.splitlines(keepends=True)
+    old = lines[edit.first - 1 : edit.last]
+    endings = (line[len(line.rstrip(b"\r\n")) :] for line in old)
+    lines[edit.first - 1 : edit.last] = [
+        text.encode() + ending for text, ending in zip(edit.lines, endings, strict=False)
+    ]
+    return b"".join(lines)
+
+
+def apply_fix(workspace: Workspace, fix: Fix) -> None:
+    root = workspace.tree.root
+    write_atomically(os.path.join(root, fix.path), fix.after)
+    if fix.new_path == fix.path:
+        return
+    # Where the file system ignores case, git notices the new spelling only through `git mv`.
+    with suppress(GitFailed):
+        git(root, "mv", "--", fix.path, fix.new_path)
+        return
+    try:
+        os.rename(os.path.join(root, fix.path), os.path.join(root, fix.new_path))
+    except OSError as error:
+        raise CannotRun(
+            f"cannot rename {fix.path}: {error.strerror}", "Rename it by hand."
+        ) from None
+
+
+def as_patch(fix: Fix) -> str:
+    """In the form that `git apply` takes."""
+    header = f"diff --git a/{fix.path} b/{fix.new_path}\n"
+    if fix.new_path != fix.path:
+        header += f"rename from {fix.path}\nrename to {fix.new_path}\n"
+    before, after = (
+        [line.decode() for line in data.splitlines(True)] for data in (fix.before, fix.after)
+    )
+    lines = difflib.unified_diff(before, after, f"a/{fix.path}", f"b/{fix.new_path}")
+    return header + "".join(
+        line if line.endswith("\n") else line + "\n\\ No newline at end of file\n" for line in lines
+    )

@@ -1,0 +1,47 @@
+"""Gathers what a change did to the settings, the suppressions and the baseline."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from skillguard.gate import weakening
+from skillguard.model.finding import Finding
+from skillguard.model.problems import BadFile
+from skillguard.model.suppression import Suppression
+from skillguard.pipeline.change import Change
+from skillguard.pipeline.policy import Policy
+from skillguard.read.settings_parser import table_names, table_type
+from skillguard.read.suppressions import read_suppressions
+
+
+def weakenings(change: Change, policy: Policy) -> Iterator[Finding]:
+    base, head = change.base.settings, change.head.settings
+    if base.text != head.text:
+        has_overrides = len(base.layers) > 1 or len(head.layers) > 1
+        files = sorted(change.head.files, key=_skills_first) if has_overrides else []
+        places = [(None, None), *((change.base_path(path) or path, path) for path in files)]
+        tables = {name: table_type(name) for name in table_names()}
+        yield from weakening.loosened_settings(base, head, places, tables, policy.rule_named)
+        moved = map(change.head_path, change.base.files)
+        hidden = [p for p in moved if change.head.tree.lists(p) and not change.head.includes(p)]
+        hidden.sort(key=_skills_first)
+        yield from weakening.newly_excluded(base, head, hidden)
+    added = [each for each in policy.suppressions() if each.path in change.changed]
+    earlier = _base_suppressions(change, {each.path for each in added})
+    yield from weakening.new_suppressions(earlier, added, change.head_path)
+    if head.baseline in change.changed:
+        old = []
+        with suppress(BadFile):
+            old = Policy(change.base).baseline() or []
+        yield from weakening.longer_baseline(
+            head.baseline, old, policy.baseline() or [], change.head_path
+        )
+
+
+def _base_suppressions(change: Change, head_paths: set[str]) -> Iterator[Suppression]:
+    for path in filter(None, map(change.base_path, sorted(head_paths))):
+        with suppress(BadFile):
+            yield from read_suppressions(change.revision.read_text(path), path)
+
+
+def _skills_first(path: str) -> bool:
+    return not path.endswith("SKILL.md")

@@ -1,0 +1,55 @@
+"""A repository's own rules: patterns in the settings."""
+
+from collections.abc import Iterator, Sequence
+
+from skillguard.model.finding import Finding, Rule, quoted
+from skillguard.model.problems import CannotRun
+from skillguard.model.settings import HouseRule
+from skillguard.model.skill import Skill
+from skillguard.text.markdown import Outline
+
+_SECONDS_PER_SKILL = 2
+_MOST_MATCHES = 20
+
+
+def as_rule(house: HouseRule) -> Rule:
+    demand = "requires" if house.required else "forbids"
+    why = f"This repository's settings {demand} {quoted(house.pattern)} in the {house.where}."
+    return Rule(house.id, house.severity, "house", house.message, why, house.help, "", "")
+
+
+def check_house_rules(
+    skill: Skill, outline: Outline, rules: Sequence[HouseRule]
+) -> Iterator[Finding]:
+    for house in rules:
+        text, first_line, is_verbatim = _subject(skill, outline, house.where)
+        matches = _search(house, text, skill.path)
+        if house.required and not matches:
+            yield as_rule(house).at(skill.path, first_line, house.message)
+        for offset, matched in [] if house.required else matches:
+            line = first_line + text.count("\n", 0, offset) * is_verbatim
+            yield as_rule(house).at(skill.path, line, f"{house.message}: {quoted(matched)}")
+
+
+def _subject(skill: Skill, outline: Outline, where: str) -> tuple[str, int, bool]:
+    """The text, its first line, and whether its lines are the file's."""
+    if where in ("name", "description"):
+        return getattr(skill, where), skill.frontmatter.line(where), False
+    if where == "file":
+        return skill.text, 1, True
+    return outline.prose if where == "prose" else outline.text, skill.body_line, True
+
+
+def _search(house: HouseRule, text: str, path: str) -> list[tuple[int, str]]:
+    from itertools import islice
+
+    import regex
+
+    try:
+        found = regex.finditer(house.pattern, text, regex.MULTILINE, timeout=_SECONDS_PER_SKILL)
+        return [(match.start(), match[0]) for match in islice(found, _MOST_MATCHES)]
+    except TimeoutError:
+        raise CannotRun(
+            f"the house rule '{house.id}' took over {_SECONDS_PER_SKILL} seconds on {path}",
+            "Simplify its pattern: a repeat inside a repeat is the usual cause.",
+        ) from None
