@@ -80,9 +80,10 @@ class QueryFiles:
         for path in self._outside:
             if file := self.read(path):
                 skills = self._skills_of(file)
-                is_ours = isinstance(file, QueryFile) or is_named_for_queries(path)
-                for skill in skills or ([None] if is_ours else []):
+                for skill in skills:
                     found[skill].append(path)
+                if not skills and (isinstance(file, QueryFile) or is_named_for_queries(path)):
+                    found[None].append(path)
         return found
 
     def _from_flag(self, name: str) -> dict[str | None, list[str]]:

@@ -1,7 +1,9 @@
 """Each skill's labelled queries, gathered from its files."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
 from skillguard.model.finding import Finding, invalid_file
@@ -9,7 +11,14 @@ from skillguard.model.problems import BadFile
 from skillguard.model.queries import Query, QuerySet
 from skillguard.pipeline.query_files import QueryFiles
 from skillguard.pipeline.workspace import Workspace
+from skillguard.read.queries import may_hold_queries
 from skillguard.rules.queries import check_query_file, check_repeat
+
+if TYPE_CHECKING:
+    from skillguard.pipeline.change import Change
+
+SMALL_CATALOGUE = 60
+"""Up to this many skills, a run with a base measures them all; past it, only those affected."""
 
 _FILES: WeakKeyDictionary[Workspace, QueryFiles] = WeakKeyDictionary()
 
@@ -47,6 +56,16 @@ def skills_in_play(workspace: Workspace) -> list[str]:
     return sorted({*workspace.skill_paths, *named})
 
 
+def touched_skills(change: Change) -> set[str]:
+    """The head's skills with a change in their folder, or in a query file kept elsewhere."""
+    touched = set(change.changed_skills)
+    data = [path for path in change.changed if may_hold_queries(path)]
+    if data:
+        touched |= query_files(change.head).skills_served_by(data)
+        touched.update(map(change.head_path, query_files(change.base).skills_served_by(data)))
+    return touched
+
+
 def _gather(files: QueryFiles, skill: str, findings: list[Finding]) -> QuerySet | None:
     paths: list[str] = []
     accepted: dict[str, Query] = {}
@@ -63,6 +82,7 @@ def _gather(files: QueryFiles, skill: str, findings: list[Finding]) -> QuerySet 
                     drafts.append(query)
                 elif (first := accepted.setdefault(query.key, query)) is not query:
                     # Files for two different runners may well share queries.
-                    if first.path == query.path or first.expected != query.expected:
+                    shared = first.path != query.path and first.expected == query.expected
+                    if not shared:
                         findings.append(check_repeat(query, first))
     return QuerySet(skill, tuple(paths), tuple(accepted.values()), tuple(drafts)) if paths else None

@@ -1,4 +1,4 @@
-"""Queries kept as the arrays `shouldTriggerPrompts` and `shouldNotTriggerPrompts` of a Jest test."""
+"""Queries kept in a Jest test, as `shouldTriggerPrompts` and `shouldNotTriggerPrompts`."""
 
 import re
 

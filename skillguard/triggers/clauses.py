@@ -23,7 +23,8 @@ _EXCLUSION = re.compile(
 _REDIRECT = re.compile(
     r"\binstead\W{0,3}$|\b(?:use|see|prefer) \S+ instead\b|\bout of scope\W{0,3}$"
     r"|^(?:for|to|if|when)\b.{0,240}, (?:use|see|prefer|try) (?!this\b|it\b|when\b)"
-    r"|^(?:not|distinct from|unlike) |^(?:use|see|prefer) (?:the )?[`/]?\w+[-:][\w:-]+`? (?:for|when|to)"
+    r"|^(?:not|distinct from|unlike) "
+    r"|^(?:use|see|prefer) (?:the )?[`/]?\w+[-:][\w:-]+`? (?:for|when|to)"
 )
 _LEAD_IN = re.compile(
     r"^\W*(?:(?:also|always|only|make sure to) )?(?:use[ds]?|trigger(?:s|ed)?|invoke|activates?)"
@@ -55,9 +56,8 @@ def _exclusion_start(sentence: str) -> int:
     start = found.start() if (found := _EXCLUSION.search(lowered)) else len(sentence)
     offset = 0
     for clause in lowered.split("; "):
-        if offset < start and (not found or start >= offset + len(clause)):
-            if _REDIRECT.search(clause):
-                return offset
+        if offset + len(clause) <= start and _REDIRECT.search(clause):
+            return offset
         offset += len(clause) + 2
     return start
 

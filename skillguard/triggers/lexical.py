@@ -31,7 +31,7 @@ class LexicalRouter:
 
     def answer(self, skill: str, query: str) -> Answer:
         features, rival = self.features(skill, query)
-        score = probability(features) if features.own else 0.0
+        score = probability(features)
         strength = features.own**2
         if rival is None:
             because = self.index.matched_words(skill, query) if score >= 0.5 else ()
@@ -60,5 +60,7 @@ class LexicalRouter:
 
 
 def probability(features: Features, weights: Features = WEIGHTS) -> float:
+    if not features.own:
+        return 0.0
     logit = math.fsum(value * weight for value, weight in zip(features, weights, strict=True))
     return 0.5 + 0.5 * math.tanh(logit / 2)

@@ -1,0 +1,25 @@
+"""Loads the public trigger data: one checked-out repository in each folder of DATA/repos."""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from skillguard.model.queries import QuerySet
+from skillguard.model.settings import Settings
+from skillguard.pipeline.query_sets import load_queries
+from skillguard.pipeline.request import Request
+from skillguard.pipeline.workspace import Workspace
+from skillguard.read.worktree import WorkTree
+
+
+class Repository(NamedTuple):
+    name: str
+    workspace: Workspace
+    sets: dict[str, QuerySet]
+
+
+def repositories(data: str) -> Iterator[Repository]:
+    for name in sorted(os.listdir(os.path.join(data, "repos"))):
+        tree = WorkTree(os.path.join(data, "repos", name))
+        workspace = Workspace(tree, Settings(), Request(), [""])
+        yield Repository(name, workspace, load_queries(workspace).sets)

@@ -1,0 +1,65 @@
+"""Wording that makes a skill fire too often, which no estimate of routing notices."""
+
+from collections.abc import Iterator
+
+from skillguard.model.finding import Finding, Rule, quoted
+from skillguard.model.skill import Skill
+from skillguard.triggers.breadth import lost_exclusions, sweeping_claim, widening
+from skillguard.triggers.listing import listed
+
+DESCRIPTION_OVER_BROAD = Rule(
+    "description-over-broad",
+    "warning",
+    "triggers",
+    "A description claims every request",
+    "A model takes it at its word, and loads the skill in place of the right one.",
+    "Name the requests that the skill is for, and delete the claim to all others.",
+    bad="description: Formats SQL. Use for any task, whatever the topic.",
+    good="description: Formats SQL. Use for any task that tidies a SQL query.",
+)
+DESCRIPTION_BROADENED = Rule(
+    "description-broadened",
+    "warning",
+    "routing",
+    "A change stretches a description beyond what the skill does",
+    "The skill will load for requests that its instructions do not cover.",
+    "Delete the new claim, or tie it to the skill's subject and cover it in the body.",
+    bad="+ description: Formats SQL. Also great for travel plans, recipes and emails.",
+    good="+ description: Formats SQL, including stored procedures.",
+)
+EXCLUSION_REMOVED = Rule(
+    "exclusion-removed",
+    "warning",
+    "routing",
+    'A change removes a "do not use for…" clause or an anti-trigger',
+    "It was what kept near misses away, and they share the skill's other words.",
+    "Put it back, unless the skill now serves those requests.",
+    bad="description: Fills in PDF forms.",
+    good="description: Fills in PDF forms. Do not use for web forms.",
+    minutes=2,
+)
+
+
+def check_breadth(skill: Skill) -> Iterator[Finding]:
+    if skill.model_invocable and (claim := sweeping_claim(listed(skill).text)):
+        message = f"the description is over-broad: {quoted(claim)}"
+        yield DESCRIPTION_OVER_BROAD.at(skill.path, skill.frontmatter.line("description"), message)
+
+
+def check_rewording(base: Skill, head: Skill) -> Iterator[Finding]:
+    if not head.model_invocable:
+        return
+    line = head.frontmatter.line("description")
+    before, after = listed(base).text, listed(head).text
+    if before != after:
+        for clause in lost_exclusions(before, after):
+            message = f"the description lost its exclusion {quoted(clause, 120)}"
+            yield EXCLUSION_REMOVED.at(head.path, line, message)
+        if not sweeping_claim(after) and (clause := widening(before, after, head.body) or ""):
+            message = f"the description became broader: {quoted(clause, 120)}"
+            yield DESCRIPTION_BROADENED.at(head.path, line, message)
+    kept = [anti.casefold() for anti in head.anti_triggers]
+    for anti in base.anti_triggers:
+        if not any(other in anti.casefold() for other in kept):
+            line = head.frontmatter.line("metadata", "anti_triggers")
+            yield EXCLUSION_REMOVED.at(head.path, line, f"the anti-trigger {quoted(anti)} is gone")
