@@ -54,4 +54,6 @@ def text_of(content: object) -> str:
                 return text_of(content[key])
         if not content or string(content.get("type")).endswith(("image", "image_url", "reference")):
             return ""
-    return json.dumps(content, ensure_ascii=False)
+    if isinstance(content, dict | int | float):
+        return json.dumps(content, ensure_ascii=False, default=str)
+    return str(content)

@@ -25,6 +25,11 @@ _SHORTENED = re.compile(
 _SHORTENED_HINTS = ("truncated", "<persisted-output>", "Output too large")
 
 
+def is_refusal(result: str) -> bool:
+    """Whether a person or a policy stopped the call before it ran."""
+    return bool(_REFUSAL.match(result[:500]))
+
+
 def size_of(event: Event) -> int:
     return len(event.text) + (len(str(event.arguments)) if event.arguments else 0)
 
@@ -128,7 +133,7 @@ def _assessed(result: Event) -> Event:
     start, status, exit_code = result.text[:500], result.status, result.exit_code
     if exit_code is None and result.tool_kind == "shell" and (found := _EXIT_CODE.search(start)):
         exit_code = int(found[1])
-    if _REFUSAL.match(start):
+    if is_refusal(start):
         status = "rejected"
     elif status == "ok" and (exit_code or start.startswith(("<tool_use_error>", "Unknown skill"))):
         status = "error"

@@ -1,0 +1,1 @@
+"""Making traces: the logger that records a run, and the scrubber that readies one for git."""
