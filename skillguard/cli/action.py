@@ -57,8 +57,9 @@ def _gate(inputs: Inputs, context: Context, runner: Runner) -> int:
     if saved := inputs.lines("reports"):
         report = load_whole_report(saved)
     else:
+        root = _checked_root(inputs)
         try:
-            base = find_base(locate(inputs.paths)[0], context, inputs.text("base"))
+            base = find_base(root, context, inputs.text("base"))
         except NoBase as reason:
             runner.annotate("notice", f"Everything is checked, old faults too: {reason}.")
             base, publisher = None, replace(publisher, note=f"everything was checked: {reason}")
@@ -77,6 +78,13 @@ def _gate(inputs: Inputs, context: Context, runner: Runner) -> int:
             publisher.annotate(report)
     runner.set_outputs(outputs)
     return exit_status(report) if fails_the_job else 0
+
+
+def _checked_root(inputs: Inputs) -> str:
+    root = locate(inputs.paths)[0]
+    if not WorkTree(root).files:
+        raise CannotRun("there are no files to check", "Put actions/checkout before this step.")
+    return root
 
 
 def _prefix(inputs: Inputs) -> str:

@@ -116,7 +116,13 @@ def test_a_run_that_cannot_finish_replaces_an_earlier_go(job, github, inputs, ca
     assert cause in outcome.annotations("error")[0].message
 
 
-def test_so_does_a_crash_whose_details_stay_in_the_log(job, github, monkeypatch):
+def test_a_forgotten_checkout_is_not_a_go(job):
+    outcome = job.action()
+    assert outcome.status == 2
+    assert "actions/checkout" in outcome.log
+
+
+def test_a_crash_replaces_an_earlier_go_and_its_details_stay_in_the_log(job, github, monkeypatch):
     def crash(arguments):
         print("::add-mask::from a child, with no line end", end="")
         raise RuntimeError(f"inner detail {TOKEN}")

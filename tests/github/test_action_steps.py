@@ -99,8 +99,8 @@ def test_the_manual_lists_every_input_and_output():
     ("file", "inputs", "extras"),
     [
         ("a/evals/recordings/triggers.jsonl", {}, []),
-        ("a/evals/recordings/scenarios.jsonl", {}, ["stats"]),
-        ("a/evals/recordings/scenarios.jsonl", {"INPUT_REPORTS": "shards"}, []),
+        ("a/evals/recordings/scenarios.runs.jsonl", {}, ["stats"]),
+        ("a/evals/recordings/scenarios.runs.jsonl", {"INPUT_REPORTS": "shards"}, []),
         ("a/SKILL.md", {"INPUT_SERVER_COMMAND": "node server.js"}, ["mcp"]),
         ("a/SKILL.md", {"INPUT_ARGS": "--server-url http://127.0.0.1:1"}, ["mcp"]),
         ("a/SKILL.md", {"INPUT_PATH": "nowhere/at/all"}, []),

@@ -1,0 +1,142 @@
+"""`init`: works out what a repository lacks, then writes it. Nothing is overwritten."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from skillguard.gate.verdict import blocks
+from skillguard.model.problems import BadFile
+from skillguard.model.queries import QUERY_FILE
+from skillguard.model.report import Report
+from skillguard.pipeline import setup_hooks, setup_logger, setup_workflow
+from skillguard.pipeline.baseline import write_baseline
+from skillguard.pipeline.query_sets import load_queries
+from skillguard.pipeline.request import Request
+from skillguard.pipeline.run import run_stages
+from skillguard.pipeline.scope import relative_to
+from skillguard.pipeline.setup_source import Source
+from skillguard.pipeline.static import static_stages
+from skillguard.pipeline.trigger_drafts import draft_text
+from skillguard.pipeline.workspace import open_workspace
+from skillguard.read.worktree import WorkTree, find_upwards
+from skillguard.storage import write_atomically
+from skillguard.text.templating import render_template
+from skillguard.text.words import plural
+
+PARTS = ("hooks", "workflow", "queries", "tools", "traces", "criteria", "baseline")
+
+
+class Step(NamedTuple):
+    part: str
+    action: Literal["create", "update", "keep", "skip", "fail"]
+    path: str
+    """From the top of the repository."""
+    note: str = ""
+    content: bytes | None = None
+
+
+class Setup:
+    def __init__(self, path: str, source: Source | None, agents: Sequence[str] = ()) -> None:
+        """`agents` are those whose runs the user asked to have logged."""
+        self._request = Request([path], command="init", cache=False)
+        self.workspace = open_workspace(self._request)
+        self.source = source
+        self._agents = agents
+        root = self.workspace.tree.root
+        self.top = WorkTree(find_upwards(root, ".git") or root)
+        """Hooks and workflows live here, even when the checked root is a subfolder."""
+        self.folder = relative_to(self.top.root, root)
+
+    def plan(self, parts: Collection[str]) -> list[Step]:
+        """A file that cannot be added to fails its own part, and the others go on."""
+        steps: list[Step] = []
+        for part in filter(parts.__contains__, PARTS):
+            try:
+                steps.extend(getattr(self, f"_{part}")())
+            except BadFile as problem:
+                steps.append(Step(part, "fail", problem.path, f"{problem.cause}. {problem.remedy}"))
+        return steps
+
+    def apply(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            if step.content is not None:
+                write_atomically(self.top.writable(step.path), step.content)
+            elif (step.part, step.action) == ("baseline", "create"):
+                # Afresh, so that it sees the files written above.
+                write_baseline(open_workspace(self._request._replace(baseline=False)))
+
+    @cached_property
+    def has_tools(self) -> bool:
+        return bool(self._lint.get("tools"))
+
+    @cached_property
+    def _lint(self) -> Report:
+        return run_stages(self.workspace, static_stages())
+
+    def _hooks(self) -> Iterator[Step]:
+        path = setup_hooks.CONFIG
+        entry = render_template(
+            "init/pre-commit.yaml.j2", source=self.source, scalar=setup_workflow.yaml_scalar
+        )
+        content = setup_hooks.with_entry(self._saved(path), entry)
+        yield self._merged("hooks", path, content, "the skillguard hook")
+
+    def _workflow(self) -> Iterator[Step]:
+        path = setup_workflow.WORKFLOW
+        if existing := setup_workflow.existing_workflow(self.top):
+            yield Step("workflow", "keep", existing, "already there")
+        elif self.top.exists(".gitlab-ci.yml") and not self.top.exists(".github"):
+            yield Step("workflow", "skip", path, "for GitLab CI, see skillguard's docs/ci.md")
+        else:
+            self.top.writable(path)
+            branch = setup_workflow.default_branch(self.top.root)
+            text = setup_workflow.workflow_text(self.source, branch, self.folder, self.has_tools)
+            yield Step("workflow", "create", path, "the gate for pull requests", text.encode())
+
+    def _queries(self) -> Iterator[Step]:
+        loaded = load_queries(self.workspace)
+        served = {*loaded.sets, *(finding.skill for finding in loaded.findings)}
+        for skill in self.workspace.skills:
+            path = self._from_top(skill.file(QUERY_FILE))
+            if skill.path in served or self.workspace.tree.is_link(skill.path):
+                continue
+            if self._is_free(path) and (text := draft_text(self.workspace, skill)):
+                yield Step("queries", "create", path, "draft queries", text.encode())
+
+    def _tools(self) -> Iterator[Step]:
+        yield from ()
+
+    def _criteria(self) -> Iterator[Step]:
+        yield from ()
+
+    def _traces(self) -> Iterator[Step]:
+        for agent in dict.fromkeys(self._agents):
+            path = setup_logger.SETTINGS[agent]
+            content = setup_logger.with_logger(self._saved(path), path, agent)
+            yield self._merged("traces", path, content, "hooks that log runs")
+
+    def _baseline(self) -> Iterator[Step]:
+        """The hook judges the whole of a touched file, so its old errors would stop a commit."""
+        path = self._from_top(self.workspace.settings.baseline)
+        if not self._is_free(path):
+            yield Step("baseline", "keep", path, "already there")
+        elif errors := sum(map(blocks, self._lint["findings"])):
+            note = f"accepts today's findings, {plural(errors, 'error')} among them"
+            yield Step("baseline", "create", path, note)
+
+    def _saved(self, path: str) -> bytes:
+        return b"" if self._is_free(path) else self.top.read_bytes(path)
+
+    def _merged(self, part: str, path: str, content: bytes | None, note: str) -> Step:
+        if content is None:
+            return Step(part, "keep", path, f"already has {note}")
+        return Step(part, "create" if self._is_free(path) else "update", path, note, content)
+
+    def _is_free(self, path: str) -> bool:
+        """Raises BadFile for a path that leads out of the repository."""
+        self.top.writable(path)
+        return not os.path.lexists(self.top.absolute(path))
+
+    def _from_top(self, path: str) -> str:
+        return f"{self.folder}/{path}" if self.folder else path

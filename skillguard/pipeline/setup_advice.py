@@ -1,0 +1,51 @@
+"""What is left for the user to do after `init`, most needed first."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from skillguard.pipeline.setup import Setup, Step
+from skillguard.pipeline.traces import find_traces
+
+
+def next_steps(setup: Setup, steps: Sequence[Step], parts: Collection[str]) -> Iterator[str]:
+    written = {step.part for step in steps if step.action in ("create", "update")}
+    if not setup.top.exists(".git"):
+        yield "Run `git init`: the hook and the workflow need a repository."
+    if "hooks" in written:
+        yield "Run `pre-commit install`, so that each commit is checked." + _hook_caveat(setup)
+    if "workflow" in written:
+        yield from _workflow_steps(setup)
+    if "baseline" in written:
+        yield "List the old faults with `skillguard lint --no-baseline`; `--fix` mends some."
+    if "queries" in written:
+        yield "Review the draft queries, then make them count: `skillguard triggers --accept`."
+    if "traces" in written:
+        yield (
+            "Use your agent, then keep a run: `skillguard log --list`, and `skillguard scrub`. "
+            "The logs hold your prompts, so git ignores them."
+        )
+    elif "traces" in parts and _lacks_traces(setup, steps):
+        yield "For coverage, log your agent's runs: `skillguard init --log claude-code`."
+
+
+def _hook_caveat(setup: Setup) -> str:
+    if setup.source is None:
+        return " This copy has no git source, so the hook needs skillguard on PATH."
+    if setup.source.is_local:
+        return " The hook names a local clone: before sharing it, put skillguard's URL in `repo:`."
+    return ""
+
+
+def _workflow_steps(setup: Setup) -> Iterator[str]:
+    if setup.source is None or setup.source.is_local:
+        revision = "" if setup.source else ", and SKILLGUARD_REV to its commit"
+        yield (
+            "GitHub cannot reach this copy of skillguard. Push it somewhere public, and set the "
+            f"repository variable SKILLGUARD_SOURCE to its git URL{revision}. "
+            "The workflow fails until then."
+        )
+    yield "Commit the new files, and make the `skillguard` job a required check."
+
+
+def _lacks_traces(setup: Setup, steps: Sequence[Step]) -> bool:
+    asked = any(step.part == "traces" for step in steps)
+    return bool(setup.workspace.skill_paths) and not asked and not find_traces(setup.workspace)
