@@ -62,11 +62,11 @@ def _records(text: str) -> Iterator[dict[str, Any]]:
 
 def _check_ending(records: list[dict[str, Any]]) -> bool:
     """A stream that starts must say how it ended. True if the agent ran out of turns."""
-    kinds = [str(record.get("type")) for record in records]
+    kinds = [str(record.get(key)) for record in records for key in ("type", "subtype")]
     endings = ("result", "turn.completed", "turn.failed")
     last = next((r for r in reversed(records) if r.get("type") in endings), None)
     if last is None:
-        if {"system", "thread.started", "init"}.intersection(kinds):
+        if {"init", "thread.started"}.intersection(kinds):
             raise AgentFailed("stopped before the end of its run")
         return False
     if last.get("subtype") == _OUT_OF_TURNS:

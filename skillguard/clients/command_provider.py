@@ -125,7 +125,9 @@ class CommandProvider:
     def _explained(self, cause: str, errors: str) -> CallFailed:
         with open(errors, encoding="utf-8", errors="replace") as file:
             complaint = redact(file.read()).strip()[-300:]
-        cause = redact(cause)[:400] + (f", saying {quoted(complaint, 300)}" if complaint else "")
+        cause = redact(cause)[:400].rstrip(". ") + (
+            f", saying {quoted(complaint, 300)}" if complaint else ""
+        )
         return CallFailed(
             f"{self.model} {cause}",
             "Run the program by hand to see that it works and is logged in; "

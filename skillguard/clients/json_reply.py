@@ -23,7 +23,8 @@ def extract_json(
     text: str, expect: type[dict[Any, Any] | list[Any]] = dict, *, repair: bool = True
 ) -> Extracted | None:
     """The object (or list) in a reply, past any reasoning, prose and code fence."""
-    text = _THOUGHTS_END.split(text)[-1]
+    if not text.lstrip().startswith(("{", "[", "```")):
+        text = _THOUGHTS_END.split(text, 1)[-1]
     if fence := _FENCE.search(text):
         text = text[fence.end() :]
     # Prose has braces too, but not followed by a key.

@@ -15,7 +15,7 @@ from skillguard.pipeline.query_sets import load_queries, skills_in_play
 from skillguard.pipeline.workspace import Workspace
 from skillguard.read.documents import parse_document
 from skillguard.read.encoding import detect_encoding
-from skillguard.read.queries import read_queries
+from skillguard.read.queries import recognise_queries
 from skillguard.read.query_shapes import queries_in
 from skillguard.read.worktree import WorkTree
 from skillguard.storage import write_atomically
@@ -71,7 +71,8 @@ def _suggest_for(
 ) -> Edit:
     path = skill.file(QUERY_FILE)
     before = workspace.tree.read_text(path) if workspace.tree.exists(path) else None
-    present = read_queries(workspace.tree, path).queries if _has_content(before) else ()
+    file = recognise_queries(workspace.tree, path, expected=True) if _has_content(before) else None
+    present = file.queries if file else ()
     known = [query.text for query in (*found.queries, *found.drafts, *present)]
     # This is also what lets an interrupted run go on where it stopped.
     if models.live and any(MODEL_TAG in query.tags for query in found.drafts):
@@ -81,9 +82,8 @@ def _suggest_for(
         for asker in models.unsaved()
         for draft in draft_with_model(asker, skill, neighbours, list(dict.fromkeys(known)))
     ]
-    remark = "from the description, since the model's reply was unusable" * (
-        models.live and not drafts
-    )
+    unusable = models.live and not drafts
+    remark = "from the description, since the model's reply was unusable" if unusable else ""
     drafts = drafts or draft_queries(skill, neighbours)
     if not (new := _new(drafts, known)):
         return Edit(path, 0, "nothing new to suggest" if drafts else "no description to draft from")

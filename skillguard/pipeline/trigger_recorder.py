@@ -12,8 +12,6 @@ from skillguard.pipeline.query_sets import load_queries, skills_in_play
 from skillguard.pipeline.routing import Routing
 from skillguard.pipeline.trigger_recording import RECORDING_FILE, recorded_router
 from skillguard.pipeline.workspace import Workspace
-from skillguard.triggers.index import LexicalIndex
-from skillguard.triggers.listing import listing
 from skillguard.triggers.recorded import FIRING_RATE, RecordedRouter
 from skillguard.triggers.recorded_choice import Choice, chooser
 from skillguard.triggers.recorded_file import KIND, Recorded, context_row, filed_as
@@ -39,7 +37,8 @@ class Recorder:
     def __init__(self, workspace: Workspace, models: Models) -> None:
         self._workspace = workspace
         self._models = models
-        self._router = recorded_router(workspace, LexicalIndex(listing(workspace.catalogue)))
+        self._routing = Routing(workspace)
+        self._router = recorded_router(workspace, self._routing.index)
         self.skipped: defaultdict[str, list[str]] = defaultdict(list)
         """The paths of skills, by the reason why they are not recorded."""
         self._files = [
@@ -85,7 +84,6 @@ class Recorder:
         paths = [path for path in skills_in_play(workspace) if workspace.in_shard(path)]
         loaded = load_queries(workspace, paths)
         broken = {f.skill for f in loaded.findings if f.rule.id == "file-invalid"}
-        routing = Routing(workspace)
         for path in paths:
             skill, found = workspace.skill(path), loaded.sets.get(path)
             if path in broken:
@@ -94,11 +92,11 @@ class Recorder:
                 self.skipped["no accepted queries (see --suggest and --accept)"].append(path)
             elif not skill.model_invocable:
                 self.skipped["`disable-model-invocation`"].append(path)
-            elif skill.triggers and workspace.request.router != "recorded":
+            elif self._routing.router_name(skill) == "keyword":
                 self.skipped["keyword triggers (add --router recorded to record them)"].append(path)
             else:
                 questions = {query.text: query.expected for query in found.queries}
-                for case in routing.edge_cases(skill):
+                for case in self._routing.edge_cases(skill):
                     questions.setdefault(case.text, False)
                 yield path, questions
 

@@ -37,7 +37,8 @@ def with_drafts(text: str | None, path: str, drafts: Sequence[Draft]) -> str:
         end = _next_line(text, _end_of(queries))
         first = text.rfind("-", 0, queries.value[0].start_mark.index)
         return text[:end] + _block(drafts, first - text.rfind("\n", 0, first) - 1) + text[end:]
-    if _flows(root):
+    is_empty = queries is None or queries.tag.endswith((":null", ":seq"))
+    if _flows(root) or not isinstance(root, MappingNode) or not is_empty:
         raise BadFile(path, "it has no `queries` list to add drafts to", "Add an empty one.")
     indent = root.start_mark.column
     if queries is None:

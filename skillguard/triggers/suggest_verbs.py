@@ -48,7 +48,7 @@ def verb_of(word: str) -> Verb | None:
 
 @cache
 def _forms() -> dict[str, Verb]:
-    forms = {}
+    forms: dict[str, Verb] = {}
     for bases, also_noun in ((_ALSO_NOUNS, True), (_VERBS, False)):
         for base in bases.split():
             # Spellings that are no words do no harm: nothing will ever match them.

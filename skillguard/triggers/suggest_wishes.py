@@ -29,9 +29,14 @@ _ELABORATION = re.compile(
     r"|, (?:each|with|then|using|asks?|says?|mentions?|wants?|needs?|gets?|has|is|are)\b"
 )
 # Where a long phrase can be cut, the better places first.
-_JOINTS = ("that using via by through across based when before after while with", "for from in on")
+_JOINTS = (
+    "that using via by through across based when before after while with",
+    "for from in on",
+)
+_ANOTHER_CLAUSE = re.compile(r"(?:\w{3,30}ing \S+ |(?:why|how|what|whether|otherwise) )")
 _NOT_A_REQUEST = re.compile(
-    r"\b(?:the user|users? (?:asks?|wants?|says?)|this skill|they|them|you|claude should|when claude)\b"
+    r"\b(?:the user|users? (?:asks?|wants?|says?)|this skill|they|them|you)\b"
+    r"|\b(?:claude should|when claude)\b"
     r"|[<>{}\[\]$|\"“”()]|\.\.\.|…|\b[XY]\b|^\W",
     re.IGNORECASE,
 )
@@ -84,7 +89,8 @@ def distinct(wishes: Iterable[Wish]) -> list[Wish]:
     for wish in wishes:
         words = wish.text.split()
         terms = frozenset(stems(wish.text))
-        if terms and not _NOT_A_REQUEST.search(wish.text):
+        has_object = wish.kind != "task" or len(terms) > 1
+        if terms and has_object and not _NOT_A_REQUEST.search(wish.text):
             loose_ends = _LOOSE_ENDS if wish.kind == "said" else STOP_WORDS - {"up", "this"}
             if words[-1].lower() not in loose_ends:
                 kept.setdefault(terms, wish)
@@ -122,22 +128,30 @@ def _is_verb(verb: Verb, words: list[str], sure: bool) -> bool:
     return following in ("and", "or") or words[0].endswith(",") or verb.form == "gerund"
 
 
-def _series(text: str, form: Form) -> Iterator[str]:
-    """ "create a, b and c, or delete d" holds two tasks; "read, write or edit x" holds three."""
+def _clauses(text: str, form: Form) -> list[list[str]]:
+    """The items between commas, grouped so that each group starts with a verb."""
     groups: list[list[str]] = []
     for item in text.split(", "):
         words = re.sub(r"^(?:or|and) (?:to )?|^to ", "", item).split()
         verb = verb_of(words[0]) if words else None
-        after_task = bool(groups) and len(groups[-1]) == 1
-        starts = verb and verb.form == form and _is_verb(verb, words, after_task)
-        if starts or not groups:
+        in_a_series = (bool(groups) and len(groups[-1]) == 1) or (form != "base" and len(words) > 2)
+        # In "add a column, index or view", the list is one of nouns.
+        has_object = len(words) > 1 and (words[1] not in ("and", "or") or len(words) > 3)
+        if verb and verb.also_noun and groups and " " in groups[-1][0] and not has_object:
+            verb = None
+        if not groups or (verb and verb.form == form and _is_verb(verb, words, in_a_series)):
             groups.append([" ".join(words)])
-        elif form == "gerund" and re.match(r"\w{3,30}ing (?:an?|the) ", " ".join(words)):
-            groups.append([""])  # Another task, with a verb whose base form is not known.
+        elif _ANOTHER_CLAUSE.match(" ".join(words)):
+            groups.append([""])
         else:
             groups[-1].append(item)
+    return groups
+
+
+def _series(text: str, form: Form) -> Iterator[str]:
+    """`create a, b and c, or delete d` holds two tasks; `read, write or edit x` holds three."""
     waiting: list[str] = []
-    for group in groups:
+    for group in _clauses(text, form):
         words = _shortened(group).split()
         while len(words) > 2 and words[1] in ("or", "and") and verb_of(words[2]):
             waiting.append(words[0])
@@ -153,7 +167,12 @@ def _series(text: str, form: Form) -> Iterator[str]:
 
 def _shortened(items: list[str]) -> str:
     """The phrase, or as much of it as still makes sense; empty if no part does."""
-    whole = ", ".join(items) if items[0] else ""
+    if " " not in items[0]:
+        return items[0] if len(items) == 1 else ""
+    # With two items, the comma either parts adjectives or starts something else.
+    if len(items) == 2 and len(items[0].split()) > 3 and items[1].startswith(("and ", "or ")):
+        items = items[:1]
+    whole = ", ".join(items)
     closed = len(items) < 3 or re.search(r"\b(?:and|or) ", items[-1])
     words = whole.split()
     if len(words) <= _MOST_WORDS and closed:
@@ -179,7 +198,8 @@ def _as_request(words: list[str], form: Form) -> str:
     for position, word in enumerate(words):
         verb = verb_of(word)
         joined = position and words[position - 1] in ("and", "or") and position + 1 < len(words)
-        if (verb and verb.form == form and (not position or (joined and not verb.also_noun))) or (verb and verb.form == form and joined and words[position + 1] in _DETERMINERS.split()):
-            word = verb.base
+        if verb and verb.form == form:
+            clear = joined and (not verb.also_noun or words[position + 1] in _DETERMINERS.split())
+            word = verb.base if clear or not position else word
         request.append(word)
     return re.sub(r"\b(?:your|their|(?:the |a )user['’]s)\b", "my", " ".join(request))
