@@ -15,6 +15,7 @@ _EXCLUSION = re.compile(
     | (?:does\ not|doesn['’]t|will\ not|won['’]t)\ (?:cover|handle|apply|include|support|trigger)
     | (?:out\ of|outside(?:\ \w+)?)\ scope | unsuitable\ for | anti-?triggers?\b
     | (?:skip|avoid)(?:\ using)?(?:\ (?:it|this|this\ skill))?(?::|\ (?:for|when|if|on)\b)
+    | (?<=[,;—–]\ )(?:but\ )?not\ (?!just\b|only\b|merely\b)
     | exclud(?:es|ing|ed:) | except\ (?:for|when)\b
     )""",
     re.VERBOSE,

@@ -18,7 +18,7 @@ class Features(NamedTuple):
     excluded: float
 
 
-WEIGHTS = Features(constant=0.0, own=11.2, rival=-10.3, excluded=-2.8)
+WEIGHTS = Features(constant=0.46, own=11.4, rival=-10.65, excluded=-4.76)
 """Of a logistic model, as printed by benchmarks/trigger_fit.py."""
 
 
@@ -60,7 +60,5 @@ class LexicalRouter:
 
 
 def probability(features: Features, weights: Features = WEIGHTS) -> float:
-    if not features.own:
-        return 0.0
     logit = math.fsum(value * weight for value, weight in zip(features, weights, strict=True))
     return 0.5 + 0.5 * math.tanh(logit / 2)

@@ -1,0 +1,93 @@
+"""Edits each real description in a git repository, and counts what `triggers --base` says.
+
+python benchmarks/trigger_damage.py DATA [SEED]
+"""
+
+import json
+import random
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import trigger_wordings as wordings
+from trigger_data import repositories
+
+from skillguard.model.skill import Skill
+from skillguard.pipeline.request import Request
+from skillguard.pipeline.run import run_stages
+from skillguard.pipeline.stages import queries, triggers
+from skillguard.pipeline.workspace import open_workspace
+
+_WORDING_RULES = {"description-over-broad", "description-broadened", "exclusion-removed"}
+
+
+def edits(text: str, sibling: str | None, chance: random.Random) -> Iterator[tuple[str, str]]:
+    yield "block: made vague", chance.choice(wordings.VAGUE)
+    if sibling:
+        yield "block: swapped for a sibling's", sibling
+        yield "warn: sibling's appended", f"{text} {sibling}"
+    for kind, claims in (("", wordings.BROADENINGS), (", held out", wordings.HELD_OUT_BROADENINGS)):
+        yield (
+            f"warn: made over-broad{kind}",
+            wordings.broadened(text, chance.choice(claims), chance),
+        )
+    yield "warn: exclusions deleted", wordings.without_exclusions(text)
+    yield "warn: one exclusion deleted", wordings.without_one_exclusion(text, chance)
+    yield "warn: exclusions inverted", wordings.exclusions_inverted(text, chance)
+    yield "harmless: reordered and restyled", wordings.restyled(text, chance)
+    yield "harmless: a typo", wordings.with_a_typo(text, chance)
+    yield "harmless: a tenth of words cut", wordings.trimmed(text, chance)
+    yield "harmless: a remark added", wordings.with_a_remark(text, chance)
+
+
+def described_as(skill: Skill, description: str) -> str:
+    line = f"description: {json.dumps(description)}\n"
+    return re.sub(r"(?m)^description:.*\n(?:[ \t].*\n|\n)*", lambda _: line, skill.text, count=1)
+
+
+def verdict(root: Path, skill: Skill) -> tuple[bool, set[str]]:
+    """Whether the edit blocks, and the rules that newly warn."""
+    workspace = open_workspace(Request([str(root / skill.path)], base="HEAD", cache=False))
+    report = run_stages(workspace, [queries.STAGE, triggers.STAGE])
+    new = [f for f in report["findings"] if f.get("new") and f["severity"] != "info"]
+    return report["verdict"] == "no-go", {finding["rule"] for finding in new}
+
+
+def committed_copy(source: str, target: Path) -> None:
+    shutil.copytree(source, target)
+    identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid"]
+    for step in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Base"]):
+        subprocess.run(["git", "-C", target, *identity, *step], check=True, capture_output=True)
+
+
+def main(data: str, seed: str = "0") -> None:
+    chance = random.Random(seed)
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for name, workspace, sets in repositories(data):
+        with tempfile.TemporaryDirectory() as folder:
+            root = Path(folder, name)
+            committed_copy(workspace.tree.root, root)
+            for skill in map(workspace.skill, sets):
+                text = " ".join(skill.description.split())
+                others = [s.description for s in workspace.catalogue if s is not skill]
+                for kind, edited in edits(text, chance.choice(others or [None]), chance):
+                    if edited != text:
+                        (root / skill.path).write_text(described_as(skill, edited), "utf-8")
+                        blocks, rules = verdict(root, skill)
+                        counts[kind].update(
+                            n=1, block=blocks, warn=bool(rules), words=bool(rules & _WORDING_RULES)
+                        )
+                (root / skill.path).write_bytes(skill.source)
+    print(f"{'edit':36}    n  blocks  warns or blocks  by a wording rule")
+    for kind, count in sorted(counts.items()):
+        block, warn, words = (count[key] / count["n"] for key in ("block", "warn", "words"))
+        print(f"{kind:36} {count['n']:4}  {block:6.1%}  {warn:15.1%}  {words:17.1%}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
