@@ -95,7 +95,8 @@ class Gathering:
         return True
 
     def _source(self, path: str) -> Source | None:
-        if is_test_or_built(path) and path not in self._named:
+        is_test = is_test_or_built(path) or "-tests/" in path or "-test/" in path
+        if is_test and path not in self._named:
             return None
         has_suffix = path.lower().endswith(_SCRIPT_SUFFIXES)
         if not has_suffix and "." in path.rpartition("/")[2]:

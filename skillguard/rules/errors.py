@@ -11,6 +11,7 @@ from skillguard.model.settings import Settings
 from skillguard.model.settings.errors import ErrorsSettings
 from skillguard.text.errors.assess import assess
 from skillguard.text.errors.leaks import without_secrets
+from skillguard.text.errors.tone import is_from_validator
 
 ERROR_LEAK = Rule(
     "error-leak",
@@ -158,6 +159,8 @@ def _rule_for(item: Judged, settings: Settings) -> Rule | None:
         return ERROR_LEAK if assessment.leaks[0] in _GRAVE else ERROR_RAW_EXCEPTION
     if not assessment.missing or message.partial or _is_foreign(message.text):
         return None
+    if assessment.input and is_from_validator(message.text):
+        return None
     table = settings.table(ErrorsSettings, message.path)
     needed = table.min_script_elements if message.origin == "script" else table.min_elements
     return ERROR_INCOMPLETE if 4 - len(assessment.missing) < needed else None
@@ -168,8 +171,13 @@ def _is_foreign(text: str) -> bool:
     return sum(letter.isalpha() and not letter.isascii() for letter in text[:200]) > 3
 
 
-def _severity_in_script(rule: Rule, items: Sequence[Judged]) -> Severity:
-    """A script runs on its caller's machine, where an exception with some context is of use."""
+def _severity(rule: Rule, items: Sequence[Judged]) -> Severity:
+    minor = (("input",), ("detail",))
+    if rule is ERROR_INCOMPLETE and all(item.assessment.missing in minor for item in items):
+        return "info"  # The model still knows what kind of problem it has, and what to do.
+    if items[0].message.origin != "script":
+        return rule.severity
+    # A script runs on its caller's machine, where an exception with some context is of use.
     if rule is ERROR_LEAK and items[0].assessment.leaks[0] != "secret":
         return "warning"
     if rule is ERROR_RAW_EXCEPTION and all(len(i.message.text.split()) > 3 for i in items):
@@ -199,7 +207,7 @@ def _finding(rule: Rule, key: str, items: Sequence[Judged]) -> Finding:
         message.path,
         message.line,
         said,
-        severity=_severity_in_script(rule, items) if message.origin == "script" else None,
+        severity=_severity(rule, items),
         key=message.text[:200] if message.origin == "row" else key,
         magnitude=len(items),
     )

@@ -84,7 +84,8 @@ def _reached(
     """Each function with a few of the routes to it, which keeps the search linear."""
     routes: defaultdict[Function, set[object]] = defaultdict(set)
     pending: list[tuple[Function, str | None, Guards, bool]]
-    pending = [(function, tool, (), True) for function, tool in entries.items()][::-1]
+    pending = [(function, tool, (), True) for function, tool in entries.items()]
+    pending.reverse()
     while pending:
         route = function, tool, guards, returned = pending.pop()
         if route in routes[function] or len(routes[function]) >= _MAX_ROUTES:

@@ -109,7 +109,7 @@ def _call(call: ast.Call, names: Names) -> Wording:
     if name == "get" and arguments and arguments[0].literal:
         return filled(arguments[0].text)
     if arguments and (name in _TRANSPARENT or (name == "join" and isinstance(owner, ast.Constant))):
-        return arguments[0]
+        return arguments[0].as_text()
     if name == "format" and owner:
         return _formatted(wording_of(owner, names), arguments, keywords)
     if keywords and not arguments and (name == "dict" or name[:1].isupper()):

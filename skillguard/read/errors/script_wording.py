@@ -122,7 +122,7 @@ def _member(node: Node, names: Names) -> Wording:
     if name == "stack":
         is_error = caught or whole.text.lower().endswith(("{e}", "err}", "error}", "exception}"))
         return exposed("stack trace") if is_error else filled(name)
-    return whole if caught else filled(name)
+    return whole.as_text() if caught else filled(name)
 
 
 def _call(node: Node, names: Names) -> Wording:
@@ -131,5 +131,5 @@ def _call(node: Node, names: Names) -> Wording:
     if name in _SAME_TEXT:
         return wording_of(child(callee, "object"), names)
     if name in ("String", "stringify") and arguments(node):
-        return wording_of(arguments(node)[0], names)
+        return wording_of(arguments(node)[0], names).as_text()
     return result_of(name or "value", [wording_of(item, names) for item in arguments(node)])

@@ -23,7 +23,7 @@ def handler_messages(source: Source, tools: Sequence[Tool]) -> list[ErrorMessage
     by_end = {function.end_line: function for function in reversed(functions)}
     for tool in tools:
         if tool.handler and (function := by_end.get(tool.handler.end_line)):
-            entries[function] = None if function in entries else tool.name
+            entries[function] = None if function in entries or "name" in tool.unknown else tool.name
     masks = source.language == "python" and (
         "mcp.server.mcpserver" in source.text
         or "import MCPServer" in source.text

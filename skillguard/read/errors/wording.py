@@ -31,7 +31,8 @@ class Wording(NamedTuple):
 
     @property
     def is_error(self) -> bool:
-        shown = self.exposes - {"secret"}
+        # A long report that mentions a failed step is a result, not an error.
+        shown = self.exposes - ({"secret", "exception"} if len(self.text) > 400 else {"secret"})
         sounds = self.literal and self.text[:2] != '{"' and sounds_like_error(self.text)
         return bool(self.failure or self.flagged or shown or sounds)
 
@@ -40,6 +41,10 @@ class Wording(NamedTuple):
         """A variable that the message calls empty holds no secret."""
         absent = any(words in self.text.lower() for words in _ABSENCE)
         return self.exposes - {"secret"} if absent else self.exposes
+
+    def as_text(self) -> "Wording":
+        """An exception turned into its text, which an error helper can only pass on."""
+        return self._replace(literal=self.literal or bool(self.exposes))
 
     def for_debugging(self) -> "Wording":
         """Behind a switch that its operator must turn on."""

@@ -43,7 +43,9 @@ def error_table(errors: Sequence[ErrorEntry]) -> Table:
 
 
 def _row(entry: ErrorEntry) -> list[Line]:
-    text = " ".join(entry["text"][:200].split())
+    from skillguard.text.errors.elements import without_wrappers
+
+    text = " ".join((without_wrappers(entry["text"]) or entry["text"])[:200].split())
     absent = Status("unknown") if entry.get("partial") else Status("fail")
     return [
         Place(entry["path"], entry["line"], f"{entry['path'].rpartition('/')[2]}:{entry['line']}"),

@@ -28,7 +28,7 @@ class _Clause(NamedTuple):
 
 def find_elements(text: str, sent: Sequence[str] = ()) -> tuple[bool, bool, bool, bool]:
     """Problem, input, detail and recovery. `sent` are the caller's argument names and values."""
-    text = _without_wrappers(text)
+    text = without_wrappers(text)
     parts = [part for part in map(_clause, _CLAUSE_END.split(text)) if part.words]
     advice = [_is_advice(part) for part in parts]
     statements = [part for part, advises in zip(parts, advice, strict=True) if not advises]
@@ -50,7 +50,7 @@ def _mentions(text: str, item: str) -> bool:
     return len(item) > 1 and bool(re.search(rf"(?<!\w){re.escape(item[:200])}(?!\w)", text))
 
 
-def _without_wrappers(text: str) -> str:
+def without_wrappers(text: str) -> str:
     """Leave out what an SDK puts in front, which names the tool and nothing else."""
     text = text.strip()
     for _ in range(4):

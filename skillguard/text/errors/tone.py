@@ -39,6 +39,12 @@ def sounds_like_error(text: str) -> bool:
     )
 
 
+def is_from_validator(text: str) -> bool:
+    """The SDKs word these from the schema, which the model has, before a handler can speak."""
+    signs = ("Input validation error", "validation error for ", "validation errors for ")
+    return any(sign in text for sign in signs)
+
+
 def is_error_body(value: object) -> bool:
     """A JSON object that reports a failure: by a flag, an `error` member, or as RFC 9457."""
     if not isinstance(value, dict):
