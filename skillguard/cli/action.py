@@ -4,7 +4,6 @@ import argparse
 import json
 import os
 import tempfile
-import traceback
 from dataclasses import replace
 from typing import NoReturn
 
@@ -14,10 +13,10 @@ from skillguard.cli.console import write
 from skillguard.github.base import NoBase, find_base, repository_prefix
 from skillguard.github.context import Context, read_context
 from skillguard.github.inputs import FILE_FORMATS, Inputs
-from skillguard.github.notice import publish_failure
+from skillguard.github.notice import cause_of, publish_failure
 from skillguard.github.publish import Publisher, outputs_of
 from skillguard.github.runner import Runner
-from skillguard.model.problems import BadFile, CannotRun
+from skillguard.model.problems import CannotRun
 from skillguard.model.report import Report
 from skillguard.pipeline.scope import locate
 from skillguard.pipeline.shards import load_whole_report
@@ -40,13 +39,9 @@ def run(arguments: argparse.Namespace) -> int:
     context = read_context(os.environ, inputs.text("token"))
     try:
         return _gate(inputs, context, runner)
-    except (CannotRun, BadFile) as problem:
-        cause = str(problem)
     except Exception as error:
-        runner.show(traceback.format_exc())
-        cause = f"internal fault ({type(error).__name__}). The log has the traceback; report it."
-    publish_failure(context, runner, inputs.comment_id, cause)
-    return 2
+        publish_failure(context, runner, inputs.comment_id, cause_of(error, runner))
+        return 2
 
 
 def _gate(inputs: Inputs, context: Context, runner: Runner) -> int:

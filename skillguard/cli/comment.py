@@ -9,11 +9,11 @@ from dataclasses import replace
 from skillguard.cli.common import exit_status
 from skillguard.cli.console import write
 from skillguard.github.context import Context, read_context
-from skillguard.github.notice import publish_failure
+from skillguard.github.notice import cause_of, publish_failure
 from skillguard.github.publish import Publisher
 from skillguard.github.runner import Runner
 from skillguard.github.sticky import marker
-from skillguard.model.problems import BadFile, CannotRun
+from skillguard.model.problems import CannotRun
 from skillguard.pipeline.shards import load_whole_report
 
 
@@ -45,11 +45,11 @@ def run(arguments: argparse.Namespace) -> int:
         if not (context.pull_request or context.head_branch):
             runner.say(f"No comment was posted: a {context.event} event has no pull request.")
         publisher.comment(report, arguments.id)
-    except (CannotRun, BadFile) as problem:
+    except Exception as error:
         if not context.event:
             raise
         # In a workflow, a missing report means that the check crashed.
-        publish_failure(context, runner, arguments.id, str(problem))
+        publish_failure(context, runner, arguments.id, cause_of(error, runner))
         return 2
     return exit_status(report)
 

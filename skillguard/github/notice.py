@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import traceback
+
 from skillguard.clients.redaction import redact
 from skillguard.github.context import Context
 from skillguard.github.runner import Runner
 from skillguard.github.sticky import post_comment
+from skillguard.model.problems import BadFile, CannotRun
 from skillguard.text.terminal import printable
 
 
@@ -17,6 +20,14 @@ def provenance(context: Context) -> str:
     if context.event == "workflow_run":
         parts.append("as reported by the pull request's own run")
     return " · ".join(parts)
+
+
+def cause_of(error: Exception, runner: Runner) -> str:
+    """A crash may quote anything at all, so its details go to the log alone."""
+    if isinstance(error, CannotRun | BadFile):
+        return str(error)
+    runner.show("".join(traceback.format_exception(error)))
+    return f"internal fault ({type(error).__name__}). The log has the traceback; report it."
 
 
 def publish_failure(context: Context, runner: Runner, comment_id: str | None, cause: str) -> None:

@@ -11,7 +11,7 @@ def next_steps(setup: Setup, steps: Sequence[Step], parts: Collection[str]) -> I
     if not setup.top.exists(".git"):
         yield "Run `git init`: the hook and the workflow need a repository."
     if "hooks" in written:
-        yield "Run `pre-commit install`, so that each commit is checked." + _hook_caveat(setup)
+        yield _hook_step(setup) + _hook_caveat(setup)
     if "workflow" in written:
         yield from _workflow_steps(setup)
     if "baseline" in written:
@@ -25,6 +25,13 @@ def next_steps(setup: Setup, steps: Sequence[Step], parts: Collection[str]) -> I
         )
     elif "traces" in parts and _lacks_traces(setup, steps):
         yield "For coverage, log your agent's runs: `skillguard init --log claude-code`."
+
+
+def _hook_step(setup: Setup) -> str:
+    # Husky sets core.hooksPath, and `pre-commit install` then refuses.
+    if setup.top.exists(".husky"):
+        return "Add the line `pre-commit run` to .husky/pre-commit, so that each commit is checked."
+    return "Run `pre-commit install`, so that each commit is checked."
 
 
 def _hook_caveat(setup: Setup) -> str:

@@ -1,9 +1,14 @@
 """`skillguard comment`, and the workflow_run recipe for forks."""
 
+import json
+import re
+
+import cmarkgfm
 import pytest
 
 from skillguard.model.finding import FILE_INVALID
 from tests.github_support import MARKER, REPOSITORY, TOKEN, Fault, made_up_report
+from tests.support import PROJECT
 
 HEAD = "c" * 40
 FAILING = made_up_report(FILE_INVALID.at("a/SKILL.md", 3, "it is broken"))
@@ -64,6 +69,27 @@ def test_a_missing_or_bad_artifact_replaces_an_earlier_go(fork_run, github, cont
     assert comment(fork_run).status == 2
     assert "no verdict" in github.body
     assert "@everyone" not in github.body
+
+
+def test_no_string_of_an_artifact_becomes_markup(repo):
+    hostile = "x` @everyone <img src=x> [link](https://example.invalid) ![i](//i) | </details>\n# x"
+    schema = (PROJECT / "skillguard/model/report.schema.json").read_text(encoding="utf-8")
+
+    def spoil(value):
+        if isinstance(value, dict):
+            return {key: item if key == "rule" else spoil(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(spoil, value))
+        is_free_text = isinstance(value, str) and json.dumps(value) not in schema
+        return value + hostile if is_free_text else value
+
+    repo.write("report.json", spoil(repo.report("check", PROJECT / "examples", "--no-cache")))
+    text = repo.run("comment", "report.json", "--dry-run").stdout
+    page = cmarkgfm.github_flavored_markdown_to_html(text, cmarkgfm.Options.CMARK_OPT_UNSAFE)
+    live = re.sub("<code>.*?</code>", "", page)
+    assert "everyone" in page
+    assert re.findall("@everyone|<img|<a |<h1", live) == []
+    assert page.count("<details>") == page.count("</details>")
 
 
 def test_outside_a_workflow_the_flags_say_where(job, github):
