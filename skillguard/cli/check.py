@@ -2,13 +2,19 @@
 
 import argparse
 
+from skillguard.cli import coverage, outputs, server
+from skillguard.cli import eval as evals
 from skillguard.cli.common import add_common_flags, report_on
 from skillguard.pipeline.stages import default_stages
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_common_flags(parser)
+    for command in (coverage, server, evals):
+        command.add_stage_flags(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return report_on(arguments, *default_stages().values())
+    commands = {"coverage": coverage, "outputs": outputs, "servers": server, "evals": evals}
+    flagged = {name: command.stage_from(arguments) for name, command in commands.items()}
+    return report_on(arguments, *(default_stages() | flagged).values())

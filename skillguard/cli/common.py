@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, get_args
 
 from skillguard.cli.console import write
 from skillguard.model.skill import Profile
-from skillguard.pipeline.request import Request
+from skillguard.pipeline.request import ROUTERS, Request
 from skillguard.pipeline.run import run_stages
 from skillguard.pipeline.workspace import Workspace, open_workspace
 from skillguard.report.render import FORMATS, render
@@ -30,7 +30,7 @@ def add_common_flags(parser: argparse.ArgumentParser, extra_formats: Iterable[st
     add("--base", metavar="REF", help="block only on what is new or worse since this revision")
     add(
         "--router",
-        choices=("auto", "keyword", "lexical", "recorded"),
+        choices=ROUTERS,
         default="auto",
         help="what decides whether a skill fires",
     )

@@ -78,8 +78,10 @@ class SuiteSections(
     ServersOfSuite,
     EvalsOfSuite,
     CriteriaOfSuite,
+    total=False,
 ):
-    pass
+    base: BaseEntry
+    shard: tuple[int, int]
 
 
 class SkillEntry(SkillSections):
@@ -102,5 +104,3 @@ class Report(SuiteSections, total=False):
     remediation: Required[list[RemediationStep]]
     not_tested: Required[list[GapEntry]]
     suppressed: Required[int]
-    base: BaseEntry
-    shard: tuple[int, int]

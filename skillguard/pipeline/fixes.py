@@ -55,7 +55,7 @@ class _Planner:
             return None
         before = data = tree.read_bytes(skill.path)
         found = {finding.rule.id for finding in self._findings(skill)}
-        rules = [rule for rule in ("file-encoding", "file-name-case") if rule in found]
+        rules = sorted(found & {"file-encoding", "file-name-case"})
         if "file-encoding" in rules:
             data = data.removeprefix(codecs.BOM_UTF8)
         for _ in range(_MOST_EDITS):
@@ -86,7 +86,7 @@ class _Planner:
         findings = [
             *check_loading(skill, is_link=False),
             *check_fields(skill, settings.table(LintSettings, skill.path)),
-            *check_name(skill),
+            *check_name(skill, self._workspace.tree.lists),
         ]
         # Dropping a repeat must not turn a warning into a trigger-count error.
         if skill.profile != "router" or len(skill.triggers) > router.min_triggers:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+ROUTERS = ("auto", "keyword", "lexical", "recorded")
+
 
 class Request(NamedTuple):
     paths: Sequence[str] = (".",)

@@ -101,7 +101,12 @@ def report_of(workspace: Workspace, outcome: Outcome) -> Report:
     sections: SuiteSections = {}
     for measurement in outcome.measurements:
         sections.update(measurement.sections)
-    report = build_report(
+    if outcome.change:
+        revision = outcome.change.revision
+        sections["base"] = {"ref": revision.ref, "commit": revision.commit, "fixed": outcome.fixed}
+    if request.shard:
+        sections["shard"] = request.shard
+    return build_report(
         request.command,
         request.strict,
         outcome.findings,
@@ -110,12 +115,6 @@ def report_of(workspace: Workspace, outcome: Outcome) -> Report:
         [gap for measurement in outcome.measurements for gap in measurement.gaps if gap.paths],
         outcome.suppressed,
     )
-    if outcome.change:
-        revision = outcome.change.revision
-        report["base"] = {"ref": revision.ref, "commit": revision.commit, "fixed": outcome.fixed}
-    if request.shard:
-        report["shard"] = request.shard
-    return report
 
 
 def _skill_entry(workspace: Workspace, path: str, outcome: Outcome) -> SkillEntry:

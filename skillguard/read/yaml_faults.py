@@ -1,5 +1,7 @@
 """A YAML parser's complaints, in plain words."""
 
+from skillguard.model.limits import MAX_NESTING
+
 _QUOTE = "Put the whole value in double quotes."
 
 
@@ -18,6 +20,8 @@ def explain_fault(error: Exception, text: str) -> tuple[int, str, str]:
     character = line[mark.column : mark.column + 1]
     value = line.partition(":")[2].strip()
 
+    if "nesting depth" in problem:
+        return row, f"it nests over {MAX_NESTING} levels deep", "Flatten it."
     if "mapping values" in problem:
         if (
             line.startswith(" ")

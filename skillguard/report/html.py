@@ -1,5 +1,7 @@
 """The whole report as one self-contained page."""
 
+import re
+
 from markupsafe import Markup
 
 from skillguard.model.report import Report
@@ -15,7 +17,7 @@ def render_html(report: Report) -> str:
     shown = {skill["path"] for skill in layout.skills}
     skills = layout.skills + [skill for skill in report["skills"] if skill["path"] not in shown]
     steps: list[Line] = [remediation_line(step) for step in report["remediation"]]
-    return render_template(
+    page = render_template(
         "report.html.j2",
         report=report,
         layout=layout,
@@ -29,6 +31,7 @@ def render_html(report: Report) -> str:
         kind=lambda value: type(value).__name__,
         figure=_figure,
     )
+    return re.sub("[\x00-\x08\x0b-\x1f\x7f]", "\ufffd", page)
 
 
 def _figure(figure: Figure) -> Markup:

@@ -45,11 +45,10 @@ GENERIC_PHRASE = Rule(
 )
 
 _AVOIDANCE = (
-    r"\b(?:avoid\w*|never|don['’]t|do not|must not|should not|not contain"
-    r"|no (?:stub|placeholder)\w*|forbid\w*|prohibit\w*|banned|reject\w*|anti-?patterns?|sentinels?|red flags?"
-    r"|(?:stub|generic|placeholder)[ _-]"
-    r"(?:detect|phrase|pattern|marker|check|text|workflow)\w*"
-    r"|instead of)\b|❌|🚫|✗"
+    r"\b(?:avoid\w*|never|don['’]t|do not|must not|should not|not contain|instead of|forbid\w*"
+    r"|no (?:stub|placeholder)\w*|prohibit\w*|banned|reject\w*|anti-?patterns?|sentinels?"
+    r"|(?:stub|generic|placeholder)[ _-](?:detect|phrase|pattern|marker|check|text|workflow)\w*"
+    r"|red flags?)\b|❌|🚫|✗"
 )
 _BAD_EXAMPLE = r"^\W*(?:\w+ )?(?:bad|wrong|incorrect|before)\b\W*(?:$|[:(—–-]|example)"
 _GOOD_EXAMPLE = r"^\W*(?:good|right|correct|better|after)\b|✅"

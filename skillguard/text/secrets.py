@@ -25,7 +25,7 @@ _SHAPES = (
         r"[A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n){1,20}[A-Za-z0-9+/=]{40}[\w+/=\s\\]{0,8000}",
     ),
 )
-_PLACEHOLDER_WORDS = ("example", "xxxx", "your", "123456", "abcdef", "fake", "dummy", "redacted")
+_PLACEHOLDER_WORDS = ("example", "xxxx", "your", "123456", "fake", "dummy", "redacted")
 
 
 class Secret(NamedTuple):
@@ -48,4 +48,5 @@ def find_secrets(text: str) -> Iterator[Secret]:
 
 def _is_placeholder(token: str) -> bool:
     lowered = token.lower()
-    return len(set(token)) < 10 or any(word in lowered for word in _PLACEHOLDER_WORDS)
+    is_alphabet = "abcdef" in "".join(filter(str.isalpha, lowered))
+    return is_alphabet or len(set(token)) < 10 or any(w in lowered for w in _PLACEHOLDER_WORDS)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from skillguard.model.finding import Finding, Rule, quoted
+from skillguard.model.finding import Finding, Rule, Severity, quoted
 from skillguard.model.settings.lint import LintSettings
 from skillguard.model.skill import Skill
 from skillguard.text.markdown import Outline, code_spans
@@ -48,7 +48,8 @@ SHELL_COMMAND = Rule(
     "body",
     "Inline code ends in an exclamation mark",
     "Claude Code runs whatever follows an exclamation mark and a backtick as a shell command "
-    "while it loads the skill, and loading fails.",
+    "while it loads the skill, and loading fails. That is reported for a mark after a space; "
+    "one that stands alone is only noted.",
     "Move the exclamation mark away from the backtick, or spell it out in words.",
     bad="Begin the check with `if !` and then call `flock`.",
     good="Begin the check with `if ! flock`.",
@@ -71,9 +72,9 @@ def check_body(skill: Skill, outline: Outline, settings: LintSettings) -> Iterat
         for span in code_spans(outline.prose):
             if span[2] == "!" or span[2].endswith(" !"):
                 message = f"Claude Code takes the end of {quoted(span[2])} for a shell command"
-                yield SHELL_COMMAND.at(
-                    skill.path, outline.line_at(outline.prose, span.start()), message
-                )
+                line = outline.line_at(outline.prose, span.start())
+                severity: Severity = "info" if span[2] == "!" else "warning"
+                yield SHELL_COMMAND.at(skill.path, line, message, severity=severity)
 
 
 def _is_blank(body: str) -> bool:

@@ -9,7 +9,10 @@ from skillguard.model.report import ReviewItem
 from skillguard.model.skill import Skill
 from skillguard.text.markdown import Outline, scan
 
-_DEMANDS = r"\n[ \t]*+(?:[-*]|\d++\.) ([^\n]{0,12}?(?:Never|NEVER|Always|ALWAYS|MUST|Do not|Don't) [^\n]{8,})"
+_DEMANDS = (
+    r"\n[ \t]*+(?:[-*]|\d++\.) "
+    r"([^\n]{0,12}?(?:Never|NEVER|Always|ALWAYS|MUST|Do not|Don't) [^\n]{8,})"
+)
 _RISKY = ("rm -rf", "--force", "DROP TABLE", "sudo ", "reset --hard", "kubectl delete")
 
 

@@ -25,7 +25,7 @@ def check_skill(
     yield from check_loading(skill, is_link)
     if has_fields(skill):
         yield from check_fields(skill, lint)
-        yield from check_name(skill)
+        yield from check_name(skill, bundle.spelling)
         yield from check_description(skill)
         yield from check_allowed_tools(skill)
         if skill.profile == "router" or skill.triggers:

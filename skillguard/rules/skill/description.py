@@ -46,112 +46,17 @@ _OCCASION = (
     r"[\w -]{0,25}?\b(?:for|to|before|after|during|while|on|at|any ?time|proactively)\b"
     r"|\bfor (?:requests|questions|tasks|any|anyone|users)\b|\b(?:user|you) (?:asks?|wants?|needs?)"
 )
-_EMPTY_WORDS = frozenset(
-    [
-        "a",
-        "all",
-        "an",
-        "and",
-        "any",
-        "anything",
-        "assist",
-        "assistant",
-        "assists",
-        "be",
-        "description",
-        "do",
-        "does",
-        "everything",
-        "for",
-        "general",
-        "goes",
-        "good",
-        "handles",
-        "help",
-        "helper",
-        "helpful",
-        "helps",
-        "here",
-        "in",
-        "is",
-        "it",
-        "many",
-        "misc",
-        "my",
-        "needed",
-        "new",
-        "of",
-        "on",
-        "or",
-        "placeholder",
-        "purpose",
-        "skill",
-        "some",
-        "stuff",
-        "task",
-        "tasks",
-        "tbd",
-        "that",
-        "the",
-        "thing",
-        "things",
-        "this",
-        "to",
-        "todo",
-        "tool",
-        "use",
-        "used",
-        "useful",
-        "user",
-        "utilities",
-        "utility",
-        "various",
-        "when",
-        "with",
-        "work",
-        "works",
-        "you",
-    ]
-)
-_FOREIGN_WORDS = frozenset(
-    [
-        "cuando",
-        "quando",
-        "para",
-        "con",
-        "com",
-        "una",
-        "uma",
-        "los",
-        "las",
-        "del",
-        "que",
-        "les",
-        "des",
-        "une",
-        "pour",
-        "avec",
-        "quand",
-        "dans",
-        "und",
-        "der",
-        "die",
-        "das",
-        "wenn",
-        "für",
-        "mit",
-        "oder",
-        "een",
-        "het",
-        "voor",
-        "wanneer",
-        "per",
-        "della",
-        "untuk",
-        "dan",
-        "yang",
-    ]
-)
+_EMPTY = """
+a all an and any anything assist assistant assists be description do does everything for general
+goes good handles help helper helpful helps here in is it many misc my needed new of on or
+placeholder purpose skill some stuff task tasks tbd that the thing things this to todo tool use
+used useful user utilities utility various when with work works you
+"""
+_FOREIGN = """
+cuando quando para con com una uma los las del que les des une pour avec quand dans und der die das
+wenn für mit oder een het voor wanneer per della untuk dan yang
+"""
+_EMPTY_WORDS, _FOREIGN_WORDS = frozenset(_EMPTY.split()), frozenset(_FOREIGN.split())
 _VAGUE_HINTS = ("may ", "might ", "limitation", "restriction", "always", "some ", "certain ")
 _VAGUE_LIMIT = (
     r"\b(?:(?:may|might) (?:not (?:always )?(?:work|be accurate|be reliable)|(?:sometimes )?fail)"

@@ -91,7 +91,8 @@ _CLAUDE_CODE_LISTING = 1536
 
 def check_fields(skill: Skill, settings: LintSettings) -> Iterator[Finding]:
     yield from _presence(skill)
-    yield from _types(skill)
+    if all(fault.kind != "yaml" for fault in skill.faults):  # Otherwise types are guesses.
+        yield from _types(skill)
     yield from _lengths(skill)
     yield from _unknown(skill, settings)
     if "<" in skill.description and (
@@ -134,7 +135,7 @@ def _types(skill: Skill) -> Iterator[Finding]:
         yield WRONG_TYPE.at(
             skill.path,
             skill.frontmatter.line(key),
-            f"`{key}` is read as {_TYPE_NAMES[type(value)]}, but must be {_TYPE_NAMES[expected[0]]}",
+            f"`{key}` is read as {_TYPE_NAMES[type(value)]}, not {_TYPE_NAMES[expected[0]]}",
             help=_REMEDIES.get(expected[0]),
             severity="error" if key in ("name", "description") else dialect.severity(fault),
             key=key,
@@ -144,7 +145,7 @@ def _types(skill: Skill) -> Iterator[Finding]:
             yield WRONG_TYPE.at(
                 skill.path,
                 skill.frontmatter.line("metadata", key),
-                f"{quoted(f'metadata.{key}')} is nested, but {dialect.client} allows only text there",
+                f"{quoted(f'metadata.{key}')} is nested; {dialect.client} allows only text",
                 help="Write it as one string.",
                 severity="warning",
                 key="metadata values",

@@ -166,7 +166,9 @@ class _Checker:
             or after.startswith(("](", "`]("))
         ):
             return
-        if re.search(_NOT_A_DEMAND, before) or re.search(r"\b(?:if|optional|exists?)\b", after):
+        if re.search(_NOT_A_DEMAND, before) or re.search(
+            r"\b(?:if|optional|exists?|would|could)\b", after
+        ):
             return
         # A plugin or a monorepo keeps shared scripts further up.
         if any(self.bundle.spelling(_join(folder, path)) for folder in ancestry(self.skill.folder)):
@@ -190,9 +192,8 @@ class _Checker:
     def _broken(self, source: str, link: Link, wanted: str) -> Finding:
         top, slash, _ = self.short(wanted).partition("/")
         if not wanted.startswith(self.skill.file("")):
-            is_ours = wanted.endswith("/SKILL.md") or self.bundle.spelling(
-                posixpath.dirname(wanted)
-            )
+            has_folder = bool(self.bundle.spelling(posixpath.dirname(wanted)))
+            is_ours = has_folder or wanted.endswith("/SKILL.md")
         elif slash:
             is_ours = top in self._folders or top in BUNDLE_FOLDERS or link.target.startswith("./")
         else:

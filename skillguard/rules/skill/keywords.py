@@ -11,7 +11,7 @@ COUNT = Rule(
     "error",
     "triggers",
     "A router skill has too few or too many triggers",
-    "With too few, ordinary wordings miss the skill. With too many, it fires on other skills' work.",
+    "With too few, ordinary wordings miss the skill. With too many, it takes others' work.",
     "Keep the terms that users really type, or change `router.min-triggers` and `max-triggers`.",
     bad="triggers: stop loss, atr",
     good="triggers: stop loss, trailing stop, atr stop, limit my losses, exit price",

@@ -1,10 +1,10 @@
 """The skill's name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from skillguard.model.finding import Finding, Rule, quoted
-from skillguard.model.skill import Skill
+from skillguard.model.skill import Skill, ancestry
 from skillguard.rules.skill.dialects import dialect_of
 
 FORMAT = Rule(
@@ -24,8 +24,8 @@ MISMATCH = Rule(
     "error",
     "frontmatter",
     "The name differs from the folder's",
-    "Copilot and opencode skip such a skill. Profiles whose client accepts it only warn, and a "
-    "skill at the root of a repository is exempt.",
+    "Copilot and opencode skip such a skill. Profiles whose client accepts it only warn, as does "
+    "a skill inside another skill. One at the root of a repository is exempt.",
     "Make the name and the folder the same.",
     bad="# pdf-forms/SKILL.md\nname: acme-pdf-forms",
     good="# pdf-forms/SKILL.md\nname: pdf-forms",
@@ -48,7 +48,7 @@ def is_kebab_case(name: str) -> bool:
     return name == name.lower() and all(part.isalnum() for part in name.split("-"))
 
 
-def check_name(skill: Skill) -> Iterator[Finding]:
+def check_name(skill: Skill, exists: Callable[[str], object]) -> Iterator[Finding]:
     declared = skill.text_field("name")
     if not declared:
         return
@@ -66,13 +66,15 @@ def check_name(skill: Skill) -> Iterator[Finding]:
     if folder and name != folder:
         # A folder that only holds the published files does not name the skill once installed.
         is_wrapper = folder in ("skill", "skills", "template", "src") and "/" not in skill.folder
+        # One inside another skill is read through its parent, and never loaded by name.
+        is_nested = any(exists(f"{above}/SKILL.md") for above in ancestry(skill.folder)[1:-1])
         remedy = f"Write {quoted(f'name: {folder}')}, or rename the folder."
         yield MISMATCH.at(
             skill.path,
             line,
             f"the name {quoted(declared)} differs from its folder, {quoted(folder)}",
             help=remedy if is_kebab_case(folder) else "Rename the folder after the skill.",
-            severity="warning" if is_wrapper else dialect.severity("name-mismatch"),
+            severity="warning" if is_wrapper or is_nested else dialect.severity("name-mismatch"),
             key="",
         )
     if "reserved-name" in dialect.refuses and (word := re.search("claude|anthropic", name.lower())):

@@ -1,0 +1,83 @@
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from skillguard.cli import check
+from skillguard.cli.main import COMMANDS
+from skillguard.pipeline.registry import all_rules
+from tests.support import PROJECT, SCRIPTS, run_cli, skill_text
+
+
+def installed(*arguments, cwd=None, **environment):
+    command = [SCRIPTS / "skillguard", *arguments]
+    return subprocess.run(command, cwd=cwd, env=os.environ | environment, capture_output=True)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help(command):
+    result = run_cli(command, "--help")
+    assert (result.status, f"skillguard {command}" in result.stdout) == (0, True)
+
+
+def test_mistakes_exit_with_2():
+    assert "Did you mean 'check'" in run_cli("chek").stderr
+    assert run_cli("check", "nowhere") == (
+        2,
+        "",
+        "skillguard: nowhere does not exist. Give a repository, a folder or a file.\n",
+    )
+
+
+@pytest.mark.parametrize(("failure", "status"), [(KeyboardInterrupt, 130), (ZeroDivisionError, 2)])
+def test_an_interrupt_or_a_crash_is_never_go(monkeypatch, failure, status):
+    def fail(arguments):
+        raise failure
+
+    monkeypatch.delenv("SKILLGUARD_DEBUG")
+    monkeypatch.setattr(check, "run", fail)
+    result = run_cli("check")
+    assert (result.status, result.stderr.count("\n")) == (status, 1)
+
+
+def test_a_closed_pipe_keeps_the_verdict(repo):
+    repo.write("skills/pdf/SKILL.md", skill_text("other"))
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run(
+        [SCRIPTS / "skillguard", "lint", repo.path], stdout=writing, stderr=subprocess.PIPE
+    )
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_same_bytes_under_any_hash_seed_and_locale():
+    arguments = ("check", PROJECT / "examples", "--format", "json")
+    one = installed(*arguments, PYTHONHASHSEED="1", LC_ALL="C", PYTHONIOENCODING="cp1252")
+    other = installed(*arguments, PYTHONHASHSEED="2", LC_ALL="C.UTF-8")
+    assert (one.returncode, one.stdout) == (1, other.stdout)
+
+
+def test_lint_imports_nothing_heavy(repo):
+    repo.skill("pdf")
+    imported = installed("lint", cwd=repo.path, PYTHONPROFILEIMPORTTIME="1").stderr.decode()
+    modules = set(re.findall(r"\| +(\w+)$", imported, re.MULTILINE))
+    assert "argparse" in modules
+    assert not modules & {"jinja2", "markdown_it", "regex", "ruamel", "jsonschema", "dataclasses"}
+
+
+def test_every_rule_explains_itself():
+    for rule in all_rules().values():
+        assert re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", rule.id)
+        assert all((rule.summary, rule.why, rule.help, rule.bad)), rule.id
+        assert rule.bad != rule.good
+    assert all(part in run_cli("explain", "name-mismatch").stdout for part in ("Bad:", "Good:"))
+    assert run_cli("rules").stdout.count("\n") == len(all_rules())
+    assert run_cli("explain", "name-mismach").status == 2
+
+
+def test_generated_files_are_fresh():
+    script = [sys.executable, PROJECT / "scripts/generate.py", "--check"]
+    assert subprocess.run(script, capture_output=True, text=True).stderr == ""

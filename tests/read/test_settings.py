@@ -1,0 +1,76 @@
+import json
+import tomllib
+
+import jsonschema
+import pytest
+
+from tests.support import PROJECT, rules_in, skill_text
+
+SETTINGS = """
+exclude = ["vendor/"]
+[rules]
+name-mismatch = "warning"
+[[overrides]]
+paths = ["skills/old-*/"]
+profile = "claude-code"
+rules = { name-mismatch = "off" }
+lint = { max-body-lines = 1 }
+"""
+
+
+def test_overrides_apply_by_path(repo):
+    for folder in ("skills/new", "skills/old-one", "vendor/x"):
+        repo.write(f"{folder}/SKILL.md", skill_text(folder.replace("/", "-")))
+    repo.write("skillguard.toml", SETTINGS.replace("\n", "\r\n").encode("utf-8-sig"))
+    report = repo.report("lint")
+    assert [(f["path"], f["rule"], f["severity"]) for f in report["findings"]] == [
+        ("skills/new/SKILL.md", "name-mismatch", "warning"),
+        ("skills/old-one/SKILL.md", "body-too-long", "warning"),
+    ]
+    assert [skill["profile"] for skill in report["skills"]] == ["spec", "claude-code"]
+
+
+def test_pyproject_and_config_flag(repo, tmp_path):
+    repo.skill("pdf", body="")
+    repo.write("pyproject.toml", '[tool.skillguard.rules]\nbody-empty = "error"')
+    assert repo.run("lint").status == 1
+    (tmp_path / "other.toml").write_text('rules.body-empty = "off"')
+    assert repo.report("lint", "--config", tmp_path / "other.toml")["findings"] == []
+
+
+def test_select_and_ignore(repo):
+    repo.skill("pdf", description="Fills PDF forms", body="")
+    assert rules_in(repo.report("lint", "--select", "descriptions")) == ["description-no-when"]
+    assert rules_in(repo.report("lint", "--ignore", "description-no-when")) == ["body-empty"]
+    assert "Did you mean 'body-empty'" in repo.run("lint", "--select", "body-emty").stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("exclud = []", "Did you mean 'exclude'?"),
+        ("[lint]\nmax-body-line = 3", "Did you mean 'max-body-lines'?"),
+        ('[lint]\nmax-body-lines = "3"', "whole number"),
+        ("[lint]\nmax-similarity = 80", "from 0.5 to 1"),
+        ("[lint]\nmax-similarity = nan", "from 0.5 to 1"),
+        ('[rules]\nname-mismach = "off"', "Did you mean 'name-mismatch'?"),
+        ('[rules]\nname-mismatch = "warn"', "error, warning, info, off"),
+        ("[[overrides]]\nprofile = 'spec'", "has no paths"),
+        ("[[house-rules]]\nid = 'a'\npattern = '('\nmessage = 'm'", "not a regular expression"),
+        ("version = 2", "Upgrade"),
+        ("[lint", "not valid TOML"),
+    ],
+)
+def test_a_mistake_stops_the_run(repo, text, words):
+    repo.write("skillguard.toml", text)
+    result = repo.run("lint")
+    assert result.status == 2
+    assert "skillguard.toml" in result.stderr
+    assert words in result.stderr
+
+
+def test_schema_agrees_with_the_parser():
+    schema = json.loads((PROJECT / "docs/schemas/settings.schema.json").read_text())
+    jsonschema.validate(tomllib.loads(SETTINGS), schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"lint": {"max-body-line": 3}}, schema)
