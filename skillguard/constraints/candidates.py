@@ -46,7 +46,9 @@ class Candidate:
 def find_candidates(blocks: list[Block]) -> Iterator[Candidate]:
     step: Candidate | None = None
     taken: Block | None = None
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+    for previous, block, following in zip(
+        [*blocks[:1], *blocks], blocks, [*blocks[1:], None], strict=False
+    ):
         if block.form == "heading":
             # A step's title counts only when nothing under it says more.
             if step and len(block.headings) <= len(step.block.headings):
@@ -54,7 +56,9 @@ def find_candidates(blocks: list[Block]) -> Iterator[Candidate]:
             step = _step_title(block)
             continue
         found = [] if block is taken else list(_in_block(block, context_of(block)))
-        if not found and following and (guard := _guarded_sample(block, following)):
+        if block.form == "fence" and found and found[0].kind == "command" and _introduces(previous):
+            found[0] = replace(found[0], line=previous.end_line)
+        elif not found and following and (guard := _guarded_sample(block, following)):
             found = [guard]
         elif found and following and (joined := _with_fence(found[-1], following)):
             found[-1], taken = joined, following
@@ -63,6 +67,10 @@ def find_candidates(blocks: list[Block]) -> Iterator[Candidate]:
         yield from found
     if step:
         yield step
+
+
+def _introduces(block: Block) -> bool:
+    return block.form in ("paragraph", "item") and block.text.endswith(":")
 
 
 def _in_block(block: Block, context: Context) -> Iterator[Candidate]:
@@ -117,7 +125,16 @@ def _listed_rule(block: Block, context: Context) -> Candidate:
 def _item_without_verb(block: Block, sentence: str, context: Context) -> Reading | None:
     text = unmarked(sentence).rstrip(".")
     lead = last_sentence(block.leads[-1]) if block.leads else ""
-    if block.checkbox:
+    asks = (
+        block.numbered
+        and text.endswith("?")
+        and (
+            context.procedural
+            or "review" in "".join(block.headings[-1:]).lower()
+            or "check" in text.lower()
+        )
+    )
+    if block.checkbox or asks:
         return Reading(f"check: {text}")
     if (part := _NAMES_PARTS.search(lead)) and (read_instruction(lead) or part.start() == 0):
         looks = re.match("check|verify|ensure|confirm|review|look|scan", part[0], re.I)

@@ -9,6 +9,7 @@ from skillguard.constraints.vocabulary import (
     DETERMINERS,
     FINITE_VERBS,
     NOUN_VERBS,
+    PLAIN_VERBS,
     VERBS,
 )
 
@@ -23,7 +24,8 @@ _MARKER = re.compile(
     re.I,
 )
 _FILLER = re.compile(
-    r"(?:(?:please|then|first|next|finally|now|also|always|just|only|still|and|but|so|instead|"
+    r"(?:(?:please|must(?! not| never)|then|first|next|finally|now|also|always|just|only|still|"
+    r"and|but|so|instead|"
     r"again|afterwards|by default|you (?:will|should|must|need to|have to)(?! not| never)|"
     r"(?:make|be) sure to|remember to|(?:do not|don't) forget to|it(?:'s| is) (?:\w+ )?"
     r"(?:best|important|essential|critical) to|(?!apply|reply|supply|rely)[a-z]{3,}ly),? ){1,4}",
@@ -49,6 +51,9 @@ _MODAL = re.compile(
 )
 _TRAILING = re.compile(r",? (?=(?:only )?(?:if|when|whenever|unless) )", re.I)
 _QUALIFIER = re.compile(r",? (?=(?:without|before|until|except|while|after) )", re.I)
+_EMPHATIC = re.compile(
+    r"(?:[,;] (?:so )?| [—–] )(?=(?:always|never|please|do not|don't|you must) )|; |, so ", re.I
+)
 _ASKS_WHETHER = re.compile(r"(?:check|see|determine|verify|ask|test|decide|detect|note)\b", re.I)
 
 
@@ -87,7 +92,14 @@ def read_instruction(sentence: str) -> Reading | None:
     if otherwise := re.match(r"(?:otherwise|else)[,:]? ", text, re.I):
         reading = _clause(text[otherwise.end() :])
         return reading and reading._replace(condition=reading.condition or "otherwise")
-    return _after_condition(text) or _clause(text) or _after_label(text) or _modal(text)
+    reading = _after_condition(text) or _clause(text) or _after_label(text) or _modal(text)
+    return reading or _emphatic_clause(text)
+
+
+def _emphatic_clause(text: str) -> Reading | None:
+    """An order after a statement: "There are six tools, always use them first"."""
+    gap = _EMPHATIC.search(masked(text))
+    return _clause(text[gap.end() :]) if gap else None
 
 
 def _after_condition(text: str) -> Reading | None:
@@ -154,6 +166,10 @@ def _modal(text: str) -> Reading | None:
 def with_trailing_condition(text: str, forbids: bool = False) -> Reading:
     shape = re.split(r"; | [—–-] ", masked(text))[0]
     gap = _TRAILING.search(shape) or (_QUALIFIER.search(shape) if forbids else None)
+    if not gap and (
+        aside := re.search(r" \(((?:only )?(?:if|when) [^()]{1,200})\)", text[: len(shape)])
+    ):
+        return Reading(_lower_first(text.replace(aside[0], "").rstrip(":")), aside[1], forbids)
     if not gap or (_ASKS_WHETHER.match(text) and len(shape[: gap.start()].split()) < 4):
         return Reading(_lower_first(text.rstrip(":")), "", forbids)
     condition = text[gap.end() : len(shape)].rstrip(":")
@@ -169,6 +185,8 @@ def is_imperative(text: str) -> bool:
         return False
     verb, *rest = (token.lower().rstrip(",.!") for token in tokens)
     if verb.endswith(":"):
+        if not rest and verb[:-1] in PLAIN_VERBS:
+            return True
         return (tokens[0].isupper() and verb[:-1] in VERBS) or verb[:-1] in ("run", "check", "use")
     if text.endswith("?") or (rest and rest[0] in FINITE_VERBS | {"of", "=", "must", "should"}):
         return False
@@ -182,7 +200,7 @@ def is_imperative(text: str) -> bool:
 
 def _could_be_verb(word: str, written: str) -> bool:
     inflected = word.endswith(("ing", "ed", "ly")) or (word[-1:] == "s" and word[-2:] != "ss")
-    plain = word.isalpha() and word.isascii() and written.istitle() and len(word) > 3
+    plain = word.isalpha() and word.isascii() and written[1:].islower() and len(word) > 3
     return plain and not inflected and word not in CLOSED_WORDS
 
 

@@ -17,11 +17,11 @@ _VAGUE = re.compile(
     r"appropriate(?:ly)?|"
     r"wisely|carefully|judiciously|sparingly|effectively|properly|gracefully|in mind|"
     r"thoughtful(?:ly)?|"
-    r"comprehensive|robust|elegant|proper|good|clean|smart|natural(?:ly)?|high[- ]quality|"
+    r"comprehensive|robust|elegant|proper|good|smart|natural(?:ly)?|high[- ]quality|"
     r"meaningful|(?:where|when|whenever|if) possible)\b",
     re.I,
 )
-_POINTER = re.compile(r"(?:see|refer to|visit|learn more|note that|read more|look at the)\b", re.I)
+_POINTER = re.compile(r"(?:see|refer to|visit|learn more|note that|read more)\b", re.I)
 _THIS_SKILL = re.compile(
     r"(?:use|invoke|apply|activate|trigger) (?:this(?: skill\b| for\b|$)|for:)", re.I
 )

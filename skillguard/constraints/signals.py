@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from skillguard.constraints.grammar import masked
 from skillguard.constraints.vocabulary import PROGRAMS, word_set
@@ -148,10 +149,22 @@ def find_in_text(signal: Signal, text: str) -> bool:
         lines = re.findall(r"(?m)^[ \t]*(?:#|(?:\d+[.)] |[-*] )?\*\*|[\w ]{1,60}:[ \t]*$).*", text)
         return bool(title) and any(_holds(words(line), title) for line in lines)
     if signal.kind == "phrase":
-        parts = [part for part in map(words, PLACEHOLDER.split(signal.value)) if part]
-        said = words(text)
-        return bool(parts) and all(_holds(said, part) for part in parts)
+        patterns = _phrase_patterns(signal.value)
+        return bool(patterns) and all(pattern.search(text) for pattern in patterns)
     return False
+
+
+@lru_cache(maxsize=4096)
+def _phrase_patterns(phrase: str) -> list[re.Pattern[str]]:
+    """Letter case, emphasis and line breaks may differ; "a-b" is still not "a b"."""
+    patterns = []
+    for part in PLACEHOLDER.split(phrase):
+        pieces = [r"[\W_]{1,3}".join(re.findall(r"[^\W_]+", word)) for word in part.split()]
+        if body := r"[^\w\s]{0,6}\s[\W_]{0,20}".join(filter(None, pieces)):
+            # "Done!" is an exclamation, and "done" only a word.
+            end = r"[*_]{0,3}!" if len(pieces) == 1 and part.endswith("!") else r"(?![a-z0-9])"
+            patterns.append(re.compile(f"(?<![a-z0-9]){body}{end}", re.I))
+    return patterns
 
 
 def pattern_found(pattern: str, text: str) -> bool:

@@ -3,15 +3,15 @@
 from collections import OrderedDict
 from collections.abc import Iterable, Mapping, Sequence
 
-from skillguard.coverage.decide import CANNOT_TELL, ONLY_CONDITION, decide
+from skillguard.coverage.decide import decide
 from skillguard.coverage.moments import MomentReader
 from skillguard.coverage.probe import probes_for
+from skillguard.coverage.reasons import CANNOT_TELL, NOT_LOADED, ONLY_CONDITION, OUTDATED
 from skillguard.coverage.session import Session
 from skillguard.coverage.speech import Echoes
 from skillguard.model.constraint import Constraint, Verdict
 from skillguard.model.trace import Event
 
-NOT_LOADED = "no trace loads the skill"
 _OPEN_SESSIONS = 64
 
 
@@ -81,6 +81,8 @@ def combine(runs: Iterable[Mapping[str, Verdict]]) -> dict[str, Verdict]:
 
 def _weight(verdict: Verdict) -> tuple[int, ...]:
     if not verdict.exercised:
-        return 0, verdict.reason != NOT_LOADED, verdict.reason in (CANNOT_TELL, ONLY_CONDITION)
+        return 0, {NOT_LOADED: -2, OUTDATED: -1, CANNOT_TELL: 1, ONLY_CONDITION: 2}.get(
+            verdict.reason, 0
+        )
     grade = ("estimated", "replayed", "measured").index(verdict.evidence)
     return 1, grade, verdict.status == "violated"

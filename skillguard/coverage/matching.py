@@ -10,6 +10,9 @@ from skillguard.coverage.shell import Run, pattern_of
 from skillguard.model.constraint import Signal
 from skillguard.text.words import words
 
+_QUOTATION = re.compile(r'["“][^"“”\n]{1,80}["”]')
+"""Naming a phrase, as in a report that it is absent, is not using it."""
+
 
 class Match(IntEnum):
     NONE = 0
@@ -25,6 +28,8 @@ def match_signal(signal: Signal, moment: Moment, forbids: bool) -> Match:
     if signal.kind in ("phrase", "heading", "pattern"):
         # Forbidden words are said even when they announce a plan.
         spoken = moment.text if forbids and event.kind == "assistant" else moment.produced
+        if forbids and signal.kind == "phrase":
+            spoken = _QUOTATION.sub(" ", spoken)
         text = moment.text if signal.kind == "pattern" and event.kind == "call" else spoken
         return _exact(bool(text) and find_in_text(signal, text))
     if event.kind != "call":

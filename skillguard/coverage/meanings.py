@@ -38,6 +38,17 @@ _BY_COMMAND = (
     (r"^mkdir ", "create directory folder"),
     (r"^(?:curl|wget) ", "fetch download request"),
 )
+_BY_FORM = (
+    (r"\?\W{0,3}$", _BY_TOOL["ask"]),
+    (r"^\|[ :-]{3}", "table"),
+    (r"^ {0,8}[-*] ", "list bullet"),
+    (r"^#{1,6} ", "section heading markdown"),
+    (r"^```", "code block snippet example"),
+    (r"`\w", "backticks"),
+    (r"https?://", "link url cite"),
+    (r"[ (]#\d", "pull request issue number cite"),
+    (r"\w\.\w{1,4}:\d", "file line number cite location reference"),
+)
 _PATTERNS = [(re.compile(pattern), meaning) for pattern, meaning in _BY_COMMAND]
 _ANSWER = f"""{_SAYS} summarize summarise summary output response answer return provide give
 restate acknowledge acknowledgment evaluate assess understand propose recommend offer suggest"""
@@ -58,9 +69,17 @@ def meaning_of_call(call: Event, runs: list[Run]) -> frozenset[str]:
     return found
 
 
+def subject_of(runs: list[Run]) -> frozenset[str]:
+    """What a command's result is about, as in "if the tests fail"."""
+    lines = [" ".join((run.program, *run.arguments[:3]))[:200] for run in runs]
+    named = (words.split()[0] for test, words in _PATTERNS[:4] if any(map(test.search, lines)))
+    script = "script" if any("." in run.program for run in runs) else ""
+    return terms(" ".join(("command", script, *named)))
+
+
 def meaning_of_speech(text: str, final: bool) -> frozenset[str]:
-    found = terms(_ANSWER if final else _SAYS)
-    return found | terms(_BY_TOOL["ask"]) if re.search(r"\?\W{0,3}$", text, re.M) else found
+    forms = (terms(meaning) for pattern, meaning in _BY_FORM if re.search(pattern, text, re.M))
+    return terms(_ANSWER if final else _SAYS).union(*forms)
 
 
 def meaning_of_result() -> frozenset[str]:

@@ -5,7 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from skillguard.coverage.meanings import meaning_of_call, meaning_of_result, meaning_of_speech
+from skillguard.coverage.meanings import (
+    meaning_of_call,
+    meaning_of_result,
+    meaning_of_speech,
+    subject_of,
+)
 from skillguard.coverage.probe import TROUBLE
 from skillguard.coverage.shell import Run, runs_in
 from skillguard.coverage.speech import Echoes, statements
@@ -19,6 +24,7 @@ _MOST_CHARACTERS = 60_000
 _MOST_SENTENCES = 200
 # What the agent says it is up to, and the text that an edit takes away.
 _NOT_CONTENT = frozenset({"description", "justification", "explanation", "old_string", "oldString"})
+_FAILED = re.compile(r"\bFAIL(?:ED)?\b|\b[1-9]\d* fail")
 _ALL_CLEAR = re.compile(
     r"\b(?:no|0|zero|without) (?:\w+ )?(?:error|fail|issue|violation|conflict)\w*"
 )
@@ -92,13 +98,15 @@ class MomentReader:
             text = f"{text[:_RESULT_START]}\n{text[-_RESULT_END:]}"
         moment = Moment(result, _cite(result, "tool result"), self._terms(text), text=text)
         moment.meaning = meaning_of_result() & self._vocabulary
-        subject = self._terms(result.command[:300]) | moment.meaning
+        runs = list(runs_in(result.command[:1000]))
+        subject = self._terms(result.command[:300]) | (subject_of(runs) & self._vocabulary)
         if result.status == "error":
             moment.facts = [(moment.content | subject | self._terms("fail error"), True)]
         elif result.tool_kind != "read":
             # A long output mentions trouble in passing; a short one is about it.
             facts = self._facts(text.split("\n"))
-            moment.facts = [(found | subject, bad and len(text) < 400) for found, bad in facts]
+            telling = len(text) < 400 or bool(_FAILED.search(text))
+            moment.facts = [(found | subject, bad and telling) for found, bad in facts]
         return moment
 
     def _speech(self, message: Event) -> Moment | None:

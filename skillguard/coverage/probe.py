@@ -27,11 +27,11 @@ _DEFAULT = re.compile(
     re.I,
 )
 _ASIDE = re.compile(r"\([^()]*\)|(?:\be\.g\.|\bsuch as|\bso that|\bbecause|\bso )[^;]*")
-_EMPTY = (
-    "following follow always never ensure sure make also first one two use need must every still "
-    "have let include form get keep like e g etc explicitly specific relevant actual based unless otherwise without "
-    "whenever already really either yet instead rather via per x"
-)
+_EMPTY = """
+following follow always never ensure sure make also first one two use need must every still let
+include form get keep like e g etc explicitly specific relevant actual based unless otherwise
+without whenever already really either yet instead rather via per x
+"""
 _MOST_TERMS = 8
 
 
@@ -50,6 +50,7 @@ class Probe:
     """No instruction outside a branch asks for the same thing."""
     has_own_head: bool
     """No other instruction names the same program and subcommand."""
+    is_first_mention: bool
 
     @property
     def is_about_wording(self) -> bool:
@@ -66,7 +67,8 @@ def probes_for(constraints: Sequence[Constraint]) -> list[Probe]:
     routine = Counter(
         key for c in demands if _gate(c) != "branch" for key in set(map(_identity, c.signals))
     )
-    return [_probe(constraint, routine, heads) for constraint in constraints]
+    first = {_identity(s)[:2]: c.id for c in reversed(demands) for s in c.signals}
+    return [_probe(constraint, routine, heads, first) for constraint in constraints]
 
 
 def _identity(signal: Signal) -> tuple[str, ...]:
@@ -76,14 +78,17 @@ def _identity(signal: Signal) -> tuple[str, ...]:
 
 
 def _probe(
-    constraint: Constraint, routine: Counter[tuple[str, ...]], heads: Counter[tuple[str, ...]]
+    constraint: Constraint,
+    routine: Counter[tuple[str, ...]],
+    heads: Counter[tuple[str, ...]],
+    first: dict[tuple[str, ...], str],
 ) -> Probe:
     keys = set(map(_identity, constraint.signals))
     itself = _gate(constraint) != "branch"
     behaviour = _key_terms(constraint.behaviour)
     condition = constraint.condition
     about_user = bool(re.match(r"\w+ (?:the |a |your )?(?:user|human|they|asked)", condition, re.I))
-    asked = terms("user human partner ask want say request") if about_user else frozenset()
+    asked = terms("user human partner ask want say request" if about_user else "done finish seem")
     return Probe(
         constraint,
         _gate(constraint),
@@ -95,6 +100,7 @@ def _probe(
         "".join(behaviour[:1]),
         all(routine[key] <= itself and not _is_commonplace(key) for key in keys),
         any(heads[key[:2]] == 1 for key in keys),
+        any(first.get(key[:2]) == constraint.id for key in keys),
     )
 
 
@@ -112,7 +118,7 @@ def _gate(constraint: Constraint) -> Gate:
         return "always"
     if _DEFAULT.match(condition):
         return "default"
-    activity = re.match(r"when(?:ever)? (?:\w+ing|before|after)\b", condition, re.I)
+    activity = re.match(r"when(?:ever)? (?:\w+ing|before|after|done|finished)\b", condition, re.I)
     return "branch" if BRANCH.match(condition) and not activity else "occasion"
 
 

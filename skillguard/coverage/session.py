@@ -2,138 +2,120 @@
 
 from collections import OrderedDict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from skillguard.coverage.matching import Match, condition_matches, match_signal
 from skillguard.coverage.moments import Moment
 from skillguard.coverage.probe import Probe
+from skillguard.coverage.tally import Sighting, Tally
 from skillguard.model.constraint import Citation
 
 _OPEN_CALLS = 64
-
-
-@dataclass(frozen=True)
-class Sighting:
-    strength: float = 0.0
-    citation: Citation | None = None
-    terms: int = 0
-    position: int = 0
-
-
-@dataclass
-class Tally:
-    signal: Sighting = Sighting()
-    behaviour: Sighting = Sighting()
-    deed: Sighting = Sighting()
-    """The behaviour's words in a call alone."""
-    act: Citation | None = None
-    """An event of the kind that the behaviour's verb names."""
-    condition: Sighting = Sighting()
-    request: Sighting = Sighting()
-    """The behaviour's words in a prompt: the occasion for a prohibition."""
+_SHORT_ANSWER = 400
 
 
 class Session:
     def __init__(self, probes: Sequence[Probe]) -> None:
         self.probes = probes
-        self.tallies = [Tally() for _ in probes]
+        self.tallies = [Tally(probe) for probe in probes]
+        self.last_answer: Citation | None = None
         self.answer: Citation | None = None
-        """The final answer, unless the agent went on after it."""
-        self.calls = 0
+        """The last answer, unless the agent went on after it."""
+        self.failure: Citation | None = None
         self.incomplete = False
         """Some of what the agent did or said was not recorded."""
-        self.interrupted = False
-        """It ended on a failed call, or with a question for the user."""
-        self.last_answer: Citation | None = None
-        self.troubled = False
-        """Whether anything has gone wrong, or been said to."""
-        self.moved_on = False
-        """A later request loaded another skill, so shared words are likely chance."""
+        self.gave_up = False
+        """Its last call failed, and it said little or nothing more."""
+        self.waiting = False
+        """Its last answer is a question for the user."""
+        self._moved_on = False
         self._position = 0
         self._open_calls: OrderedDict[str, Moment] = OrderedDict()
 
     def see_load(self, own: bool) -> None:
-        self.moved_on = not own and (self.moved_on or bool(self.answer))
+        """Once a later request loads another skill, shared words are likely to be chance."""
+        self._moved_on = not own and (self._moved_on or bool(self.answer))
 
     def see(self, moment: Moment) -> None:
         self._position += 1
-        call = self._open_calls.pop(moment.event.call_id, None) if moment.event.call_id else None
+        if self._moved_on:
+            for tally in (tally for tally in self.tallies if not tally.probe.constraint.forbids):
+                self._see_signals(tally, moment)
+            return
+        kind = moment.event.kind
+        call = self._open_calls.pop(moment.event.call_id, None) if kind == "result" else None
         self._note_progress(moment)
-        for probe, tally in zip(self.probes, self.tallies, strict=True):
-            if self.moved_on:
-                self._see_signals(probe, tally, moment)
-                continue
-            if probe.gate != "always":
-                self._see_condition(probe, tally, moment)
-            if moment.event.kind == "user":
-                found = max(
-                    (probe.behaviour & terms for terms, _ in moment.facts), key=len, default=()
-                )
-                tally.request = self._stronger(tally.request, len(found), probe.behaviour, moment)
-            elif moment.event.kind != "result":
-                self._see_act(probe, tally, moment)
-            elif call and probe.behaviour & (call.content | call.meaning):
+        for tally in self.tallies:
+            wanted = tally.probe.behaviour
+            if tally.probe.gate != "always":
+                self._see_condition(tally, moment)
+            if kind == "user":
+                found = max((len(wanted & terms) for terms, _ in moment.facts), default=0)
+                tally.request = self._stronger(tally.request, found, wanted, moment)
+            elif kind != "result":
+                self._see_act(tally, moment)
+            elif call and not (wanted.isdisjoint(call.content) and wanted.isdisjoint(call.meaning)):
                 # What came back says what the call was about, but is not itself an act.
                 shown = call.content | moment.content
-                self._see_words(probe, tally, shown, call.meaning | moment.meaning, call)
+                self._see_words(tally, shown, call.meaning | moment.meaning, call)
 
     def _note_progress(self, moment: Moment) -> None:
         event = moment.event
-        self.troubled |= any(trouble for _, trouble in moment.facts)
-        if self.moved_on:
-            return
         self.incomplete |= event.missing and event.kind in ("call", "assistant")
         if event.kind == "call":
-            self.calls += event.tool_kind not in ("skill", "plan")
-            self.answer, self.interrupted = None, event.status != "ok"
+            self.answer, self.gave_up = None, event.status == "error"
             self._open_calls[event.call_id] = moment
             if len(self._open_calls) > _OPEN_CALLS:
                 self._open_calls.popitem(last=False)
+        elif event.kind == "result" and event.status == "error":
+            self.failure = self.failure or moment.citation._replace(role="condition")
         elif event.kind == "assistant" and event.final and moment.produced:
             self.answer = self.last_answer = moment.citation._replace(role="end")
-            self.interrupted |= len(moment.text) < 400 and "?" in moment.text
+            self.gave_up &= len(moment.text) < _SHORT_ANSWER
+            self.waiting = "?" in moment.text[-_SHORT_ANSWER // 2 :]
 
-    def _see_signals(self, probe: Probe, tally: Tally, moment: Moment) -> None:
-        constraint = probe.constraint
-        if constraint.forbids and self.moved_on:
-            return
-        if tally.signal.strength < Match.EXACT:
-            matches = (match_signal(s, moment, constraint.forbids) for s in constraint.signals)
-            if (best := max(matches, default=Match.NONE)) > tally.signal.strength:
-                tally.signal = Sighting(best, moment.citation, position=self._position)
+    def _see_signals(self, tally: Tally, moment: Moment) -> None:
+        constraint = tally.probe.constraint
+        for signal in constraint.signals if tally.signal.strength < Match.EXACT else ():
+            match = match_signal(signal, moment, constraint.forbids)
+            if match > tally.signal.strength:
+                tally.signal = Sighting(match, moment.citation, 0, self._position, signal.kind)
 
-    def _see_act(self, probe: Probe, tally: Tally, moment: Moment) -> None:
-        constraint = probe.constraint
-        self._see_signals(probe, tally, moment)
-        if moment.event.kind == "call" or not probe.needs_call or constraint.forbids:
-            self._see_words(probe, tally, moment.content, moment.meaning, moment)
-        if constraint.forbids and moment.runs and not moment.produced:
-            found = probe.behaviour & (moment.content | moment.meaning)
-            tally.deed = self._stronger(tally.deed, len(found), probe.behaviour, moment)
+    def _see_act(self, tally: Tally, moment: Moment) -> None:
+        probe = tally.probe
+        self._see_signals(tally, moment)
+        if moment.event.kind == "call" or not probe.needs_call or probe.constraint.forbids:
+            self._see_words(tally, moment.content, moment.meaning, moment)
+        if probe.constraint.forbids and moment.runs and not moment.produced:
+            found = len(probe.behaviour & moment.content)
+            tally.deed = self._stronger(tally.deed, found, probe.behaviour, moment)
 
     def _see_words(
-        self, probe: Probe, tally: Tally, content: frozenset[str], kind: frozenset[str], at: Moment
+        self, tally: Tally, content: frozenset[str], meaning: frozenset[str], at: Moment
     ) -> None:
-        found = len(probe.behaviour & (content | kind))
-        if tally.act is None and probe.verb in kind:
+        wanted = tally.probe.behaviour
+        if tally.act is None and tally.probe.verb in meaning:
             tally.act = at.citation
-        # The kind of act alone, such as "a file was read", is too little to go on.
-        if found > 1 or probe.behaviour & content or found == len(probe.behaviour):
-            tally.behaviour = self._stronger(tally.behaviour, found, probe.behaviour, at)
+        said, implied = wanted & content, wanted & meaning
+        # One word for the kind of act, such as "read", is too little to go on.
+        if said or len(implied) > 1:
+            tally.behaviour = self._stronger(tally.behaviour, len(said | implied), wanted, at)
 
-    def _see_condition(self, probe: Probe, tally: Tally, moment: Moment) -> None:
+    def _see_condition(self, tally: Tally, moment: Moment) -> None:
+        probe, kind = tally.probe, moment.event.kind
         if tally.condition.strength >= 1:
             return
         if probe.constraint.when_pattern:
             if condition_matches(probe.constraint.when_pattern, moment):
                 tally.condition = Sighting(1.0, moment.citation, position=self._position)
-        elif not probe.about_user or moment.event.kind == "user":
-            needs_trouble = probe.expects_trouble and probe.gate == "branch"
-            counts = (
-                len(probe.condition & t) for t, bad in moment.facts if bad or not needs_trouble
-            )
-            found = max(counts, default=0)
-            tally.condition = self._stronger(tally.condition, found, probe.condition, moment)
+            return
+        branch = probe.gate == "branch"
+        # A call shows where the work has got to, and not what is the case.
+        if (probe.about_user and kind != "user") or (branch and kind == "call"):
+            return
+        needs_trouble = probe.expects_trouble and branch
+        counts = (len(probe.condition & t) for t, bad in moment.facts if bad or not needs_trouble)
+        found = max(counts, default=0)
+        tally.condition = self._stronger(tally.condition, found, probe.condition, moment)
 
     def _stronger(self, best: Sighting, found: int, wanted: frozenset[str], at: Moment) -> Sighting:
         if found <= best.terms:

@@ -16,7 +16,7 @@ _PLAN = re.compile(
     r"next steps?)\W*$",
     re.I,
 )
-_LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]|```)|\s\s")
+_LIST_ITEM = re.compile(r"\s*(?:[-*+] |\d+[.)] |```)|\s\s")
 _ECHO_LENGTH = 4
 _ECHO_WINDOW = 7
 
