@@ -30,6 +30,8 @@ class Block:
     """The labels and list items above it, outermost first."""
     numbered: bool = False
     checkbox: bool = False
+    quoted: bool = False
+    opens_section: bool = False
     language: str = ""
     cells: tuple[tuple[str, str], ...] = ()
     """A row's column titles and values."""
@@ -54,6 +56,7 @@ class _Walk:
     headings: list[tuple[str, str]] = field(default_factory=list)
     containers: list[_Container] = field(default_factory=lambda: [_Container()])
     columns: list[str] = field(default_factory=list)
+    quote_depth: int = 0
 
     def block(self, token: "Token", text: str) -> Block:
         start, end = token.map or (0, 1)
@@ -102,7 +105,11 @@ def _blocks(tokens: Sequence["Token"], walk: _Walk) -> Iterator[Block]:
             case "heading_open":
                 yield walk.heading(token, tokens[index + 1].content)
             case "paragraph_open":
-                yield walk.paragraph(token, tokens[index + 1].content)
+                block = walk.paragraph(token, tokens[index + 1].content)
+                opens = tokens[index - 1].type == "heading_close"
+                yield replace(block, quoted=walk.quote_depth > 0, opens_section=opens)
+            case "blockquote_open" | "blockquote_close":
+                walk.quote_depth += token.nesting
             case "list_item_open":
                 leads = walk.containers[-1].inner_leads
                 walk.containers.append(_Container(leads, "", bool(token.info), awaits_text=True))

@@ -74,7 +74,9 @@ def _introduces(block: Block) -> bool:
 
 
 def _in_block(block: Block, context: Context) -> Iterator[Candidate]:
-    if context.role == "background":
+    # A quotation in the first person is a sample of what someone says.
+    is_sample = block.quoted and re.search(r"\b(?:I|me|my)\b", block.text)
+    if context.role == "background" or is_sample:
         return
     if block.form == "fence":
         yield from _in_fence(block, context)
@@ -155,7 +157,7 @@ def _is_step(block: Block, text: str) -> bool:
     """A numbered item of a procedure that has no verb of its own, and is not a statement."""
     others = (sentence for _, _, sentence in sentences(block.text))
     said = text.lower().split()
-    describes = FINITE_VERBS.intersection(said) or said[:1] in (["the"], ["a"], ["it"])
+    describes = FINITE_VERBS.intersection(said) or re.match(r"(?:The|An?|It|\w+[^s\W]s) ", text)
     return len(said) > 2 and not describes and not any(map(read_instruction, others))
 
 
@@ -188,7 +190,9 @@ def _with_fence(candidate: Candidate, fence: Block) -> Candidate | None:
     commands = list(fence_commands(fence.language, fence.text))
     if not commands or candidate.reading.forbids or candidate.end_line != candidate.block.end_line:
         return None
-    if any(rules_in_fence(fence)):
+    if any(rules_in_fence(fence)) or not candidate.text.endswith(
+        last_sentence(candidate.block.text)
+    ):
         return None
     behaviour = f"{candidate.reading.behaviour}: `{commands[0]}`"
     short = fence.end_line - fence.line <= _LONGEST_ATTACHED_FENCE

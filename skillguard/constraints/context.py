@@ -75,6 +75,8 @@ def context_of(block: Block) -> Context:
         leads.pop()  # Cases of a rule, not a sample of output.
     roles = [role for title in (*headings, *leads) if (role := role_of(title)) != "none"]
     role = roles[-1] if roles else "none"
+    if roles[:1] == ["routing"] and role in ("must-do", "must-not"):
+        role = "routing"
     if role in ("must-do", "must-not") and role_of((leads or headings)[-1]) != role:
         role = "none"
     procedural = any(_PROCEDURE.search(title) for title in block.headings[-2:])
@@ -100,7 +102,8 @@ def _condition(block: Block, headings: list[str], leads: list[str]) -> str:
         if BRANCH.match(title) and not title.lower().startswith("when to"):
             return title.lower()
     if any(_TROUBLE.search(title) for title in block.headings):
-        return f"if {(leads or headings)[-1]}"
+        nearest = (leads or headings)[-1]
+        return "if something fails" if _TROUBLE.search(nearest) else f"if {nearest}"
     return ""
 
 

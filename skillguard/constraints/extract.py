@@ -52,7 +52,8 @@ def extract_from_markdown(
     found: list[Constraint | Unobservable] = []
     first_seen: dict[tuple[str, bool], int] = {}
     uses: Counter[str] = Counter()
-    for constraint, reason in sorted(_read(markdown, path, first_line), key=lambda x: x[0].line):
+    read = _read(markdown, path, first_line, in_reference=name.lower() != "skill.md")
+    for constraint, reason in sorted(read, key=lambda pair: pair[0].line):
         identifier = constraint_id(name, constraint.text)
         uses[identifier] += 1
         if uses[identifier] > 1:
@@ -70,7 +71,9 @@ def extract_from_markdown(
     return found
 
 
-def _read(markdown: str, path: str, first_line: int) -> Iterator[tuple[Constraint, str | None]]:
+def _read(
+    markdown: str, path: str, first_line: int, in_reference: bool
+) -> Iterator[tuple[Constraint, str | None]]:
     blocks = read_blocks(markdown, first_line)
     sections = sections_of(blocks, markdown.split("\n"), first_line)
     for title, line in sections:
@@ -79,7 +82,7 @@ def _read(markdown: str, path: str, first_line: int) -> Iterator[tuple[Constrain
     section_lines = {section.line for section in sections}
     for candidate in find_candidates(blocks):
         if candidate.line not in section_lines:
-            yield _constraint(candidate, path), why_unobservable(candidate)
+            yield _constraint(candidate, path), why_unobservable(candidate, in_reference)
 
 
 def _constraint(candidate: Candidate, path: str) -> Constraint:

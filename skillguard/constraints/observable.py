@@ -35,7 +35,7 @@ _QUESTION = re.compile(r"^ask(?: yourself\b|: )|^include: .*\?$", re.I)
 _FILLERS = frozenset({"following", "follows", "below", "above", "steps", "step", "things", "one"})
 
 
-def why_unobservable(candidate: Candidate) -> str | None:
+def why_unobservable(candidate: Candidate, in_reference: bool) -> str | None:
     behaviour = candidate.reading.behaviour
     content = [w for w in words(behaviour) if w not in STOP_WORDS and w not in _FILLERS]
     roles = (candidate.context.role, role_of(title_of(candidate.text)))
@@ -49,14 +49,28 @@ def why_unobservable(candidate: Candidate) -> str | None:
         return None
     if _POINTS_BACK.fullmatch(behaviour) and not candidate.reading.label:
         return "it only points to other instructions"
+    if _is_caption(candidate, in_reference):
+        return "it says what a feature is for, as a caption"
     if _QUESTION.search(behaviour):
         return "it is a question for the agent to ask itself"
     if behaviour.partition(" ")[0] in INNER_VERBS or behaviour.startswith("stay focused"):
         return "it asks for a thought or an attitude, which leaves no trace"
     if _VAGUE.search(behaviour) and len(content) <= 6:
         return "it is a matter of degree, with nothing definite to look for"
-    if candidate.text.endswith(":") and len(content) <= 2 and not candidate.reading.condition:
+    if candidate.text.endswith(":") and len(content) <= (1 if candidate.reading.condition else 2):
         return "it only introduces what follows"
     if len(content) < 2 and not candidate.reading.condition and behaviour.isascii():
         return "it names nothing to look for"
     return None
+
+
+def _is_caption(candidate: Candidate, in_reference: bool) -> bool:
+    """Manuals open an entry in the imperative: "Group updates into fewer pull requests"."""
+    block, reading = candidate.block, candidate.reading
+    if reading.forbids or reading.condition or candidate.context.procedural:
+        return False
+    if re.search(r"\b(?:always|must|only)\b", candidate.text, re.I):
+        return False
+    manual = in_reference or "".join(block.headings[-1:]).startswith("`")
+    introduces = block.form == "paragraph" and candidate.text.endswith(":")
+    return manual and (introduces or (block.opens_section and candidate.line == block.line))

@@ -4,7 +4,7 @@ import re
 
 from skillguard.constraints.blocks import Block
 from skillguard.constraints.context import Context
-from skillguard.constraints.grammar import BRANCH, Reading, read_instruction
+from skillguard.constraints.grammar import BRANCH, Reading, masked, read_instruction
 
 _SITUATION = re.compile(
     r"\b(?:if|when|condition|situation|scenario|symptom|problem|issue|error|case|mistake|claim|"
@@ -35,12 +35,14 @@ def read_row(row: Block, context: Context) -> Reading | None:
         return None
     reading = read_instruction(action)
     if not _SITUATION.search(title):
-        decides = reading and len(row.cells) <= 3
+        decides = reading and len(row.cells) == 2
         return (
             reading._replace(condition=reading.condition or f"for {first}")
             if reading and decides
             else None
         )
+    if not reading and re.search(r"[<>≠=]", masked(action)):  # A maxim.
+        return None
     condition = first if BRANCH.match(first) else f"if {first}"
     if title.lower() == "claim":
         condition = f"if claiming {first}"
