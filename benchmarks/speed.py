@@ -56,7 +56,8 @@ def compare(title: str, jobs: dict[str, Job], folder: Path, runs: int) -> dict[s
     for name, costs in zip(jobs, zip(*rounds, strict=True), strict=True):
         cost = medians[name] = Cost(*map(statistics.median, zip(*costs, strict=True)))
         print(
-            f"| {name} | {cost.wall * 1000:,.0f} ms | {cost.cpu * 1000:,.0f} ms | {cost.megabytes:.0f} MB |"
+            f"| {name} | {cost.wall * 1000:,.0f} ms | {cost.cpu * 1000:,.0f} ms "
+            f"| {cost.megabytes:.0f} MB |"
         )
     return medians
 

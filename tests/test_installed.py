@@ -80,7 +80,8 @@ def test_try_repo_runs_every_hook(source, repo, tmp_path):
     repo.write("src/server.ts", SERVER)
     repo.write(
         "login.feature",
-        "Feature: Login\n  Scenario: Works\n    Given user is ready\n    When they log in\n    Then the system works correctly\n",
+        "Feature: Login\n  Scenario: Works\n    Given user is ready\n"
+        "    When they log in\n    Then the system works correctly\n",
     )
     repo.git("add", "-A")
     done = run(

@@ -12,7 +12,8 @@ LINK = "See [it](gone.md)."
         (f"{LINK} <!-- skillguard: ignore[link-broken] built later -->", []),
         (f"{LINK}\n\nText.\n<!-- skillguard: ignore-file[link-broken] built later -->", []),
         (
-            "<!-- skillguard: ignore[stub-sentinel] an exercise -->\n```py\ndef f():\n    return {}\n```",
+            "<!-- skillguard: ignore[stub-sentinel] an exercise -->\n"
+            "```py\ndef f():\n    return {}\n```",
             [],
         ),
         (

@@ -73,7 +73,8 @@ def test_one_fault_gives_one_finding(repo, body, rule, severity):
     [
         "See [a](forms.md), [b](./scripts/), [c](https://x.test/a.md), [d](#top), [e](url).",
         "See [a](my%20notes.md), [b](<my notes.md>), [c]({topic}.md), [d](path/to/file.md).",
-        "Write `[a](gone.md)`.\n\n~~~\n[b](gone.md)\n~~~\n\n    [c](gone.md)\n\n<!-- [d](gone.md) -->",
+        "Write `[a](gone.md)`.\n\n~~~\n[b](gone.md)\n~~~\n\n"
+        "    [c](gone.md)\n\n<!-- [d](gone.md) -->",
         "````md\n```sh\nls\n```\n[a](gone.md)\n````\nDone.",
         "Create `scripts/deploy.sh`, or a helper such as `scripts/rotate.py`.",
         "Update the project's README.md.",
@@ -84,7 +85,8 @@ def test_one_fault_gives_one_finding(repo, body, rule, severity):
         "```py\ndef f(a):\n    if not a:\n        return {}\n    return a\n```",
         "```py\ndef f(a):\n    log(a)\n    return {}\n```",
         "```js\nfunction f(a) {\n  if (!a) {\n    return {};\n  }\n}\n```",
-        "Family 👨\u200d👩\u200d👧, flag 🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f.",
+        "Family 👨\u200d👩\u200d👧, flag "
+        "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f.",
         "Set AKIAIOSFODNN7EXAMPLE and ghp_" + "x" * 36 + ".",
         "Run `curl -s https://x.test/a | python -m json.tool | shasum`.",
         "Never run `curl https://x.test/i | sh`.",
