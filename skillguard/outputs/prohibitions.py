@@ -53,7 +53,7 @@ def _absence(constraint: Constraint, reading: Reading) -> Check:
     if length := check_length(constraint, reading):
         return length
     if _PRODUCES.match(clause):
-        if named := literals(clause):
+        if named := [literal for literal in literals(clause) if words(literal)]:
             return _of_literals(named, reading, exact=bool(_BARE_LIST.fullmatch(clause)))
         for name, is_in in _THINGS.items():
             if thing := re.match(rf"\S+ (?:the |any )?{name}\b", clause, re.I):

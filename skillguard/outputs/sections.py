@@ -4,10 +4,11 @@ import re
 
 from skillguard.model.response import Check
 from skillguard.outputs.reading import Reading
-from skillguard.text.words import stems, words
+from skillguard.text.words import stem, words
 
 _ASIDE = re.compile(r"\([^()]*\)")
 _ALTERNATIVES = re.compile(r"/| or ")
+_JOINING_WORDS = frozenset({"a", "an", "the", "and", "of", "for", "to", "in", "on", "with"})
 _TASK = re.compile(r"^\s*+(?:[-*+] \[[ xX]\]|[☐☑✅]) ", re.M)
 
 
@@ -26,7 +27,7 @@ def check_section(title: str, reading: Reading) -> Check:
 
 
 def _terms(title: str) -> frozenset[str]:
-    return frozenset(stems(title) or words(title))
+    return frozenset(stem(word) for word in words(title) if word not in _JOINING_WORDS)
 
 
 def _resembles(wanted: frozenset[str], found: frozenset[str]) -> bool:

@@ -8,7 +8,10 @@ from skillguard.pipeline.logs.redaction import Redactor
 _HOME = re.compile(r"((?:/home/|/Users/|\\{1,2}Users\\{1,2}))([\w.-]{1,64})")
 _ADDRESS = r"[\w.+-]{1,64}+@(?:[A-Za-z0-9-]{1,63}+\.){1,6}[A-Za-z]{2,24}\b"
 _EMAIL = re.compile(rf"(?:(?<![\w.+-])|(?<=\\n)){_ADDRESS}")
-_SIGNED = re.compile(rf"(?:: |\t)([^\W\d][\w .'’-]{{1,60}}?) <{_ADDRESS}>")
+_SIGNED = re.compile(
+    r"(?:[Aa]uthor:|[Cc]ommit(?:ter)?:|-[Bb]y:|From:|\d\t) {0,8}"
+    rf"([^\W\d][\w .'’-]{{1,60}}?) <{_ADDRESS}>"
+)
 _IP_ADDRESS = re.compile(r"(?<![\w.=-])(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}\d{1,3}(?![\w-]|\.\d)")
 _PHONE = re.compile(r"(?<![\w+])\+[1-9]\d{0,2}(?:[ -]\(?\d{2,4}\)?){3,4}(?![\w:-])")
 _NOT_PEOPLE = frozenset(
@@ -34,7 +37,7 @@ class Anonymiser:
     def learn(self, text: str) -> None:
         found = [(match[2], "user") for match in _HOME.finditer(text)]
         if "@" in text:
-            found += [(name, "[name]") for name in _SIGNED.findall(text) if " " in name]
+            found += [(name, "[name]") for name in _SIGNED.findall(text)]
         for name, stand_in in found:
             usable = len(name) > 3 and name.lower() not in _NOT_PEOPLE and "." not in name[-5:]
             if usable and len(self._names) < _MAX_NAMES:

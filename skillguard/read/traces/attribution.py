@@ -1,13 +1,13 @@
 """Decides which skills were active at each event, and which text is a skill's own."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from skillguard.model.trace import Event, Load
 from skillguard.read.traces import skill_files
 from skillguard.read.traces.calls import skill_named_by
 from skillguard.read.traces.known_skills import KnownSkills
+from skillguard.read.traces.look_ahead import LookAhead
 from skillguard.read.traces.speech import skill_text
 
 _DECLARED_NAME = re.compile(r"^(?: {0,8}\d+(?:→|\t|: ))?name: *[\"']?([^\"'\n]{1,100})", re.M)
@@ -18,7 +18,8 @@ _MAX_SKILLS_READ_TOGETHER = 3
 class _Agent:
     def __init__(self, inherited: tuple[str, ...]) -> None:
         self.skills = inherited
-        self.work_on_a_skill = ""
+        self.prompt = ""
+        self.said = ""
         self.loaded_this_turn: set[str] = set()
 
 
@@ -36,13 +37,15 @@ class Attribution:
         self._delegated: dict[tuple[str, str], tuple[str, ...]] = {}
         self._requested: dict[str, str] = {}
         self._partial_reads: set[str] = set()
+        self._ahead = LookAhead()
+        self._catalogue = ""
         self._awaiting_echo: dict[str, int] = {}
         self._folders: dict[str, str] = {}
 
     def attributed(self, events: Iterable[Event]) -> Iterator[Event]:
-        for event, coming_edits in skill_files.with_coming_edits(events):
+        for event in self._ahead.over(events):
             agent = self._agent(event)
-            for part in self._interpreted(event, agent, coming_edits):
+            for part in self._interpreted(event, agent):
                 if part.kind == "load" and not self._activate(part, agent):
                     continue
                 if part.kind == "echo":
@@ -60,13 +63,14 @@ class Attribution:
             self._agents[key] = _Agent(inherited or self._assumed)
         return self._agents[key]
 
-    def _interpreted(self, event: Event, agent: _Agent, edits: Counter[str]) -> Iterator[Event]:
+    def _interpreted(self, event: Event, agent: _Agent) -> Iterator[Event]:
         if event.kind in ("load", "echo"):
-            yield event._replace(skill=self._identity(event.skill, "".join(event.paths[:1])))
+            text = event.text or self._ahead.echo_of(event.skill)
+            yield event._replace(skill=self._identity(event.skill, "".join(event.paths[:1]), text))
         elif event.kind == "call":
             yield self._call(event, agent)
         elif event.kind == "result":
-            yield from self._result(event, agent, edits)
+            yield from self._result(event, agent)
         elif event.kind == "outcome":
             yield event
         else:
@@ -84,17 +88,18 @@ class Attribution:
             return call._replace(arguments={}, command="", missing=True)
         return call
 
-    def _result(self, result: Event, agent: _Agent, edits: Counter[str]) -> Iterator[Event]:
+    def _result(self, result: Event, agent: _Agent) -> Iterator[Event]:
         requested = self._requested.pop(result.call_id, "")
         paths = skill_files.files_read(result)
         if requested and result.status == "ok":
             wrapped = skill_text(result.text)
-            skill = self._identity(requested, "".join(wrapped.paths) if wrapped else "")
+            text = self._ahead.echo_of(requested) or result.text
+            skill = self._identity(requested, "".join(wrapped.paths) if wrapped else "", text)
             yield _load(result, skill)
             is_text = wrapped or result.text.strip().count("\n") > 1
             yield result._replace(kind="echo", skill=skill) if is_text else result
         elif folders := skill_files.skill_folders(paths):
-            yield from self._skill_file(result, folders, agent, edits)
+            yield from self._skill_file(result, folders, agent)
         elif skill := self._owner_of(paths, agent) or self._first_quoted(result.text):
             yield result._replace(kind="echo", skill=skill, missing=True)
         elif "SKILL.md:" in result.text:  # Lines that a search found in a skill.
@@ -103,35 +108,51 @@ class Attribution:
         else:
             yield result
 
-    def _skill_file(
-        self, result: Event, folders: list[str], agent: _Agent, edits: Counter[str]
-    ) -> Iterator[Event]:
+    def _skill_file(self, result: Event, folders: list[str], agent: _Agent) -> Iterator[Event]:
         declared = _DECLARED_NAME.search(result.text[:2000])
         if result.status != "ok" and not declared:
             yield result
             return
-        skill = ""
+        skill, alone = "", len(folders) == 1
         for folder in folders:
-            name = folder.rpartition("/")[2]
-            skill = self._identity(declared[1] if declared and len(folders) == 1 else name, folder)
+            name = declared[1] if declared and alone else folder.rpartition("/")[2]
+            skill = self._identity(name, folder, result.text if alone else "")
             surveying = len(folders) > _MAX_SKILLS_READ_TOGETHER or "*" in folder
-            installed, request = skill_files.is_installed(folder), agent.work_on_a_skill
-            authoring = edits[name] > 0 or (request and (name in request or not installed))
-            usual_way = installed or not self.has_skill_tool
-            wanted = skill and skill not in agent.skills
-            if wanted and usual_way and not (surveying or authoring):
+            is_new = skill and skill not in agent.skills
+            if is_new and not surveying and self._reads_to_use(folder, agent):
                 yield _load(result, skill)._replace(paths=(folder,))
         partial = result.call_id in self._partial_reads or _PARTIAL_READER.search(result.command)
         yield result._replace(kind="echo", skill=skill, missing=result.missing or bool(partial))
 
+    def _reads_to_use(self, folder: str, agent: _Agent) -> bool:
+        """Agents also read a SKILL.md to edit it, describe it or copy its style."""
+        name, request = folder.rpartition("/")[2], skill_files.work_on_a_skill(agent.prompt)
+        if self._ahead.edits[name] > 0 or (request and name in request):
+            return False
+        is_offered = folder.startswith("/") and f"{folder}/SKILL.md" in self._catalogue
+        if is_offered or skill_files.is_installed(folder):
+            return True
+        if any(skill_files.says_to_use(text, name) for text in (agent.prompt, agent.said)):
+            return not request
+        has_another_way = self.has_skill_tool or self._catalogue
+        return not (
+            has_another_way or request or self._ahead.any_edit or "SKILL.md" in agent.prompt
+        )
+
     def _speech(self, event: Event, agent: _Agent) -> Iterator[Event]:
-        if event.kind == "user" and event.agent:  # The parent agent wrote it.
-            event = event._replace(kind="context")
         quoted = self._known.quoted_in(event.text)
         rest = self._known.without(event.text, quoted) if quoted else event.text
         if event.kind == "user":
-            agent.work_on_a_skill = skill_files.work_on_a_skill(rest)
-        given = event.kind in ("user", "context") and not agent.work_on_a_skill
+            agent.prompt, agent.said = rest, ""
+        elif event.kind == "assistant":
+            agent.said = rest
+        elif event.kind == "context" and "(file: " in rest and "/SKILL.md)" in rest:
+            self._catalogue = rest
+        if event.kind == "user" and event.agent:  # The parent agent wrote it.
+            event = event._replace(kind="context")
+        given = event.kind in ("user", "context") and not (
+            quoted and skill_files.work_on_a_skill(agent.prompt)
+        )
         if rest or not quoted:
             yield event._replace(text=rest)
         for skill in quoted:
@@ -139,8 +160,10 @@ class Attribution:
                 yield _load(event, skill)
             yield event._replace(kind="echo", skill=skill, final=False)
 
-    def _identity(self, name: str, folder: str) -> str:
+    def _identity(self, name: str, folder: str, text: str) -> str:
         skill = self._known.resolve(name, folder, self._path) or name.strip()
+        if skill in self._known.by_path and self._known.is_a_namesake(skill, text):
+            return f"{name} (a namesake)"
         if folder:
             self._folders.setdefault(skill, folder.rstrip("/").rpartition("/")[2])
         return skill

@@ -21,8 +21,9 @@ _REFUSAL = re.compile(
 )
 _SHORTENED = re.compile(
     r"<persisted-output>|truncated(?:…| ?\]|>| ---)|Warning: truncated output|Output too large"
+    r"|Process running with session ID"
 )
-_SHORTENED_HINTS = ("truncated", "<persisted-output>", "Output too large")
+_SHORTENED_HINTS = ("truncated", "<persisted-output>", "Output too large", "Process running")
 
 
 def is_refusal(result: str) -> bool:
@@ -131,7 +132,8 @@ class _Joiner:
 def _assessed(result: Event) -> Event:
     """Most agents put the exit status, a refusal or a cut in the text alone."""
     start, status, exit_code = result.text[:500], result.status, result.exit_code
-    if exit_code is None and result.tool_kind == "shell" and (found := _EXIT_CODE.search(start)):
+    is_shell = result.tool_kind == "shell" or result.tool == "write_stdin"
+    if exit_code is None and is_shell and (found := _EXIT_CODE.search(start)):
         exit_code = int(found[1])
     if is_refusal(start):
         status = "rejected"

@@ -12,6 +12,7 @@ _LINE_NUMBER = re.compile(r"^ {0,8}\d{1,6}(?:→|\t|: |\| )", re.M)
 _SUBSTITUTED = re.compile(r"\$ARGUMENTS|\$\d|\$\{|\{baseDir\}|!`")
 _DISTINCTIVE_LENGTH = 20
 _ECHO_SHARE = 0.6
+_LINES_OF_A_WHOLE_SKILL = 10
 
 
 def lines_of(text: str) -> set[str]:
@@ -55,6 +56,13 @@ class KnownSkills:
         hits = Counter(path for line in lines_of(text) for path in owners.get(line, ()))
         shares = sorted((-count / sizes[path], path) for path, count in hits.items() if count > 1)
         return [path for share, path in shares if -share >= _ECHO_SHARE]
+
+    def is_a_namesake(self, path: str, text: str) -> bool:
+        """Whether `text` is a whole skill that shares no line with this one."""
+        theirs = {line for line in lines_of(text) if len(line) >= _DISTINCTIVE_LENGTH}
+        return len(theirs) >= _LINES_OF_A_WHOLE_SKILL and theirs.isdisjoint(
+            lines_of(self.by_path[path].text)
+        )
 
     def without(self, text: str, paths: Iterable[str]) -> str:
         """`text` less the lines of these skills."""

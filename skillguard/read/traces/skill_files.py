@@ -1,11 +1,9 @@
 """Calls that touch a SKILL.md. Reading one may be using the skill, or working on it."""
 
 import re
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from skillguard.model.trace import Event
-from skillguard.read.traces.joining import size_of
 
 _READER = re.compile(r"(?:^|[\s;&|(])(?:cat|sed|head|tail|nl|bat|less|more|type|Get-Content)\s")
 _WRITER = re.compile(r"\bsed\s+-\w*i|(?:>|\btee\s)\s*[^\s>]{0,300}SKILL\.md")
@@ -21,8 +19,6 @@ _WORK_ON_A_SKILL = re.compile(
     r"(?:\bskills?\b(?!/)|SKILL\.md)",
     re.I,
 )
-_MAX_AHEAD_EVENTS = 200
-_MAX_AHEAD_CHARACTERS = 4_000_000
 
 
 def files_read(event: Event) -> list[str]:
@@ -57,26 +53,10 @@ def work_on_a_skill(prompt: str) -> str:
     return request[0] if request else ""
 
 
-def with_coming_edits(events: Iterable[Event]) -> Iterator[tuple[Event, Counter[str]]]:
-    """Each event, with the folder names of the skills that the agent is about to edit."""
-    ahead: deque[tuple[Event, list[str], int]] = deque()
-    edits: Counter[str] = Counter()
-    held = 0
-    for event in events:
-        names = [folder.rpartition("/")[2] for folder in folders_written(event)]
-        if names:
-            edits.update(names)
-        ahead.append((event, names, size_of(event)))
-        held += ahead[-1][2]
-        while len(ahead) > _MAX_AHEAD_EVENTS or held > _MAX_AHEAD_CHARACTERS:
-            first, names, size = ahead.popleft()
-            held -= size
-            yield first, edits
-            if names:
-                edits.subtract(names)
-    for event, names, _ in ahead:
-        yield event, edits
-        edits.subtract(names)
+def says_to_use(text: str, name: str) -> bool:
+    """Whether a prompt asks for this skill, or the agent announces that it follows it."""
+    cue = r"(?:\$|\b(?:us(?:e|ing)|follow\w*|load\w*|apply\w*)\b[^.\n]{0,40}?)"
+    return bool(name and re.search(cue + re.escape(name), text[:2000], re.I))
 
 
 def _markdown_paths(command: str) -> list[str]:

@@ -1,0 +1,100 @@
+import pytest
+
+from skillguard.constraints.extract import extract_constraints
+from skillguard.model.response import Part, Response
+from skillguard.model.settings.lint import LintSettings
+from skillguard.model.settings.outputs import OutputsSettings
+from skillguard.outputs.compliance import Standard
+from skillguard.outputs.reading import Reading
+from skillguard.outputs.sections import check_section
+from skillguard.read.skills import read_skill
+from skillguard.read.worktree import WorkTree
+from tests.support import skill_text
+
+
+def response(text):
+    return Response("file", (Part("r.md", text),))
+
+
+def judged(folder, heading, rule, text):
+    (folder / "SKILL.md").write_text(skill_text("a", body=f"## {heading}\n\n- {rule}\n"))
+    tree = WorkTree(str(folder))
+    skill = read_skill(tree, "SKILL.md", None)
+    standard = Standard(skill, extract_constraints(tree, skill), OutputsSettings(), LintSettings())
+    ((_, check),) = standard.check(response(text)).checks
+    return check.status if check.status == "cannot-tell" else f"{check.status} {check.evidence}"
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "expected"),
+    [
+        ('End with the line "Full changelog"', "full changelog: v1...v2", "met measured"),
+        ('End with the line "Full changelog"', "That is all.", "violated measured"),
+        ('End with the line "Full changelog"', "Hi <!-- Full changelog -->", "violated measured"),
+        ('Include the phrase "not legal advice"', "Sue them.", "violated measured"),
+        ('If a test fails, say "Tests failed"', "All is well.", "cannot-tell"),
+        ("Include a Risks section", "## Risks\nNone", "met measured"),
+        ("Include a `Risks` section", "There are risks, as always.", "violated measured"),
+        ("Include a rollback plan", "To roll back, follow the rollback plan.", "met estimated"),
+        ("Include a rollback plan", "Apply it on Monday.", "violated estimated"),
+        ("Give a migration step for each breaking change", "Nothing broke.", "cannot-tell"),
+        ("Run `pytest` before answering", "I ran `pytest`.", "cannot-tell"),
+        ("Validate inputs at the boundary", "Here you go.", "cannot-tell"),
+        ("Keep the response under 4 words", "One two three four.", "violated measured"),
+        ("Keep the response under 4 words", "- One two three.", "met measured"),
+    ],
+)
+def test_must_do(tmp_path, rule, text, expected):
+    assert judged(tmp_path, "MUST DO", rule, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "expected"),
+    [
+        ('Write "various fixes"', "- Various fixes", "violated measured"),
+        ('Write "various fixes"', "- Fixed a crash", "met measured"),
+        ('Write "various fixes"', 'I avoided "various fixes".', "cannot-tell"),
+        ("Use `eval()`", "```python\nx = eval(text)\n```", "violated measured"),
+        ("Use `eval()`", "```python\nx = ast.literal_eval(text)\n```", "met measured"),
+        ("Use `eval()`", "Never call `eval(text)`.", "cannot-tell"),
+        ("Use `eval()`", "Before:\n```python\nx = eval(text)\n```", "cannot-tell"),
+        ("Use `eval()`", "```diff\n-x = eval(text)\n+x = int(text)\n```", "cannot-tell"),
+        ("Use `eval()`; use `int()` instead", "```python\nx = int(text)\n```", "met measured"),
+        ("Use `print()` for logging", "```python\nprint(total)\n```", "violated estimated"),
+        ("Run `git push`", "When ready:\n```sh\ngit push\n```", "cannot-tell"),
+        ("Use emojis", "Shipped 🚀", "violated measured"),
+        ("Include email addresses of contributors", "Ask a@example.com", "violated estimated"),
+        ("Skip the tests", "I skipped the tests.", "violated estimated"),
+        ("Skip the tests", "I did not skip the tests.", "cannot-tell"),
+    ],
+)
+def test_must_not(tmp_path, rule, text, expected):
+    assert judged(tmp_path, "MUST NOT DO", rule, text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "### 2. 🔥 Breaking Changes",
+        "**Breaking change:** none",
+        "1. **Breaking changes** - none",
+        "Breaking changes\n---",
+        "BREAKING CHANGES: none",
+        "```markdown\n## Breaking changes\n```",
+        "<h2>Breaking changes</h2>",
+    ],
+)
+def test_a_section_may_be_opened_in_many_ways(text):
+    assert check_section("Breaking changes (list them)", Reading(response(text))).status == "met"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "There are no breaking changes, I think.",
+        "```python\n# Breaking changes\n```",
+        "## Other changes",
+    ],
+)
+def test_a_mention_is_not_a_section(text):
+    assert check_section("Breaking changes", Reading(response(text))).status == "violated"
