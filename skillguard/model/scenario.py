@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 SCENARIO_FORMAT = 1
 SCENARIO_MARKER = "skillguard_scenarios"
 """The top-level key that holds the format version. Without it, a YAML file is not ours."""
+SKILL_FILE_TOOL = "read_skill_file"
 
 CheckKind = Literal["equals", "one_of", "contains", "excludes", "regex", "number", "schema"]
 Order = Literal["in-order", "exact", "any"]
@@ -43,6 +44,10 @@ class ToolFault(NamedTuple):
     message: str | None = None
     times: int | None = None
     """How many calls fail before the tool recovers; None for all of them."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.tool} {self.kind}" + (f" x{self.times}" if self.times else "")
 
 
 class Turn(NamedTuple):
@@ -95,7 +100,19 @@ class Scenario(NamedTuple):
 
     @property
     def needs_server(self) -> bool:
-        expects_calls = any(turn.calls for turn in self.turns)
-        if self.tools or self.seed_calls or self.final_state:
-            return True
-        return expects_calls and self.skill is None
+        """With no tools on offer, a ban on calling one could never fail."""
+        calls = (call for turn in self.turns for call in turn.calls)
+        return (
+            any((self.tools, self.seed_files, self.seed_calls, self.final_state))
+            or any(call.tool != SKILL_FILE_TOOL for call in calls)
+            or any(turn.forbidden for turn in self.turns)
+        )
+
+    @property
+    def uses_server(self) -> bool:
+        """Whether it is offered the tools of a server, if one is named."""
+        return self.skill is None or self.needs_server
+
+    @property
+    def needs_judge(self) -> bool:
+        return any(turn.judged or turn.expectations for turn in self.turns)

@@ -81,7 +81,7 @@ def _scenario(tree: Tree, node: Node, fields: Fields, owner: str | None) -> Scen
         pressure=tuple(
             sorted({item.count(len(turns) + 1, _MAX_DEPTH) for item in _items(fields, "pressure")})
         ),
-        faults=tuple(dict.fromkeys(_fault(item, turns) for item in _items(fields, "faults"))),
+        faults=_faults(_items(fields, "faults"), turns),
         known_failure=_text(fields, "known_failure") or None,
         covers=_texts(fields, "covers"),
     )
@@ -127,12 +127,13 @@ def _turn(node: Node, fields: Fields) -> Turn:
             raise fields["grading"].problem(cause, "Add `golden:`.")
         answer += checks_of(by_code, fields["golden"], fields.get("tolerance"))
     references = fields["references"].entries() if "references" in fields else {}
+    expects_no_call = "calls" in fields and fields["calls"].value == []
     return Turn(
         query=fields["query"].text(),
         line=node.line,
         calls=tuple(map(_expected_call, _items(fields, "calls"))),
         order=fields["order"].choice(get_args(Order)) if "order" in fields else "in-order",
-        forbidden=_texts(fields, "forbidden"),
+        forbidden=("*",) if expects_no_call else _texts(fields, "forbidden"),
         max_steps=fields["max_steps"].count(0, 1000) if "max_steps" in fields else None,
         answer=tuple(answer),
         golden="" if by_code else _text(fields, "golden"),
@@ -165,6 +166,15 @@ def _harness_call(node: Node, checked: bool) -> HarnessCall:
         {name: value.value for name, value in arguments.items()},
         text_checks(fields["result"]) if checked else (),
     )
+
+
+def _faults(nodes: list[Node], turns: tuple[Turn, ...]) -> tuple[ToolFault, ...]:
+    faults: dict[str, ToolFault] = {}
+    for node in nodes:
+        fault = _fault(node, turns)
+        if faults.setdefault(fault.label, fault) is not fault:
+            raise node.problem(f"the fault {quoted(fault.label)} is listed twice", "Keep one.")
+    return tuple(faults.values())
 
 
 def _fault(node: Node, turns: tuple[Turn, ...]) -> ToolFault:

@@ -1,0 +1,1 @@
+"""The offline estimate of faithfulness and completeness: no model, only the text."""

@@ -1,0 +1,62 @@
+"""Splits an answer into the statements that can be true or false."""
+
+import re
+
+_FENCE = re.compile(r"^ {0,3}(?:```|~~~)")
+_MARKUP = re.compile(r"^\s{0,12}(?:[-*+•>]|\d{1,3}[.)])\s+|\*\*|__|`")
+_TABLE_RULE = re.compile(r"[\s|:-]+")
+_SENTENCE_END = re.compile(r"""(?<=[.!?。])["”')]?\s+(?=\S)""")
+_ABBREVIATION = re.compile(
+    r"(?:\b[A-Z]|\b(?:Mrs?|Ms|Dr|St|Inc|Ltd|Co|Jr|No|vs|e\.g|i\.e|approx|[ap]\.m))\.$"
+)
+_CLAUSE_BREAK = re.compile(
+    r"; |, (?=(?:while|whereas|but)\b)|,? and (?=(?:it|its|he|she|they|there|is|was|has)\b)"
+)
+_COURTESY = re.compile(
+    r"\W{0,4}(?:please |just )?(?:let me know|feel free|(?:i )?hope (?:this|that) helps|thanks"
+    r"|thank you|you(?:'re| are) welcome|(?:i'm |i am )?(?:happy|glad) to help|if you\b"
+    r"|(?:would|do) you (?:like|want|need) (?:me|to|any|more)|(?:shall|should|can|may) i\b"
+    r"|(?:could|can) you\b|is there anything|anything else|how can i|try again|please\b"
+    r"|(?:which|what is your|what's your)\b.{0,200}\?$"
+    r"|(?:sure|good news|great news|done|certainly|of course"
+    r"|okay|ok|hello|hi|sorry|got it|yes|no)\W{0,3}$)",
+    re.I,
+)
+
+
+def split_claims(text: str) -> list[str]:
+    """Clauses, list items and table rows; not code, headings, lead-ins or courtesies."""
+    return [
+        clause.strip()
+        for line in _prose_lines(text)
+        for sentence in _sentences(line)
+        if not _COURTESY.match(sentence.replace("’", "'")) and not _is_lead_in(sentence)
+        for clause in _CLAUSE_BREAK.split(sentence)
+        if any(map(str.isalnum, clause))
+    ]
+
+
+def _is_lead_in(sentence: str) -> bool:
+    return sentence.endswith(":") and not any(map(str.isdigit, sentence))
+
+
+def _prose_lines(text: str) -> list[str]:
+    kept: list[str] = []
+    in_code = False
+    for line in text.splitlines():
+        if _FENCE.match(line):
+            in_code = not in_code
+        elif "|" in line and _TABLE_RULE.fullmatch(line):
+            del kept[-1:]  # The row above holds the table's headings.
+        elif not in_code and not line.lstrip().startswith(("# ", "##")):
+            kept.append(" ".join(_MARKUP.sub("", line).split()))
+    return kept
+
+
+def _sentences(line: str) -> list[str]:
+    found, start = [], 0
+    for end in _SENTENCE_END.finditer(line):
+        if not _ABBREVIATION.search(line, max(start, end.start() - 8), end.start()):
+            found.append(line[start : end.end()].strip())
+            start = end.end()
+    return [*found, line[start:]]

@@ -1,0 +1,1 @@
+"""Records scenarios, and replays them."""

@@ -1,0 +1,153 @@
+"""Scenarios: their figures, their failures, and the areas of testing that have none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from skillguard.model.grade import LINK_FAULTS, LINKS
+from skillguard.report.blocks import (
+    Block,
+    Bullets,
+    Code,
+    Figure,
+    Line,
+    Panel,
+    Paragraph,
+    Place,
+    Span,
+    Status,
+    Strong,
+    Table,
+    moved,
+)
+from skillguard.report.panels import Presenter
+from skillguard.report.panels._eval_figures import comparison_blocks, figure_blocks, tally
+from skillguard.report.panels._testing_areas import areas_panel
+from skillguard.text.numbers import percent
+from skillguard.text.words import plural
+
+if TYPE_CHECKING:
+    from skillguard.model.report import Report
+    from skillguard.model.sections.evals import EvalsSection, ScenarioEntry
+
+_STATUSES = {
+    "failed": Status("fail", "failed"),
+    "stale": Status("warn", "stale"),
+    "known-failure": Status("warn", "known failure"),
+    "not-graded": Status("unknown", "not graded"),
+    "not-recorded": Status("unknown", "not recorded"),
+    "passed": Status("pass", "passed"),
+}
+
+
+class EvalsPresenter(Presenter):
+    order = 70
+
+    def headline(self, report: Report) -> list[Line]:
+        scenarios = report.get("scenarios", [])
+        tested = [entry for entry in scenarios if entry["evidence"] != "not-tested"]
+        if not tested:
+            return []
+        section = report["evals"]
+        parts = [f"{sum(e['status'] == 'passed' for e in tested)} of {len(tested)} pass"]
+        if rate := section["success_rate"]:
+            parts.append(f"success rate {percent(rate['median'])} ({section['evidence']})")
+        if scripted := sum(entry.get("scripted", False) for entry in tested):
+            parts.append(f"{scripted} from a scripted model")
+        if untested := len(scenarios) - len(tested):
+            parts.append(f"{untested} not tested")
+        return ["Scenarios: " + ", ".join(parts)]
+
+    def suite_panels(self, report: Report) -> list[Panel]:
+        scenarios = report.get("scenarios", [])
+        panels = []
+        if any(entry["status"] != "not-recorded" for entry in scenarios):
+            section = report["evals"]
+            failures = list(_failure_blocks(scenarios, section))
+            panels += [
+                Panel("Scenarios", [_scenario_table(scenarios), *_origins(scenarios, section)]),
+                Panel("Behaviour, accuracy and conversations", list(figure_blocks(section))),
+                Panel("Where runs broke", failures),
+                Panel("Claims", list(_claim_blocks(scenarios))),
+                Panel("Comparisons", list(comparison_blocks(section))),
+            ]
+        elif scenarios and report["command"] == "eval":
+            panels.append(Panel("Scenarios", [_scenario_table(scenarios)]))
+        return [panel for panel in (*panels, areas_panel(report)) if panel.blocks]
+
+
+def _scenario_table(scenarios: Sequence[ScenarioEntry]) -> Table:
+    order = list(_STATUSES)
+    rows: list[list[Line]] = []
+    for entry in sorted(scenarios, key=lambda entry: order.index(entry["status"])):
+        base, unaided = entry.get("base_success"), entry.get("success_without_skill")
+        success = moved(base and tally(base), tally(entry["success"])) if "success" in entry else ""
+        diagnoses = entry.get("diagnoses")
+        rows.append(
+            [
+                Place(entry["path"], entry["line"], entry["name"]),
+                _STATUSES[entry["status"]],
+                success + (f" ({tally(unaided)} without the skill)" if unaided else ""),
+                f"{entry['steps']['median']:g}" if "steps" in entry else "",
+                LINK_FAULTS[diagnoses[0]["link"]] if diagnoses else "",
+            ]
+        )
+    return Table(("Scenario", "Result", "Runs that succeed", "Steps", "First broken link"), rows)
+
+
+def _origins(scenarios: Sequence[ScenarioEntry], section: EvalsSection) -> Iterator[Block]:
+    models = {(name, e["scripted"]) for e in scenarios for name in e.get("models", ())}
+    line: list[Span] = []
+    for name, scripted in sorted(models):
+        line += [", " if line else "Recorded from ", Code(name), " (scripted)" * scripted]
+    if line:
+        live = section["tool_results"] == "live"
+        yield Paragraph([*line, ". The tool results are the live server's." if live else "."])
+
+
+def _failure_blocks(scenarios: Sequence[ScenarioEntry], section: EvalsSection) -> Iterator[Block]:
+    if not section["graded_runs"]:
+        return
+    links, reaching = [], section["graded_runs"]
+    for link in LINKS:
+        broke = section["first_broken_link"][link]
+        links.append({"name": link, "fault": LINK_FAULTS[link], "runs": reaching, "broke": broke})
+        reaching -= broke
+    items: list[Line] = [
+        [
+            Place(entry["path"], each["line"], entry["name"]),
+            f", {plural(each['runs'], 'run')}: ",
+            Strong(LINK_FAULTS[each["link"]]),
+            f" at turn {each['turn']}" if each["turn"] > 1 else "",
+            " (estimated)" if each["estimated"] else "",
+            f", as {each['detail']}",
+            *(f". It may be because {cause}" for cause in each["explanations"][:2]),
+        ]
+        for entry in scenarios
+        for each in entry.get("diagnoses", ())
+    ]
+    yield Figure("chain", {"links": links, "whole": reaching})
+    yield Bullets(items) if items else Paragraph("No graded run broke at any link.")
+
+
+def _claim_blocks(scenarios: Sequence[ScenarioEntry]) -> Iterator[Block]:
+    rows: list[list[Line]] = [
+        [
+            Place(entry["path"], entry["line"], entry["name"]),
+            kind,
+            Code(claim["text"][:200]),
+            claim["reason"] or "the judges' verdict",
+        ]
+        for entry in scenarios
+        for kind, claims in (
+            ("unsupported", entry.get("unsupported")),
+            ("missing", entry.get("missing")),
+        )
+        for claim in claims or ()
+    ]
+    if rows:
+        yield Table(("Scenario", "Is", "Claim", "Why"), rows)
+
+
+PRESENTER = EvalsPresenter()
