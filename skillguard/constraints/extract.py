@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from skillguard.constraints.author import apply_author_file
 from skillguard.constraints.blocks import read_blocks
-from skillguard.constraints.candidates import Candidate, find_candidates
+from skillguard.constraints.candidate import Candidate
+from skillguard.constraints.finder import find_candidates
 from skillguard.constraints.identity import constraint_id
 from skillguard.constraints.observable import why_unobservable
 from skillguard.constraints.references import referenced_files
@@ -50,7 +51,7 @@ def extract_from_markdown(
 ) -> list[Constraint | Unobservable]:
     """One file's instructions in order. `name` is its path within the skill."""
     found: list[Constraint | Unobservable] = []
-    first_seen: dict[tuple[str, bool], int] = {}
+    first_seen: dict[tuple[str, str], int] = {}
     uses: Counter[str] = Counter()
     read = _read(markdown, path, first_line, in_reference=name.lower() != "skill.md")
     for constraint, reason in sorted(read, key=lambda pair: pair[0].line):
@@ -58,7 +59,7 @@ def extract_from_markdown(
         uses[identifier] += 1
         if uses[identifier] > 1:
             identifier += f"-{uses[identifier]}"
-        meaning = (" ".join(words(constraint.predicate)), constraint.forbids)
+        meaning = (" ".join(words(constraint.predicate)), constraint.section)
         listed = constraint.kind in ("must-do", "must-not")
         if not reason and meaning in first_seen and not listed:
             reason = f"it repeats line {first_seen[meaning]}"

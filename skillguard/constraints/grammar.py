@@ -54,7 +54,12 @@ _QUALIFIER = re.compile(r",? (?=(?:without|before|until|except|while|after) )", 
 _EMPHATIC = re.compile(
     r"(?:[,;] (?:so )?| [—–] )(?=(?:always|never|please|do not|don't|you must) )|; |, so ", re.I
 )
-_ASKS_WHETHER = re.compile(r"(?:check|see|determine|verify|ask|test|decide|detect|note)\b", re.I)
+_RESTRICTION = re.compile(
+    r"(?<=\0) (?=(?:on|for|against|inside|outside|in(?! place| your| the (?:resp|ans|out))) )"
+)
+_ASKS_WHETHER = re.compile(
+    r"(?:check|see|determine|verify|assess|evaluate|confirm|ask|test|decide|detect|note)\b", re.I
+)
 
 
 class Reading(NamedTuple):
@@ -111,10 +116,20 @@ def _after_condition(text: str) -> Reading | None:
         reading = _clause(rest) or _modal(rest)
         if not reading and BRANCH.match(rest):
             reading = _after_condition(rest)
+        if not reading and BRANCH.match(text) and _has_no_subject(rest):
+            reading = with_trailing_condition(rest)
         if reading:
             both = " and ".join(filter(None, (_lower_first(condition), reading.condition)))
             return reading._replace(condition=both)
     return None
+
+
+def _has_no_subject(text: str) -> bool:
+    """After "If ...,", a clause that opens with a bare word and a preposition is an order."""
+    first, second, *_ = *masked(text).split()[:2], "", ""
+    inflected = first.endswith(("s", "ing", "ed", "ly")) or first in CLOSED_WORDS | DETERMINERS
+    links = second in ("on", "to", "with", "for", "up", "out", "back", "from", "into")
+    return first.isalpha() and first.islower() and links and not inflected
 
 
 def _after_label(text: str) -> Reading | None:
@@ -166,6 +181,8 @@ def _modal(text: str) -> Reading | None:
 def with_trailing_condition(text: str, forbids: bool = False) -> Reading:
     shape = re.split(r"; | [—–-] ", masked(text))[0]
     gap = _TRAILING.search(shape) or (_QUALIFIER.search(shape) if forbids else None)
+    if forbids and not gap and "`" in text:
+        gap = _RESTRICTION.search(shape)
     if not gap and (
         aside := re.search(r" \(((?:only )?(?:if|when) [^()]{1,200})\)", text[: len(shape)])
     ):

@@ -2,7 +2,7 @@
 
 import re
 
-from skillguard.constraints.candidates import Candidate
+from skillguard.constraints.candidate import Candidate
 from skillguard.constraints.context import role_of, title_of
 from skillguard.constraints.vocabulary import INNER_VERBS
 from skillguard.text.words import STOP_WORDS, words

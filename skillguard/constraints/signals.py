@@ -76,7 +76,8 @@ def _operative_part(behaviour: str, forbids: bool) -> str:
 
 
 def _cue(before: list[str]) -> SignalKind | None:
-    kinds = [_CUES[word] for word in before if word in _CUES]
+    clause = " ".join(before).rpartition(" then ")[2].split()
+    kinds = [_CUES[word] for word in clause if word in _CUES]
     if "tell" in before or "announce" in before:
         return "phrase"
     return kinds[-1] if kinds else None

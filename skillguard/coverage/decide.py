@@ -12,11 +12,17 @@ from skillguard.model.constraint import Verdict
 
 def decide(session: Session) -> dict[str, Verdict]:
     """Clear evidence first; then what that evidence says about the instructions around it."""
-    by_id = {tally.probe.constraint.id: tally for tally in session.tallies}
+    verdicts = {p.constraint.id: uncovered(p.constraint, reasons.UNREAD) for p in session.probes}
+    # Only something exact can be credited to a reference file that was not opened.
+    by_id = {
+        tally.probe.constraint.id: tally
+        for tally in session.tallies
+        if tally.probe.constraint.path not in session.unread or tally.signal.strength == Match.EXACT
+    }
     demands = {key: tally for key, tally in by_id.items() if not tally.probe.constraint.forbids}
     clear = {key: found for key, t in demands.items() if (found := _clearly_followed(t, session))}
     progress = Progress(session, clear)
-    return {
+    return verdicts | {
         key: _demand(tally, progress, clear.get(key))
         if key in demands
         else judge_prohibition(tally, progress)
@@ -51,7 +57,7 @@ def _demand(tally: Tally, progress: Progress, clear: Verdict | None) -> Verdict:
     constraint = probe.constraint
     if clear and (constraint.signals or probe.stops or not progress.cut_short_of(constraint)):
         return clear
-    if not tally.arose:
+    if not progress.condition_held(tally):
         return uncovered(constraint, reasons.NO_CONDITION)
     if verdict := _left_out(tally, progress) if constraint.signals else _faint(tally, progress):
         return verdict
@@ -80,12 +86,22 @@ def _left_out(tally: Tally, progress: Progress) -> Verdict | None:
 
 def _faint(tally: Tally, progress: Progress) -> Verdict | None:
     constraint = tally.probe.constraint
-    if tally.probe.gate == "branch" or not progress.session.last_answer:
+    if not progress.session.last_answer:
         return None
+    if tally.probe.gate == "branch":
+        if (
+            tally.probe.only_steers
+            and tally.condition.strength == 1
+            and progress.reached(constraint)
+        ):
+            reason = "its condition arose, and the run went on"
+            return covered("estimated", reason, tally.cause, progress.session.last_answer)
+        if tally.arose:
+            return None
     if tally.behaviour.strength >= FAINT and progress.reached(constraint):
         reason = "the run reached this part, and an event matches some of its words"
         return covered("estimated", reason, tally.cause, tally.behaviour.citation)
-    if tally.act and progress.answered and progress.was_in_section(constraint):
+    if tally.act and progress.answered and progress.reached(constraint):
         reason = "the run reached this part, and did this kind of thing"
         return covered("estimated", reason, tally.cause, tally.act)
     return None

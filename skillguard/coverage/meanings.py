@@ -10,11 +10,13 @@ from skillguard.text.words import stems
 _LOOKS = "read inspect check review examine look explore verify confirm gather identify"
 _CHANGES = "write add implement apply make use file"
 _SAYS = "tell say state report respond reply explain mention note describe present show user"
+# Choices leave no event of their own; what is produced shows that they were made.
+_DECIDES = "choose decide select pick determine draft compose design extract prefer leave keep"
 _BY_TOOL = {
     "read": f"{_LOOKS} open load file code codebase",
     "search": f"{_LOOKS} search find locate grep list scan file codebase",
-    "write": f"{_CHANGES} create save generate produce output record build document",
-    "edit": f"{_CHANGES} edit update fix change modify replace refactor code",
+    "write": f"{_CHANGES} {_DECIDES} create save generate produce output record build document",
+    "edit": f"{_CHANGES} edit update fix change modify replace refactor code adjust",
     "shell": "run execute command use",
     "web": "fetch search web research look documentation",
     "agent": "dispatch delegate launch spawn subagent agent request task",
@@ -50,8 +52,9 @@ _BY_FORM = (
     (r"\w\.\w{1,4}:\d", "file line number cite location reference"),
 )
 _PATTERNS = [(re.compile(pattern), meaning) for pattern, meaning in _BY_COMMAND]
-_ANSWER = f"""{_SAYS} summarize summarise summary output response answer return provide give
-restate acknowledge acknowledgment evaluate assess understand propose recommend offer suggest"""
+_ANSWER = f"""{_SAYS} {_DECIDES} summarize summarise summary output response answer return
+provide give restate acknowledge acknowledgment evaluate assess understand
+propose recommend offer suggest"""
 
 
 @cache

@@ -29,7 +29,7 @@ _DEFAULT = re.compile(
 _ASIDE = re.compile(r"\([^()]*\)|(?:\be\.g\.|\bsuch as|\bso that|\bbecause|\bso )[^;]*")
 _EMPTY = """
 following follow always never ensure sure make also first one two use need must every still let
-include form get keep like e g etc explicitly specific relevant actual based unless otherwise
+include get keep like e g etc explicitly specific relevant actual based unless otherwise
 without whenever already really either yet instead rather via per x
 """
 _MOST_TERMS = 8
@@ -51,6 +51,17 @@ class Probe:
     has_own_head: bool
     """No other instruction names the same program and subcommand."""
     is_first_mention: bool
+    is_also_demanded: bool
+
+    @property
+    def in_reference(self) -> bool:
+        constraint = self.constraint
+        return constraint.origin != "author" and not constraint.path.lower().endswith("skill.md")
+
+    @property
+    def only_steers(self) -> bool:
+        """It says where to go next, so going on is all there is to see."""
+        return self.verb in terms("skip proceed continue move go")
 
     @property
     def is_about_wording(self) -> bool:
@@ -101,6 +112,7 @@ def _probe(
         all(routine[key] <= itself and not _is_commonplace(key) for key in keys),
         any(heads[key[:2]] == 1 for key in keys),
         any(first.get(key[:2]) == constraint.id for key in keys),
+        any(routine[key] for key in keys),
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from skillguard.coverage.reasons import Grade
 from skillguard.coverage.session import Session
+from skillguard.coverage.tally import Tally
 from skillguard.model.constraint import Constraint, Verdict
 
 
@@ -17,7 +18,7 @@ class Progress:
         self.answered = self.engaged and bool(session.last_answer) and not self.stopped
         self.finished = self.answered and bool(session.answer) and not session.waiting
         self._followed = Counter(_part(probe.constraint) for probe in followed)
-        self._files = {probe.constraint.path for probe in (*session.probes[:1], *followed)}
+        self._conditions = {_branch(probe.constraint) for probe in followed}
         self._furthest: dict[str, int] = {}
         self._last_measured: dict[tuple[str, str], int] = {}
         for probe in followed:
@@ -28,6 +29,13 @@ class Progress:
                 if probe.is_first_mention:
                     self._furthest[constraint.path] = constraint.end_line
 
+    def condition_held(self, tally: Tally) -> bool:
+        """Another instruction under the same condition, or in the same section, can show it."""
+        constraint = tally.probe.constraint
+        if tally.arose or _branch(constraint) in self._conditions:
+            return True
+        return tally.probe.gate == "occasion" and self.answered and self.was_in_section(constraint)
+
     def cut_short_of(self, constraint: Constraint) -> bool:
         """Whether the run stopped before this point of a skill whose steps can be followed."""
         return self.stopped and constraint.line > self._furthest.get(constraint.path, 1 << 30)
@@ -36,13 +44,12 @@ class Progress:
         return self._followed[_part(constraint)] > 0 and not self.cut_short_of(constraint)
 
     def reached(self, constraint: Constraint) -> bool:
-        is_main_file = constraint.path == self.session.probes[0].constraint.path
+        is_main_file = constraint.path.lower().endswith("skill.md")
         return (self.answered and is_main_file) or self.was_in_section(constraint)
 
     def was_due(self, constraint: Constraint) -> Grade | None:
         """How sure it is that a run without this behaviour left it out, if at all."""
-        in_play = constraint.path in self._files or constraint.origin == "author"
-        if not (self.answered and in_play) or self.session.incomplete:
+        if not self.answered or self.session.incomplete:
             return None
         if constraint.kind in ("must-do", "output") or constraint.origin == "author":
             return "measured" if self.finished else None
@@ -51,6 +58,10 @@ class Progress:
         if self._last_measured.get(_part(constraint), 0) > constraint.line:
             return "measured"
         return "estimated" if self.finished and self._followed[_part(constraint)] > 1 else None
+
+
+def _branch(constraint: Constraint) -> tuple[str, ...]:
+    return (*_part(constraint), constraint.condition, constraint.when_pattern)
 
 
 def _part(constraint: Constraint) -> tuple[str, str]:

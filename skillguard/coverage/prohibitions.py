@@ -4,7 +4,7 @@ from skillguard.coverage import reasons
 from skillguard.coverage.matching import Match
 from skillguard.coverage.progress import Progress
 from skillguard.coverage.reasons import covered, uncovered, violated
-from skillguard.coverage.tally import OCCASION, Tally
+from skillguard.coverage.tally import CLEAR, OCCASION, Tally
 from skillguard.model.constraint import Verdict
 
 _ABOUT_WORDS = ("phrase", "heading", "pattern")
@@ -13,11 +13,11 @@ _EXCEPTIONS = ("before", "without", "until", "unless", "except")
 
 def judge_prohibition(tally: Tally, progress: Progress) -> Verdict:
     constraint = tally.probe.constraint
-    if tally.probe.gate == "branch" and not tally.arose:
+    if tally.probe.gate == "branch" and not progress.condition_held(tally):
         return uncovered(constraint, reasons.NO_CONDITION)
     if breach := _breach(tally):
         return breach
-    if progress.session.incomplete:
+    if progress.session.incomplete and tally.signal.strength != Match.NEAR:
         return uncovered(constraint, reasons.CANNOT_TELL)
     return _kept(tally, progress) or uncovered(constraint, reasons.NO_SITUATION)
 
@@ -27,7 +27,7 @@ def _breach(tally: Tally) -> Verdict | None:
     constraint = probe.constraint
     unconditional = probe.gate == "always" or bool(constraint.when_pattern)
     if signal.strength == Match.EXACT:
-        if not unconditional and _is_excepted(tally):
+        if not unconditional and (probe.is_also_demanded or _is_excepted(tally)):
             reason = "it was done only as the rule allows"
             return covered("estimated", reason, tally.cause, signal.citation)
         # One everyday word, such as "should", has innocent uses.
@@ -71,7 +71,7 @@ def _kept(tally: Tally, progress: Progress) -> Verdict | None:
         return covered("estimated", "the user brought it up, and no breach was seen", asked, answer)
     if constraint.signals or progress.cut_short_of(constraint):
         return None
-    if tally.behaviour.is_clear:
+    if tally.deed.strength >= CLEAR or tally.behaviour.is_clear:
         reason = "its subject came up, and no breach was seen"
         return covered("estimated", reason, tally.cause, tally.behaviour.citation)
     if progress.answered and tally.probe.is_about_wording:

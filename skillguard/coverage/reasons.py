@@ -12,6 +12,7 @@ NO_CONDITION = "its condition did not arise"
 NO_SITUATION = "no occasion to break it arose"
 CANNOT_TELL = "cannot tell: the trace leaves out some content"
 ONLY_CONDITION = "its condition seems to have arisen, but the behaviour was not seen"
+UNREAD = "the agent never opened this file"
 OUTDATED = "the trace is older than this wording"
 
 _SEEN = {

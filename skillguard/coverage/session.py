@@ -27,6 +27,8 @@ class Session:
         """Its last call failed, and it said little or nothing more."""
         self.waiting = False
         """Its last answer is a question for the user."""
+        self.unread = {probe.constraint.path for probe in probes if probe.in_reference}
+        """The skill's reference files that no call has named."""
         self._moved_on = False
         self._position = 0
         self._open_calls: OrderedDict[str, Moment] = OrderedDict()
@@ -63,6 +65,7 @@ class Session:
         self.incomplete |= event.missing and event.kind in ("call", "assistant")
         if event.kind == "call":
             self.answer, self.gave_up = None, event.status == "error"
+            self.unread = {p for p in self.unread if p.rpartition("/")[2] not in moment.text}
             self._open_calls[event.call_id] = moment
             if len(self._open_calls) > _OPEN_CALLS:
                 self._open_calls.popitem(last=False)
@@ -97,8 +100,10 @@ class Session:
             tally.act = at.citation
         said, implied = wanted & content, wanted & meaning
         # One word for the kind of act, such as "read", is too little to go on.
+        found, best = len(said | implied), tally.behaviour
         if said or len(implied) > 1:
-            tally.behaviour = self._stronger(tally.behaviour, len(said | implied), wanted, at)
+            seen = Sighting(found / len(wanted), at.citation, found, only_implied=not said)
+            tally.behaviour = max(best, seen, key=lambda one: (one.is_clear, one.terms))
 
     def _see_condition(self, tally: Tally, moment: Moment) -> None:
         probe, kind = tally.probe, moment.event.kind

@@ -20,10 +20,14 @@ class Sighting(NamedTuple):
     terms: int = 0
     position: int = 0
     kind: str = ""
+    only_implied: bool = False
+    """No word of the clause is in the event; only its kind fits."""
 
     @property
     def is_clear(self) -> bool:
-        return self.strength == 1 or (self.strength >= CLEAR and self.terms > 1)
+        return self.strength == 1 or (
+            self.strength >= CLEAR and self.terms > 1 and not self.only_implied
+        )
 
 
 _NOTHING = Sighting()
