@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _SCRIPT_SUFFIXES = (*SOURCE_SUFFIXES, ".sh", ".bash", ".zsh")
 _SCRIPT_FOLDERS = ("", "scripts", "bin")
-_PYTHON_REGISTRATIONS = (".tool", "@tool", "add_tool(", "Tool(", "from_function(")
+_PYTHON_REGISTRATIONS = (".tool(", ".tool\n", "@tool", "add_tool(", "Tool(", "from_function(")
 _PYTHON_ANSWERS = (".call_tool()", ".call_tool(validate", "on_call_tool", "ToolError", "cpError")
 _SCRIPT_ANSWERS = ("isError: true", "isError:true", "McpError", "CallToolRequest", "tools/call")
 _FAILURES = ("exit", "Exit", "rror", "ERROR", "ailed", "raise ", "throw ", "traceback", "die ")
@@ -156,4 +156,5 @@ def _answers_calls(source: Source) -> bool:
         flags = "isError=True" in text or "is_error=True" in text or "MCPError" in text
         return "mcp" in text and (flags or any(sign in text for sign in _PYTHON_ANSWERS))
     answers = source.language == "typescript" and any(sign in text for sign in _SCRIPT_ANSWERS)
-    return answers and ("content" in text or "McpError" in text) and source.is_readable
+    in_mcp = "content" in text or "McpError" in text or "setRequestHandler" in text
+    return answers and in_mcp and source.is_readable

@@ -21,7 +21,7 @@ from skillguard.read.errors.rows import sent_values
 from skillguard.read.snapshot import read_golden
 from skillguard.read.tools.entry import tool_from_entry
 from skillguard.read.worktree import WorkTree
-from skillguard.rules.errors import Judged, entries, error_findings, judge
+from skillguard.rules.errors import Judged, crowded_files, entries, error_findings, judge
 from skillguard.servers.goldens import golden_of, with_text
 from skillguard.servers.paths import path_coverage, path_taken, tool_paths
 from skillguard.servers.probes import derive_probes
@@ -65,7 +65,9 @@ class SuiteRun(Survey):
         self.entry["cases"] += [{**_row(case, []), "status": "not-run"} for case in skipped]
         self.entry["errors"] = list(entries(self._judged))
         self.findings += gate.flaw_findings(suite.path, self._flaws)
-        self.findings += error_findings(self._judged, self.workspace.settings)
+        self.findings += error_findings(
+            self._judged, self.workspace.settings, crowded_files(self._judged)
+        )
 
     def _exercise(self, server: "Connection") -> None:
         suite = self._suite

@@ -84,11 +84,9 @@ class Survey:
         try:
             if exists or not update:
                 saved = read_snapshot(self.workspace.tree, path)
-        except BadFile:
-            if not exists:
-                remedy = "Write it with `skillguard server snapshot`."
-                problem = BadFile(path, "the snapshot does not exist", remedy)
-            self.findings.append(invalid_file(problem))
+        except BadFile as problem:
+            absent = BadFile(path, "the snapshot does not exist", "Write it with --update.")
+            self.findings.append(invalid_file(problem if exists else absent))
             return
         found = differences(saved.tools, tools) if exists else []
         self.entry["drift"] = _entries(path, found)

@@ -10,6 +10,7 @@ from skillguard.model.sections.errors import ErrorEntry
 from skillguard.model.settings import Settings
 from skillguard.model.settings.errors import ErrorsSettings
 from skillguard.text.errors.assess import assess
+from skillguard.text.errors.elements import without_wrappers
 from skillguard.text.errors.leaks import without_secrets
 from skillguard.text.errors.tone import is_from_validator
 
@@ -103,7 +104,7 @@ def crowded_files(judged: Iterable[Judged]) -> set[str]:
     """Files with so many tools that a fault is reported once for the file."""
     tools = defaultdict(set)
     for message, _, _ in judged:
-        if message.tool and message.origin == "handler":
+        if message.tool:
             tools[message.path].add(message.tool)
     return {path for path, names in tools.items() if len(names) > _MAX_TOOLS_NAMED}
 
@@ -188,7 +189,7 @@ def _severity(rule: Rule, items: Sequence[Judged]) -> Severity:
 def _finding(rule: Rule, key: str, items: Sequence[Judged]) -> Finding:
     """It quotes the worst message, and a new one before any old."""
     message, assessment, _ = max(items, key=lambda i: (bool(i.new), len(i.assessment.missing)))
-    text = quoted(message.text, 100)
+    text = quoted(without_wrappers(message.text) or message.text, 100)
     if rule is ERROR_MASKED:
         said = f"the SDK hides {text} from the caller"
     elif rule is ERROR_INCOMPLETE:

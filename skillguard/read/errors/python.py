@@ -25,9 +25,9 @@ _RUNTIME_ERRORS = frozenset(
 _BUILT_IN_METHODS = frozenset({"get", "append", "update", "pop", "read", "write", "run", "close"})
 
 
-def python_functions(module: ast.Module, is_script: bool) -> list[Function]:
-    """The top level first."""
-    reader = _Reader(is_script)
+def python_functions(module: ast.Module, is_script: bool, raises: bool) -> list[Function]:
+    """The top level first. A script that `raises` nothing has no calls worth following."""
+    reader = _Reader(is_script, follows_calls=raises or not is_script)
     reader.function(Function("", 1, 0), module.body, ChainMap())
     for function in reader.functions:
         function.dispatches |= function.name in reader.dispatchers
@@ -35,10 +35,11 @@ def python_functions(module: ast.Module, is_script: bool) -> list[Function]:
 
 
 class _Reader:
-    def __init__(self, is_script: bool) -> None:
+    def __init__(self, is_script: bool, follows_calls: bool) -> None:
         self.functions: list[Function] = []
         self.dispatchers: set[str] = set()
         self._is_script = is_script
+        self._followed = ast.AST if follows_calls else ast.match_case
 
     def function(self, function: Function, body: Sequence[ast.stmt], names: _Names) -> None:
         self.functions.append(function)
@@ -94,7 +95,9 @@ class _Reader:
                 self._block(children, function, names, guards)
                 continue
             for child in children:
-                if isinstance(child, ast.AST) and not isinstance(child, ast.Name | ast.Constant):
+                if isinstance(child, self._followed) and not isinstance(
+                    child, ast.Name | ast.Constant
+                ):
                     if isinstance(child, ast.Call):
                         self._note_call(child, function, guards)
                     self._descend(child, function, names, guards)

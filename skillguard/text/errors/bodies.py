@@ -68,7 +68,9 @@ def _sentence(key: str, value: object) -> str:
         # A code or a problem type's URI spells the kind: NOT_FOUND, .../out-of-credit.
         name = text.rstrip("/").rpartition("/")[2].replace("about:blank", "")
         return re.sub(r"[-_#]|(?<=[a-z])(?=[A-Z])", " ", name).lower()
-    return text if isinstance(value, str) or key in ("status", "statuscode") else ""
+    if key in ("status", "statuscode"):
+        return f"status {text}"
+    return text if isinstance(value, str) else ""
 
 
 def _adds_to(title: object, detail: object) -> bool:
