@@ -17,7 +17,7 @@ from skillguard.model.problems import CannotRun
 from skillguard.read.worktree import WorkTree
 
 _INSTALLED_SOURCES = ("skillguard", "hooks", "templates")
-_EVAL_RECORDING = re.compile(r"(?:^|/)recordings/(?!(?:triggers|outputs)\.jsonl)[^/]+\.jsonl$")
+_EVAL_RECORDING = re.compile(r"(?:^|/)recordings/[^/]+\.runs\.jsonl$")
 
 
 class Plan(NamedTuple):

@@ -1,6 +1,7 @@
 """`init`: works out what a repository lacks, then writes it. Nothing is overwritten."""
 
 import os
+import posixpath
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -8,8 +9,8 @@ from typing import Literal, NamedTuple
 from skillguard.gate.verdict import blocks
 from skillguard.model.problems import BadFile
 from skillguard.model.queries import QUERY_FILE
-from skillguard.model.report import Report
-from skillguard.pipeline import setup_hooks, setup_logger, setup_workflow
+from skillguard.model.tool import Tool
+from skillguard.pipeline import setup_hooks, setup_logger, setup_tools, setup_workflow
 from skillguard.pipeline.baseline import write_baseline
 from skillguard.pipeline.query_sets import load_queries
 from skillguard.pipeline.request import Request
@@ -50,10 +51,18 @@ class Setup:
 
     def plan(self, parts: Collection[str]) -> list[Step]:
         """A file that cannot be added to fails its own part, and the others go on."""
+        planners = {
+            "hooks": self._hooks,
+            "workflow": self._workflow,
+            "queries": self._queries,
+            "tools": self._tools,
+            "traces": self._traces,
+            "baseline": self._baseline,
+        }
         steps: list[Step] = []
-        for part in filter(parts.__contains__, PARTS):
+        for part in filter(parts.__contains__, planners):
             try:
-                steps.extend(getattr(self, f"_{part}")())
+                steps.extend(planners[part]())
             except BadFile as problem:
                 steps.append(Step(part, "fail", problem.path, f"{problem.cause}. {problem.remedy}"))
         return steps
@@ -67,12 +76,8 @@ class Setup:
                 write_baseline(open_workspace(self._request._replace(baseline=False)))
 
     @cached_property
-    def has_tools(self) -> bool:
-        return bool(self._lint.get("tools"))
-
-    @cached_property
-    def _lint(self) -> Report:
-        return run_stages(self.workspace, static_stages())
+    def _servers(self) -> dict[str, list[Tool]]:
+        return setup_tools.tools_by_package(self.workspace)
 
     def _hooks(self) -> Iterator[Step]:
         path = setup_hooks.CONFIG
@@ -91,7 +96,9 @@ class Setup:
         else:
             self.top.writable(path)
             branch = setup_workflow.default_branch(self.top.root)
-            text = setup_workflow.workflow_text(self.source, branch, self.folder, self.has_tools)
+            text = setup_workflow.workflow_text(
+                self.source, branch, self.folder, bool(self._servers)
+            )
             yield Step("workflow", "create", path, "the gate for pull requests", text.encode())
 
     def _queries(self) -> Iterator[Step]:
@@ -105,10 +112,11 @@ class Setup:
                 yield Step("queries", "create", path, "draft queries", text.encode())
 
     def _tools(self) -> Iterator[Step]:
-        yield from ()
-
-    def _criteria(self) -> Iterator[Step]:
-        yield from ()
+        for folder, tools in self._servers.items():
+            path = self._from_top(posixpath.join(folder, setup_tools.DRAFT_FILE))
+            if self._is_free(path) and not setup_tools.has_cases(self.workspace, folder):
+                text = setup_tools.draft_cases(tools)
+                yield Step("tools", "create", path, "draft cases for a server", text.encode())
 
     def _traces(self) -> Iterator[Step]:
         for agent in dict.fromkeys(self._agents):
@@ -121,7 +129,7 @@ class Setup:
         path = self._from_top(self.workspace.settings.baseline)
         if not self._is_free(path):
             yield Step("baseline", "keep", path, "already there")
-        elif errors := sum(map(blocks, self._lint["findings"])):
+        elif errors := sum(map(blocks, run_stages(self.workspace, static_stages())["findings"])):
             note = f"accepts today's findings, {plural(errors, 'error')} among them"
             yield Step("baseline", "create", path, note)
 

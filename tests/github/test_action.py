@@ -1,6 +1,7 @@
 """`skillguard action`, in this process. test_action_steps.py runs action.yml itself."""
 
 import json
+import shlex
 
 import cmarkgfm
 import pytest
@@ -15,6 +16,7 @@ from tests.github_support import (
     commands_in,
     good_skill,
 )
+from tests.server_support import scripted
 from tests.support import skill_text
 
 
@@ -181,6 +183,20 @@ def test_skill_text_issues_no_command_and_mentions_nobody(job, github):
     assert "@everyone" in page
     assert "@everyone" not in outside_code
     assert page.count("<details>") == page.count("</details>")
+
+
+def test_a_named_server_is_tested_and_issues_no_command(job, tmp_path):
+    cases = "cases:\n  - {name: it answers, tool: ping, expect: {text: pong}}\n"
+    job.open_pull_request({"server-tests.yaml": cases})
+    server = scripted(tmp_path, "print('::error::forged', file=sys.stderr)")
+    outcome = job.action(server_command=shlex.join(server))
+    assert outcome.status == 1, outcome.log
+    assert {c.properties.get("file") for c in commands_in(outcome.log)} == {"server-tests.yaml"}
+
+
+def test_named_traces_reach_the_check(job):
+    job.open_pull_request(good_skill("pdf"))
+    assert "missing.jsonl does not exist" in job.action(traces="missing.jsonl").log
 
 
 def test_a_server_is_refused_where_it_would_have_secrets(job):

@@ -1,12 +1,15 @@
 """action.yml, the recipes and what `init` writes, under the linters for workflows."""
 
+import os
 import shutil
 import subprocess
 
 import pytest
+import yaml
 
 from skillguard.pipeline.setup_source import Source
 from skillguard.pipeline.setup_workflow import workflow_text
+from tests.github_support import broken_skill
 from tests.support import PROJECT, SCRIPTS, Repo
 
 COMMIT = "a" * 40
@@ -66,3 +69,14 @@ def test_actionlint(folder, tmp_path):
         text = path.read_text("utf-8").replace(f"uses: OWNER/skillguard@{COMMIT}", "uses: ./")
         path.write_text(text, "utf-8")
     assert passes("actionlint", cwd=copy)
+
+
+def test_the_gitlab_script_writes_its_reports_despite_a_no_go(repo):
+    variables = {"CI_MERGE_REQUEST_DIFF_BASE_SHA": repo.commit()}
+    repo.write(*broken_skill("pdf").popitem())
+    variables["PATH"] = f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"
+    job = yaml.safe_load(GITLAB.read_text("utf-8"))["skillguard"]
+    command = ["bash", "-ec", "\n".join(job["script"])]
+    assert subprocess.call(command, cwd=repo.path, env={**os.environ, **variables}) == 1
+    assert "<testsuites" in repo.read(job["artifacts"]["reports"]["junit"])
+    assert "<html" in repo.read(*job["artifacts"]["paths"])

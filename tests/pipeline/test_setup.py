@@ -7,6 +7,8 @@ import pytest
 import yaml
 
 from skillguard.pipeline import setup_source
+from skillguard.read.server_suite import read_suite
+from skillguard.read.worktree import WorkTree
 from tests.github_support import GitHub, Job, broken_skill
 from tests.support import PROJECT, SCRIPTS, Repo, rules_in
 
@@ -147,6 +149,28 @@ def test_the_logger_joins_an_agents_hooks_only_on_request(repo):
         theirs,
         "skillguard log",
     )
+
+
+def test_a_server_gets_draft_cases_that_are_valid_once_renamed(repo):
+    repo.write("orders/pyproject.toml", "")
+    repo.write("orders/src/orders.py", (PROJECT / "examples/server/orders.py").read_bytes())
+    repo.run("init", *PINNED)
+    assert "#   server-command:" in repo.read(WORKFLOW)
+    draft = repo.path / "orders/server-tests.draft.yaml"
+    draft.rename(repo.path / "orders/server-tests.yaml")
+    suite = read_suite(WorkTree(str(repo.path)), "orders/server-tests.yaml")
+    assert {case.tool: case.arguments for case in suite.cases}["get_order"] == {"order_id": ""}
+    assert list(suite.probe) == ["get_order", "list_orders"]
+    repo.run("init", *PINNED)
+    assert not draft.exists()
+
+
+def test_a_requirements_document_and_husky_shape_the_advice(repo):
+    repo.write("docs/PRD.md", "Users must be able to sign in.\n")
+    repo.write(".husky/pre-commit", "npm test\n")
+    advice = repo.run("init", *PINNED).stdout
+    assert "skillguard criteria generate docs/PRD.md" in advice
+    assert "pre-commit install" not in advice
 
 
 def test_an_install_from_git_pins_that_url_without_its_credentials(repo, installed):
