@@ -74,16 +74,17 @@ def test_a_missing_or_bad_artifact_replaces_an_earlier_go(fork_run, github, cont
 def test_no_string_of_an_artifact_becomes_markup(repo):
     hostile = "x` @everyone <img src=x> [link](https://example.invalid) ![i](//i) | </details>\n# x"
     schema = (PROJECT / "skillguard/model/report.schema.json").read_text(encoding="utf-8")
+    report = repo.report("check", PROJECT / "examples", "--no-cache")
+    names = {*re.findall(r'"([\w-]+)"', schema), *re.findall(r'"([\w-]+)":', json.dumps(report))}
 
     def spoil(value):
         if isinstance(value, dict):
-            return {key: item if key == "rule" else spoil(item) for key, item in value.items()}
+            return {key: spoil(item) for key, item in value.items()}
         if isinstance(value, list):
             return list(map(spoil, value))
-        is_free_text = isinstance(value, str) and json.dumps(value) not in schema
-        return value + hostile if is_free_text else value
+        return value + hostile if isinstance(value, str) and value not in names else value
 
-    repo.write("report.json", spoil(repo.report("check", PROJECT / "examples", "--no-cache")))
+    repo.write("report.json", spoil(report))
     text = repo.run("comment", "report.json", "--dry-run").stdout
     page = cmarkgfm.github_flavored_markdown_to_html(text, cmarkgfm.Options.CMARK_OPT_UNSAFE)
     live = re.sub("<code>.*?</code>", "", page)
