@@ -88,7 +88,7 @@ def measure(root: Path, trace: Path) -> tuple[float, float]:
     report = root / "report.json"
     script = Path(sys.executable).with_name("skillguard")
     command = [script, "coverage", root, "--traces", trace, "--format", "json", "-o", report]
-    _, _, usage = os.wait4(subprocess.Popen(command).pid, 0)
+    _, _, usage = os.wait4(subprocess.Popen(list(map(str, command))).pid, 0)
     if json.loads(report.read_text())["skills"][0]["coverage"]["covered"] != 1:
         sys.exit("the trace was not read: it should cover the skill's one instruction")
     report.unlink()

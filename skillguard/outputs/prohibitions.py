@@ -27,9 +27,13 @@ _PRODUCES = re.compile(
 )
 _BARE_LIST = re.compile(
     r"""\S+ (?:(?:the|an?|any|bare|words?|phrases?|functions?|keywords?|or|and|`[^`]+`|"[^"]+")"""
-    r"""[ ,.]*+)+(?:in (?:the|a|any|your) (?:response|answer|reply|output|code))?\W*""",
+    r"""[ ,.]*+)+(?:comments?|markers?)? ?(?:in (?:the|a|any|your) (?:response|answer|reply|output|code))?\W*""",
     re.I,
 )
+# These stand in comments and prose, where other code is only being talked about.
+_MARKERS = ("TODO", "FIXME", "TBD", "XXX", "HACK")
+_SCOPE = re.compile(r"(?:for|in|on|with|to|as|inside|within) ", re.I)
+_SOME_USES = "it is forbidden only in some uses"
 _THINGS: dict[str, Callable[[str], object]] = {
     r"e-?mail address(?:es)?": re.compile(r"\w@[\w-]{1,63}\.[A-Za-z]{2}").search,
     r"emojis?": re.compile("[\U0001f300-\U0001faff\u2705\u274c\u2728\u2b50]|\ufe0f").search,
@@ -41,9 +45,11 @@ _THINGS: dict[str, Callable[[str], object]] = {
 
 def check_prohibition(constraint: Constraint, reading: Reading) -> Check:
     check = _absence(constraint, reading)
-    if check.status == "violated" and not applies(constraint, reading):
-        return cannot_tell("nothing shows that its condition arose")
-    return check
+    if check.status != "violated" or applies(constraint, reading):
+        return check
+    if not constraint.when_pattern and _SCOPE.match(constraint.condition):
+        return check._replace(evidence="estimated", reason=_SOME_USES)
+    return cannot_tell("nothing shows that its condition arose")
 
 
 def _absence(constraint: Constraint, reading: Reading) -> Check:
@@ -99,6 +105,8 @@ def _of_literals(named: list[str], reading: Reading, exact: bool) -> Check:
         if found := pattern.search(row.text):
             before = row.text[: found.start()]
             talked_about = not row.is_code or re.search(r"(?:^|\s)(?:#|//|--) ", before)
+            if found[0] in _MARKERS:
+                talked_about = before.endswith(("`", '"')) or warns_against(before)
             rows.append(row._replace(disowned=row.disowned or bool(talked_about)))
     return _verdict(rows, exact)
 
@@ -114,7 +122,7 @@ def _verdict(rows: list[Row], exact: bool) -> Check:
     if own := next((row for row in rows if not row.disowned), None):
         if exact:
             return Check("violated", found_at=own.place)
-        return Check("violated", "estimated", "it is forbidden only in some uses", own.place)
+        return Check("violated", "estimated", _SOME_USES, own.place)
     return cannot_tell("the response only mentions or quotes it") if rows else Check("met")
 
 

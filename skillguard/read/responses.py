@@ -1,5 +1,6 @@
 """Responses kept as files: a skill's `evals/outputs/`, and skill-creator's workspaces."""
 
+import json
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
@@ -7,7 +8,7 @@ from typing import Any
 
 from skillguard.model.problems import BadFile
 from skillguard.model.response import Part, Response
-from skillguard.read.documents import read_document
+from skillguard.read.documents import load_json
 from skillguard.read.encoding import decode, detect_encoding
 from skillguard.read.traces.fields import text_of
 from skillguard.read.tree import Tree
@@ -17,6 +18,7 @@ _BINARY = (".pdf", ".png", ".jpg", ".jpeg", ".gif", ".docx", ".xlsx", ".pptx", "
 _NOT_OUTPUT = ("transcript.md", "user_notes.md", "metrics.json", "timing.json", "grading.json")
 _RESPONSE_KEYS = ("response", "output", "answer", "completion")
 _PROMPT_KEYS = ("prompt", "query", "input")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _HEADER = re.compile(r"---\n(?=(?:\w+:.*\n){0,8}?(?:prompt|query):)(.*\n){1,200}?---(?:\n|\Z)")
 
 
@@ -32,7 +34,8 @@ def read_responses(tree: Tree, path: str) -> list[Response]:
     if text is None:
         return []
     if suffix in (".json", ".jsonl") and text.strip():
-        rows = list(_rows(tree, path, text) if suffix == ".jsonl" else _entries(tree, path))
+        by_line = suffix == ".jsonl" and not text.lstrip().startswith("[")
+        rows = list(_rows(path, text) if by_line else _entries(path, text))
         if any(_member(row, _RESPONSE_KEYS) is not None for _, row in rows):
             return [_entry(path, line, row, number) for number, (line, row) in enumerate(rows, 1)]
         if suffix == ".jsonl":
@@ -70,12 +73,13 @@ def _text(tree: Tree, path: str) -> str | None:
     data = tree.read_bytes(path)
     if b"\0" in data[:8000] and detect_encoding(data[:4]) == "utf-8-sig":
         return None
-    return decode(data, path)
+    return _COLOUR.sub("", decode(data, path))
 
 
-def _entries(tree: Tree, path: str) -> Iterator[tuple[int, Any]]:
-    document = read_document(tree, path)
-    value, address = document.value, ()  # type: tuple[Any, tuple[str, ...]]
+def _entries(path: str, text: str) -> Iterator[tuple[int, Any]]:
+    document = load_json(text, path)
+    value = document.value
+    address: tuple[str, ...] = ()
     if isinstance(value, dict):
         key = next((key for key in value if str(key).lower() in ("responses", "outputs")), None)
         value, address = (value[key], (key,)) if key else (value, ())
@@ -85,9 +89,7 @@ def _entries(tree: Tree, path: str) -> Iterator[tuple[int, Any]]:
         yield 1, value
 
 
-def _rows(tree: Tree, path: str, text: str) -> Iterator[tuple[int, Any]]:
-    import json
-
+def _rows(path: str, text: str) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(text.split("\n"), 1):
         try:
             if line.strip():
@@ -106,7 +108,7 @@ def _entry(path: str, line: int, row: object, number: int) -> Response:
     text = _member(row, _RESPONSE_KEYS)
     if text is None:
         raise _no_response(path, line)
-    part = Part(path, text.replace("\r\n", "\n"), line)
+    part = Part(path, _COLOUR.sub("", text).replace("\r\n", "\n"), line)
     return Response("file", (part,), f"response {number}", _member(row, _PROMPT_KEYS) or "")
 
 

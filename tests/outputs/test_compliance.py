@@ -62,6 +62,7 @@ def test_must_do(tmp_path, rule, text, expected):
         ("Use `eval()`; use `int()` instead", "```python\nx = int(text)\n```", "met measured"),
         ("Use `print()` for logging", "```python\nprint(total)\n```", "violated estimated"),
         ("Run `git push`", "When ready:\n```sh\ngit push\n```", "cannot-tell"),
+        ("Leave `TODO` comments", "```python\nx = 1  # TODO: check\n```", "violated measured"),
         ("Use emojis", "Shipped 🚀", "violated measured"),
         ("Include email addresses of contributors", "Ask a@example.com", "violated estimated"),
         ("Skip the tests", "I skipped the tests.", "violated estimated"),

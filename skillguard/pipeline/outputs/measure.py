@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from skillguard.constraints.extract import extract_constraints
+from skillguard.gate.coverage import TRACE_INCOMPLETE
 from skillguard.gate.outputs import STALE, output_findings
 from skillguard.model.constraint import Extraction
 from skillguard.model.finding import Finding, invalid_file
@@ -81,8 +82,13 @@ class Inspection:
             with self._reporting(None, self._alone and not trace.optional):
                 for event in reader:
                     answers.add(event)
-                for skill, responses in answers.responses(reader.summary.loads).items():
+                summary = reader.summary
+                for skill, responses in answers.responses(summary.loads).items():
                     self._add(skill, responses)
+                self.findings += [
+                    TRACE_INCOMPLETE.at(fault.source, fault.line, fault.message, key=fault.kind)
+                    for fault in (summary.faults if self._alone else ())
+                ]
 
     def check(
         self, skill: Skill, models: Models | None, prompts: Sequence[str]

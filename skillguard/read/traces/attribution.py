@@ -12,6 +12,7 @@ from skillguard.read.traces.speech import skill_text
 
 _DECLARED_NAME = re.compile(r"^(?: {0,8}\d+(?:→|\t|: ))?name: *[\"']?([^\"'\n]{1,100})", re.M)
 _PARTIAL_READER = re.compile(r"\b(?:sed|head|tail)\b")
+_NOT_ITS_TEXT = re.compile(r'Skill ".{1,200}" completed|\{\s*"success\b.{0,200}$', re.S)
 _MAX_SKILLS_READ_TOGETHER = 3
 
 
@@ -86,18 +87,16 @@ class Attribution:
             self._partial_reads.add(call.call_id)
         elif call.tool_kind != "shell" and skill_files.folders_written(call):
             return call._replace(arguments={}, command="", missing=True)
+        if call.tool_kind in ("agent", "write"):  # Handing on or copying a skill is not obeying it.
+            arguments = {key: self._unquoted(value) for key, value in call.arguments.items()}
+            return call._replace(arguments=arguments)
         return call
 
     def _result(self, result: Event, agent: _Agent) -> Iterator[Event]:
         requested = self._requested.pop(result.call_id, "")
         paths = skill_files.files_read(result)
         if requested and result.status == "ok":
-            wrapped = skill_text(result.text)
-            text = self._ahead.echo_of(requested) or result.text
-            skill = self._identity(requested, "".join(wrapped.paths) if wrapped else "", text)
-            yield _load(result, skill)
-            is_text = wrapped or result.text.strip().count("\n") > 1
-            yield result._replace(kind="echo", skill=skill) if is_text else result
+            yield from self._skill_tool(result, requested)
         elif folders := skill_files.skill_folders(paths):
             yield from self._skill_file(result, folders, agent)
         elif skill := self._owner_of(paths, agent) or self._first_quoted(result.text):
@@ -107,6 +106,20 @@ class Attribution:
             yield result._replace(text="\n".join(kept))
         else:
             yield result
+
+    def _skill_tool(self, result: Event, requested: str) -> Iterator[Event]:
+        text = result.text
+        if text.startswith("{"):  # The skill's text inside a JSON answer.
+            text = re.sub(r'\\n|": ?"|",|"}', "\n", text).replace('\\"', '"')
+        wrapped = skill_text(text)
+        folder = "".join(wrapped.paths) if wrapped else ""
+        # A skill that runs in a fork answers with the work that was done.
+        is_text = wrapped or (text.strip().count("\n") > 1 and not _NOT_ITS_TEXT.match(text))
+        skill = self._identity(
+            requested, folder, text if is_text else self._ahead.echo_of(requested)
+        )
+        yield _load(result, skill)
+        yield result._replace(kind="echo", skill=skill, text=text) if is_text else result
 
     def _skill_file(self, result: Event, folders: list[str], agent: _Agent) -> Iterator[Event]:
         declared = _DECLARED_NAME.search(result.text[:2000])
@@ -176,6 +189,11 @@ class Attribution:
             if all(p.endswith(".md") and any(home in p for home in homes) for p in paths):
                 return skill
         return ""
+
+    def _unquoted(self, value: object) -> object:
+        if isinstance(value, str) and (quoted := self._known.quoted_in(value)):
+            return self._known.without(value, quoted)
+        return value
 
     def _first_quoted(self, text: str) -> str:
         return next(iter(self._known.quoted_in(text)), "")

@@ -38,11 +38,11 @@ class Native(Format):
         return "skillguard" in record and "kind" in record
 
     def read(self, record: Json, line: int) -> Iterator[Event]:
-        if record["skillguard"] != VERSION:
+        if string(record["skillguard"]) != str(VERSION):
             raise BadFile(
                 self.path,
                 f"the trace is not in version {VERSION} of skillguard's format",
-                "Upgrade skillguard.",
+                f'Upgrade skillguard, or correct the line to `"skillguard": {VERSION}`.',
                 line,
             )
         kind: Any = string(record["kind"]).lower()

@@ -66,9 +66,10 @@ class TraceReader:
 
     def _with_subagents(self) -> Iterator[Event]:
         yield from self._file(self.path, "", 0)
-        if self._format == "claude-transcript":
+        folder = posixpath.splitext(self.path)[0] + "/subagents"
+        if self._format == "claude-transcript" and self.tree.exists(folder):
             # A subagent that was still running has no result to lead to its file.
-            for path in self.tree.under(posixpath.splitext(self.path)[0] + "/subagents"):
+            for path in self.tree.under(folder):
                 if path.endswith(".jsonl"):
                     yield from self._subagent("", 1, path, posixpath.basename(path)[:-6])
 

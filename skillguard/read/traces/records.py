@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 _CHUNK = 1 << 18
-MAX_RECORD_CHARACTERS = 1 << 24
+MAX_RECORD_CHARACTERS = 8_000_000
 _SPACE = re.compile(r"[\s\ufeff]*")
 _DECODER = json.JSONDecoder()
 
@@ -142,7 +142,9 @@ class Records:
         held = len(self._text) - self._at
         if held >= MAX_RECORD_CHARACTERS:
             raise _TooLarge
-        more = "" if self._ended else self._read(max(_CHUNK, held))
+        more = (
+            "" if self._ended else self._read(min(max(_CHUNK, held), MAX_RECORD_CHARACTERS - held))
+        )
         if more:
             self._text, self._at = self._text[self._at :] + more, 0
         self._ended = not more

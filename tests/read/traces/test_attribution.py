@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from skillguard.pipeline.request import Request
@@ -110,10 +112,13 @@ def test_the_skill_text_is_an_echo_however_it_returns(repo):
         result("2", f"{SKILL}:7:Run `make deploy`\nMakefile:1:test:"),
         use("3", "Read", {"file_path": f"{HOME}/references/more.md"}),
         result("3", "Run `make deploy` twice."),
+        use("4", "Agent", {"prompt": f"Follow this:\n{BODY}"}),
+        use("5", "load_skill", {"name": "deploy"}),
+        result("5", json.dumps({"instructions": BODY})),
         message("assistant", f"The skill says:\n{BODY}"),
     ]
     events, _ = read(repo, records)
-    assert {event.kind for event in events if "make deploy" in event.text} == {"echo"}
+    assert {event.kind for event in events if "make deploy" in str(event)} == {"echo"}
     assert of_kind(events, "result")[-1].text == "Makefile:1:test:"
 
 
@@ -183,3 +188,9 @@ def test_the_loggers_folder_is_read_only_when_named(repo):
     assert find_traces(workspace) == []
     (trace,) = find_traces(workspace, [str(repo.path / ".skillguard/logs")])
     assert trace.path == ".skillguard/logs/s.jsonl"
+
+
+def test_the_answer_of_a_forked_skill_is_not_its_text(repo):
+    answer = result("load-deploy", 'Skill "deploy" completed (forked execution).\n\nResult:\nDone')
+    events, summary = read(repo, [load()[0], answer])
+    assert (events[-1].kind, summary.loads[0].drifted_lines) == ("result", None)

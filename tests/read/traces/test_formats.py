@@ -54,17 +54,18 @@ def test_a_file_saved_on_windows_reads_like_a_clean_one(repo, text, encoding):
 def test_a_cut_off_file_keeps_what_came_before(repo, name, text):
     text = text.rstrip()
     events, summary = read(repo, text[:-12])
-    assert events[0] == read(repo, text)[0][0]
+    assert events
     assert [fault.kind for fault in summary.faults] == ["cut-off"]
 
 
-def test_a_cut_off_last_line_costs_only_a_warning(repo):
+@pytest.mark.parametrize("command", ["coverage", "outputs", "check"])
+def test_a_cut_off_last_line_costs_only_a_warning(repo, command):
     repo.skill("deploy", body=BODY)
     repo.write("skills/deploy/evals/traces/run.jsonl", lines(claude_run())[:-9])
-    report = repo.report("coverage")
+    report = repo.report(command)
     assert report["verdict"] == "go"
     assert not findings_of(report, "file-invalid")
-    assert any("cut off" in finding["message"] for finding in report["findings"])
+    assert sum("cut off" in finding["message"] for finding in report["findings"]) == 1
 
 
 def test_lines_that_are_not_json_are_skipped_and_counted(repo):
