@@ -19,6 +19,7 @@ from trigger_data import repositories
 
 from skillguard.model.skill import Skill
 from skillguard.pipeline.request import Request
+from skillguard.pipeline.routing import Routing
 from skillguard.pipeline.run import run_stages
 from skillguard.pipeline.stages import queries, triggers
 from skillguard.pipeline.workspace import open_workspace
@@ -26,8 +27,12 @@ from skillguard.pipeline.workspace import open_workspace
 _WORDING_RULES = {"description-over-broad", "description-broadened", "exclusion-removed"}
 
 
-def edits(text: str, sibling: str | None, chance: random.Random) -> Iterator[tuple[str, str]]:
+def edits(
+    text: str, sibling: str, nearest: str, chance: random.Random
+) -> Iterator[tuple[str, str]]:
     yield "block: made vague", chance.choice(wordings.VAGUE)
+    if nearest:
+        yield "block: swapped for the nearest's", nearest
     if sibling:
         yield "block: swapped for a sibling's", sibling
         yield "warn: sibling's appended", f"{text} {sibling}"
@@ -69,13 +74,18 @@ def main(data: str, seed: str = "0") -> None:
     chance = random.Random(seed)
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for name, workspace, sets in repositories(data):
+        routing = Routing(workspace)
         with tempfile.TemporaryDirectory() as folder:
             root = Path(folder, name)
             committed_copy(workspace.tree.root, root)
             for skill in map(workspace.skill, sets):
                 text = " ".join(skill.description.split())
                 others = [s.description for s in workspace.catalogue if s is not skill]
-                for kind, edited in edits(text, chance.choice(others or [None]), chance):
+                rivals = [
+                    routing.skills[path].description for path, _ in routing.rivals(skill.path)
+                ]
+                sibling, nearest = chance.choice(others or [""]), (*rivals, "")[0]
+                for kind, edited in edits(text, sibling, nearest, chance):
                     if edited != text:
                         (root / skill.path).write_text(described_as(skill, edited), "utf-8")
                         blocks, rules = verdict(root, skill)

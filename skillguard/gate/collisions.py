@@ -69,7 +69,9 @@ def new_theft(
     short = _keeps_too_few(theft, min_recall)
     severity: Severity = "error" if short else "warning"
     if evidence == "estimated":
-        severity = "warning" if short or len(theft.queries) >= _NOTABLE else "info"
+        had_enough = (theft.untaken + len(theft.queries)) / theft.total >= min_recall
+        notable = (short and had_enough) or len(theft.queries) >= _NOTABLE
+        severity = "warning" if notable else "info"
     return QUERIES_STOLEN.at(
         at.path,
         routing_line(at),
@@ -81,7 +83,7 @@ def new_theft(
     )
 
 
-def uses_taken(victim: Skill, taker: Skill, theft: Theft) -> Finding:
+def uses_taken(victim: Skill, taker: Skill, theft: Theft, evidence: Evidence) -> Finding:
     """For a victim with no queries, whose own phrases stood in for them."""
     return QUERIES_STOLEN.at(
         taker.path,
@@ -89,7 +91,7 @@ def uses_taken(victim: Skill, taker: Skill, theft: Theft) -> Finding:
         f"this change makes {quoted(taker.name)} match {len(theft.queries)} of "
         f"{quoted(victim.name)}'s {theft.total} stated uses at least as strongly, such as "
         f"{quoted(theft.queries[0], 60)}",
-        severity="warning",
+        severity="info" if evidence == "estimated" and len(theft.queries) < _NOTABLE else "warning",
         key=f"{victim.name} {taker.name}",
     )
 

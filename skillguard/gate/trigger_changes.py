@@ -57,26 +57,43 @@ USES_DROPPED = Rule(
 )
 
 
-def check_comparison(
-    skill: Skill, run: Run, comparison: Comparison, settings: TriggersSettings, reworded: bool
+# A rewrite in mostly the same words is more likely the estimate's blind spot than damage.
+_MOSTLY_KEPT, _BENEFIT_OF_DOUBT = 0.6, 2
+# Two skills with one description tie, which the estimate is too ready to call for both.
+_COPY_STRICTNESS = 3
+
+
+def check_removals(
+    skill: Skill, run: Run, comparison: Comparison, settings: TriggersSettings
 ) -> Iterator[Finding]:
     if comparison.removals:
         yield _removals(skill, comparison)
-    if not skill.model_invocable:
+        if skill.model_invocable and is_gated(run, settings):
+            yield from _hidden_regressions(skill, run, comparison, settings)
+
+
+def check_drop(
+    skill: Skill, comparison: Comparison, limit: float, kept: float, copied_from: str | None
+) -> Iterator[Finding]:
+    """`kept` is the share of its old words that the description still has."""
+    if copied_from and kept < _MOSTLY_KEPT:
+        limit /= _COPY_STRICTNESS
+    drop = comparison.drop
+    if not drop or drop < limit:
         return
-    if comparison.removals and is_gated(run, settings):
-        yield from _hidden_regressions(skill, run, comparison, settings)
-    if run.evidence == "estimated" and reworded and 0 < comparison.drop >= settings.max_drop:
-        lost = [pair.query.text for pair in comparison.flips if pair.query.expected]
-        example = f"; it would now miss {quoted(lost[0])}" if lost else ""
-        yield ROUTING_REGRESSED.at(
-            skill.path,
-            skill.frontmatter.line("description"),
-            f"the estimated chance that {quoted(skill.name)} fires on its positive queries fell by "
-            f"{decimal(comparison.drop, settings.max_drop)}, past the limit of "
-            f"{decimal(settings.max_drop)}{example}",
-            key="",
-        )
+    message = (
+        f"the estimated chance that {quoted(skill.name)} fires on its positive queries fell by "
+        f"{decimal(drop, limit)}, past the limit of {decimal(limit)}"
+    )
+    if copied_from:
+        message += f"; its description is now that of {quoted(copied_from)}"
+    if lost := [q.text for q, _, after in comparison.flips if q.expected and not after.fired]:
+        message += f"; it would now miss {quoted(lost[0])}"
+    doubtful = kept >= _MOSTLY_KEPT and drop < _BENEFIT_OF_DOUBT * limit
+    line = skill.frontmatter.line("description")
+    yield ROUTING_REGRESSED.at(
+        skill.path, line, message, severity="warning" if doubtful else None, key=""
+    )
 
 
 def check_lost_uses(

@@ -4,19 +4,10 @@ from collections.abc import Iterator
 
 from skillguard.model.finding import Finding, Rule, quoted
 from skillguard.model.skill import Skill
-from skillguard.triggers.breadth import lost_exclusions, sweeping_claim, widening
+from skillguard.rules.breadth import sweeping_claim
+from skillguard.triggers.breadth import lost_exclusions, widening
 from skillguard.triggers.listing import listed
 
-DESCRIPTION_OVER_BROAD = Rule(
-    "description-over-broad",
-    "warning",
-    "triggers",
-    "A description claims every request",
-    "A model takes it at its word, and loads the skill in place of the right one.",
-    "Name the requests that the skill is for, and delete the claim to all others.",
-    bad="description: Formats SQL. Use for any task, whatever the topic.",
-    good="description: Formats SQL. Use for any task that tidies a SQL query.",
-)
 DESCRIPTION_BROADENED = Rule(
     "description-broadened",
     "warning",
@@ -40,12 +31,6 @@ EXCLUSION_REMOVED = Rule(
 )
 
 
-def check_breadth(skill: Skill) -> Iterator[Finding]:
-    if skill.model_invocable and (claim := sweeping_claim(listed(skill).text)):
-        message = f"the description is over-broad: {quoted(claim)}"
-        yield DESCRIPTION_OVER_BROAD.at(skill.path, skill.frontmatter.line("description"), message)
-
-
 def check_rewording(base: Skill, head: Skill) -> Iterator[Finding]:
     if not head.model_invocable:
         return
@@ -55,8 +40,10 @@ def check_rewording(base: Skill, head: Skill) -> Iterator[Finding]:
         for clause in lost_exclusions(before, after):
             message = f"the description lost its exclusion {quoted(clause, 120)}"
             yield EXCLUSION_REMOVED.at(head.path, line, message)
-        if not sweeping_claim(after) and (clause := widening(before, after, head.body) or ""):
-            message = f"the description became broader: {quoted(clause, 120)}"
+        if sweeping_claim(after) == sweeping_claim(before) and (
+            claim := widening(before, after, head.body)
+        ):
+            message = f"the description became broader: {quoted(claim, 120)}"
             yield DESCRIPTION_BROADENED.at(head.path, line, message)
     kept = [anti.casefold() for anti in head.anti_triggers]
     for anti in base.anti_triggers:

@@ -59,7 +59,7 @@ class QueryFiles:
 
     def queries_for(self, skill: str, file: QueryFile) -> list[Query]:
         named = self._skills_named_in(file)
-        return [query for query in file.queries if not named or named[query.skill or ""] == skill]
+        return [q for q in file.queries if not (named and q.skill) or named[q.skill] == skill]
 
     def _parse(self, path: str) -> QueryFile | BadFile | None:
         tree = self._workspace.tree
@@ -77,7 +77,7 @@ class QueryFiles:
         if self._workspace.request.queries:
             return self._from_flag(self._workspace.request.queries)
         found: defaultdict[str | None, list[str]] = defaultdict(list)
-        for path in self._outside:
+        for path in filter(self._is_worth_a_look, self._outside):
             if file := self.read(path):
                 skills = self._skills_of(file)
                 for skill in skills:
@@ -85,6 +85,13 @@ class QueryFiles:
                 if not skills and (isinstance(file, QueryFile) or is_named_for_queries(path)):
                     found[None].append(path)
         return found
+
+    def _is_worth_a_look(self, path: str) -> bool:
+        """Linting a few files must not open every data file of a large repository."""
+        workspace = self._workspace
+        if workspace.request.command != "lint" or workspace.in_scope(path):
+            return True
+        return any(hint in path.lower() for hint in ("trigger", "eval", "quer"))
 
     def _from_flag(self, name: str) -> dict[str | None, list[str]]:
         tree, path = named_file(self._workspace.tree, name)
@@ -115,12 +122,14 @@ class QueryFiles:
         return [skill] if skill else []
 
     def _skills_named_in(self, file: QueryFile | BadFile) -> dict[str, str | None]:
-        """Empty unless every query names its skill."""
-        if isinstance(file, BadFile) or not all(query.skill for query in file.queries):
+        """Empty unless every positive names its skill. An unnamed negative is then for all."""
+        if isinstance(file, BadFile):
             return {}
         if file.path not in self._named_in:
-            names = {query.skill or "" for query in file.queries}
-            self._named_in[file.path] = {name: self._nearest([name], file.path) for name in names}
+            shared = all(query.skill for query in file.queries if query.expected)
+            names = {query.skill for query in file.queries if shared and query.skill}
+            found = {name: self._nearest([name], file.path) for name in names}
+            self._named_in[file.path] = found if any(found.values()) else {}
         return self._named_in[file.path]
 
     def _nearest(self, names: Iterable[str], path: str) -> str | None:

@@ -1,11 +1,9 @@
 """Measures what a change did to routing."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import partial
+from collections.abc import Callable, Sequence
 
 from skillguard.gate.collisions import new_theft, overlap, uses_taken
-from skillguard.gate.trigger_changes import check_comparison, check_lost_uses
+from skillguard.gate.trigger_changes import check_drop, check_lost_uses, check_removals
 from skillguard.gate.trigger_wording import check_rewording
 from skillguard.model.finding import Finding
 from skillguard.model.measurement import Measurement
@@ -17,15 +15,17 @@ from skillguard.pipeline.query_sets import SMALL_CATALOGUE, skills_in_play
 from skillguard.pipeline.routing_reach import Reach
 from skillguard.pipeline.routing_survey import Survey
 from skillguard.triggers import sections
+from skillguard.triggers.breadth import share_kept
 from skillguard.triggers.collisions import new_thefts
 from skillguard.triggers.comparison import Comparison, compare
 from skillguard.triggers.listing import listed
-from skillguard.triggers.metrics import Run
+from skillguard.triggers.metrics import Outcome, Run
 from skillguard.triggers.probes import lost_uses, probes
-from skillguard.triggers.router import Answer
+from skillguard.triggers.router import Answer, Router
 
 # A description that gains this much similarity to a neighbour's has taken its wording.
 _CLOSER_BY = 0.25
+_SAME_TEXT = 0.9
 
 
 class ChangeSurvey:
@@ -83,7 +83,9 @@ class ChangeSurvey:
             entry = self.head.sections[skill.path]["triggers"]
             sections.add_comparison(entry, comparison, self.reach.head.name_of)
             settings = self.reach.head.settings(skill.path)
-            self.head.findings += check_comparison(skill, run, comparison, settings, reworded)
+            self.head.findings += check_removals(skill, run, comparison, settings)
+            if reworded and skill.model_invocable and run.evidence == "estimated":
+                self._check_drop(before, skill, comparison)
             takers = self._report_thefts(skill, run, comparison)
         else:
             self._probe(before, skill, run.router)
@@ -95,6 +97,21 @@ class ChangeSurvey:
             self.head.findings += check_rewording(before, skill)
             if run.outcomes or not standing:
                 self._check_borrowing(before, skill)
+
+    def _check_drop(self, before: Skill, skill: Skill, comparison: Comparison) -> None:
+        head, text = self.reach.head, listed(skill).text
+        kept = share_kept(listed(before).text, text) if before.model_invocable else 0.0
+        rivals = (head.index.entries[path] for path, _ in head.rivals(skill.path))
+        copied = next(
+            (
+                rival.name
+                for rival in rivals
+                if min(share_kept(rival.text, text), share_kept(text, rival.text)) >= _SAME_TEXT
+            ),
+            None,
+        )
+        limit = head.settings(skill.path).max_drop
+        self.head.findings += check_drop(skill, comparison, limit, kept, copied)
 
     def _check_bystander(self, skill: Skill) -> None:
         """A skill outside the caller's paths matters only as the victim of one inside them."""
@@ -115,19 +132,9 @@ class ChangeSurvey:
         base_run: Run | None = None,
     ) -> Comparison:
         """Both sides face the head's kind of router, so that like is compared with like."""
-        same_kind = base_run and base_run.router == run.router
-        known = (
-            {q.text: answer for q, answer in base_run.outcomes} if base_run and same_kind else {}
-        )
-
-        def ask_base(query: str) -> Answer:
-            with suppress(BadFile):  # Mending a broken recording must be able to merge.
-                return known.get(query) or self.reach.base.router(run.router).answer(
-                    before.path, query
-                )
-            return Answer(False, 0.0, state="missing")
-
-        ask_head = partial(self.reach.head.router(run.router).answer, skill.path)
+        known = base_run.outcomes if base_run and base_run.router == run.router else []
+        ask_base = _asker(self.reach.base.router(run.router), before.path, known)
+        ask_head = _asker(self.reach.head.router(run.router), skill.path, [])
         return compare(run, base_queries, ask_base, ask_head)
 
     def _report_thefts(self, victim: Skill, run: Run, comparison: Comparison) -> list[str]:
@@ -164,7 +171,9 @@ class ChangeSurvey:
             ]
         for theft in new_thefts([pair for pair in pairs if pair not in lost]):
             if theft.taker in self.reach.reworded and theft.taker in self.in_play:
-                self.head.findings.append(uses_taken(skill, head.skills[theft.taker], theft))
+                self.head.findings.append(
+                    uses_taken(skill, head.skills[theft.taker], theft, run.evidence)
+                )
 
     def _check_borrowing(self, before: Skill, skill: Skill) -> None:
         head, base = self.reach.head, self.reach.base
@@ -190,3 +199,15 @@ class ChangeSurvey:
 
 def _collection(skill_path: str) -> str:
     return skill_path.rpartition("/")[0].rpartition("/")[0]
+
+
+def _asker(router: Router, skill: str, known: Sequence[Outcome]) -> Callable[[str], Answer]:
+    answers = {query.text: answer for query, answer in known}
+
+    def ask(query: str) -> Answer:
+        try:
+            return answers.get(query) or router.answer(skill, query)
+        except BadFile:  # Mending a broken recording must be able to merge.
+            return Answer(False, 0.0, state="missing")
+
+    return ask

@@ -10,7 +10,7 @@ from skillguard.pipeline.change import Change
 from skillguard.pipeline.query_sets import SMALL_CATALOGUE, query_files, touched_skills
 from skillguard.pipeline.routing import Routing
 from skillguard.triggers.keyword import plain
-from skillguard.triggers.listing import listed
+from skillguard.triggers.listing import listed, listing
 from skillguard.triggers.terms import content_words
 
 _RIVALS = 12
@@ -60,9 +60,12 @@ class Reach:
 
     def _rivals(self, skill: Skill) -> list[str]:
         """Those nearest to the skill as it is and as it was, and to the words that it gained."""
+        before = self.origin(skill.path)
+        if before and listing([before._replace(path=skill.path)]) == listing([skill]):
+            return []
         index = self.head.index
         near = index.rivals(skill.path, _RIVALS)
-        if before := self.origin(skill.path):
+        if before:
             old = listed(before).text
             known = set(content_words(old))
             gained = " ".join(w for w in content_words(listed(skill).text) if w not in known)

@@ -21,6 +21,8 @@ _LABELLED_LISTS = {
 _TEXT_KEYS = ("query", "q", "prompt", "text", "input")
 _LABEL_KEYS = ("shouldtrigger", "shouldfire", "shouldactivate", "fire", "fires")
 _LOOSE_LABEL_KEYS = ("expect", "expected")
+# On a negative, the last two would name the skill that should fire in its place.
+_SKILL_KEYS = ("skill", "skillname", "expectskill", "expectedskill")
 _RESULT_KEYS = frozenset({"triggerrate", "triggered", "fired", "pass", "passed"})
 _LABELS = {
     **dict.fromkeys(("true", "yes", "1", "trigger", "fire", "activate", "shouldtrigger"), True),
@@ -143,7 +145,7 @@ class _Reader:
             fault = f"has a label that contradicts its category {quoted(fields['category'])}"
             self.faults.append((line, f"{quoted(text)} {fault}"))
         else:
-            skill = _first(fields, ("skill", "skillname"))
+            skill = _first(fields, _SKILL_KEYS if label else _SKILL_KEYS[:2])
             self._add(str(text), label, line, fields, skill if isinstance(skill, str) else None)
 
     def _read_stimulus(self, address: Address, fields: Mapping[str, Any]) -> None:
@@ -165,6 +167,7 @@ class _Reader:
             category = "edge_case"
         tags = as_list(_first(fields, ("tags", "domaintags", "domains", "domain")))
         draft = bool(_truth(fields.get("draft", self.top.get("draft"))))
+        text = text.replace("\N{NO-BREAK SPACE}", " ")
         self.queries.append(
             Query(text, label, category, self.document.path, line, tags, draft, skill)
         )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from skillguard.model.queries import EdgeCase
 from skillguard.model.skill import Skill
-from skillguard.triggers.clauses import uses
+from skillguard.text.clauses import uses
 from skillguard.triggers.listing import listed
 
 # Over 500 words, all short, since every report repeats them for every skill.

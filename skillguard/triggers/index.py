@@ -7,8 +7,8 @@ from functools import cached_property
 from heapq import nlargest
 from sys import intern
 
+from skillguard.text.clauses import split_exclusions
 from skillguard.text.words import stem
-from skillguard.triggers.clauses import split_exclusions
 from skillguard.triggers.listing import Listed
 from skillguard.triggers.terms import content_words, terms_of
 
@@ -75,7 +75,7 @@ class LexicalIndex:
         """The best matches, leaving out the skill `rival_of` and its copies."""
         scores, complete = self._gather(query)
         if own := self.entries.get(rival_of):
-            for copy in self._copies[own.identity]:
+            for copy in self._copies[own.name]:
                 scores.pop(copy, None)
         leaders = nlargest(count if complete else count + _LEADERS, scores, key=scores.__getitem__)
         found = [(path, self.match(path, query)) for path in leaders]
@@ -97,10 +97,11 @@ class LexicalIndex:
         return min(1.0, _dot(one, two) / lengths) if lengths else 0.0
 
     @cached_property
-    def _copies(self) -> dict[tuple[str, str], list[str]]:
+    def _copies(self) -> dict[str, list[str]]:
+        """A client loads one skill of each name, so copies and translations do not compete."""
         copies = defaultdict(list)
         for path, entry in self.entries.items():
-            copies[entry.identity].append(path)
+            copies[entry.name].append(path)
         return copies
 
     def _gather(self, query: Vector) -> tuple[dict[str, float], bool]:

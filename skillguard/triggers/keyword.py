@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from skillguard.model.finding import Evidence
 from skillguard.model.skill import Skill
-from skillguard.triggers.listing import identity
 from skillguard.triggers.router import Answer
 
 _FRAGMENT = 4
@@ -56,12 +55,12 @@ class KeywordRouter:
             skill.path: Keywords(skill.triggers, skill.anti_triggers, whole_words(skill.path))
             for skill in skills
         }
-        self._identities = {skill.path: identity(skill.path, skill.name) for skill in skills}
+        self._names = {skill.path: skill.name for skill in skills}
 
     def answer(self, skill: str, query: str) -> Answer:
         own = self.alone(skill, query)
         for rival, hits in self.firing(query, at_least=int(own.strength)):
-            if self._identities[rival] != self._identities.get(skill):
+            if self._names[rival] != self._names.get(skill):
                 return own._replace(winner=rival, winner_because=hits)
         return own
 

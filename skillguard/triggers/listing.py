@@ -18,15 +18,6 @@ class Listed(NamedTuple):
     text: str
     """The description and `when_to_use`, on one line and cut to the client's limit."""
 
-    @property
-    def identity(self) -> tuple[str, str]:
-        return identity(self.path, self.name)
-
-
-def identity(path: str, name: str) -> tuple[str, str]:
-    """Equal for copies of a skill kept for several clients. A client loads one, so none compete."""
-    return name, path.rpartition("/")[0].rpartition("/")[2] or name
-
 
 def listed(skill: Skill) -> Listed:
     text, limit = skill.description, _DESCRIPTION_LIMIT

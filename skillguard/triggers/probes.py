@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from skillguard.model.queries import Query
 from skillguard.model.skill import Skill
-from skillguard.triggers.clauses import uses
+from skillguard.text.clauses import uses
 from skillguard.triggers.comparison import Pair
 from skillguard.triggers.listing import listed
 

@@ -1,11 +1,10 @@
-"""The static checks of query files and of over-broad wording. The hooks run them too."""
+"""The static checks of query files. The hooks run them too."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from skillguard.gate.trigger_wording import check_breadth
 from skillguard.model.finding import Finding, invalid_file
 from skillguard.model.measurement import Measurement
 from skillguard.model.problems import BadFile
@@ -54,13 +53,11 @@ class QueriesStage(Stage):
 
 def _check_skills(workspace: Workspace, paths: Iterable[str]) -> Iterator[Finding]:
     for path in paths:
-        skill = workspace.skill(path)
-        yield from check_breadth(skill)
         loaded = load_queries(workspace, [path])
         yield from loaded.findings
         if path in loaded.sets:
             least = workspace.settings.table(TriggersSettings, path).min_queries
-            for finding in check_query_set(skill, loaded.sets[path], least):
+            for finding in check_query_set(workspace.skill(path), loaded.sets[path], least):
                 yield finding._replace(skill=path)
 
 
