@@ -167,7 +167,9 @@ def _write_openai(reply):
 
 
 def _read_anthropic(body):
-    messages = [Message("system", body["system"])] if "system" in body else []
+    system = body.get("system")
+    system = system[0]["text"] if isinstance(system, list) else system
+    messages = [Message("system", system)] if system else []
     for turn in body["messages"]:
         kinds = {"text": [], "tool_use": [], "tool_result": []}
         for block in turn["content"]:

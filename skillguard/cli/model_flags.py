@@ -48,7 +48,7 @@ def models_from(arguments: argparse.Namespace, *, live: bool | None = None) -> I
 
     Progress and the count of calls go to standard error.
     """
-    from skillguard.clients.calls import Limits
+    from skillguard.clients.calls import RESUME, Limits
     from skillguard.clients.models import Models
 
     if not (arguments.dry_run or (arguments.record if live is None else live)):
@@ -58,7 +58,11 @@ def models_from(arguments: argparse.Namespace, *, live: bool | None = None) -> I
     limits = Limits(arguments.dry_run, arguments.max_calls, arguments.concurrency)
     with _progress_display() as progress:
         models = Models(providers_from(arguments), limits, progress, runs=arguments.runs)
-        yield models
+        try:
+            yield models
+        except KeyboardInterrupt:
+            tell(RESUME)
+            raise
     if limits.dry_run:
         tell(f"Dry run: {plural(models.calls.planned, 'call')} needed, none made.")
     else:

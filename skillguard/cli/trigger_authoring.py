@@ -70,7 +70,7 @@ def _suggest(arguments: argparse.Namespace, workspace: Workspace) -> int:
         edits = suggest(workspace, Models(), arguments.dry_run)
     if not edits:
         raise CannotRun("there is no skill to draft queries for", "Give a folder with a SKILL.md.")
-    status = _show(edits, "would add" if arguments.dry_run else "added", "draft")
+    status = _show(edits, "would add" if arguments.dry_run else "added")
     if any(edit.queries for edit in edits) and not (arguments.accept or arguments.dry_run):
         write(
             "Drafts count in no gate. Correct or delete them, then: skillguard triggers --accept\n"
@@ -85,12 +85,12 @@ def _accept(arguments: argparse.Namespace, workspace: Workspace) -> int:
     edits = accept(open_workspace(workspace.request), arguments.dry_run)
     if not edits:
         write("There are no drafts to accept. To write some: skillguard triggers --suggest\n")
-    return _show(edits, "would accept" if arguments.dry_run else "accepted", "draft")
+    return _show(edits, "would accept" if arguments.dry_run else "accepted")
 
 
-def _show(edits: list[Edit], done: str, noun: str) -> int:
+def _show(edits: list[Edit], done: str) -> int:
     for edit in edits:
-        count = f"{done} {plural(edit.queries, noun)}" if edit.queries else ""
+        count = f"{done} {plural(edit.queries, 'draft')}" if edit.queries else ""
         line = f"{edit.path}: {' '.join(filter(None, [count, edit.remark]))}"
         if edit.failed:
             tell(f"skillguard: {line}")
@@ -115,6 +115,8 @@ def _record(arguments: argparse.Namespace, workspace: Workspace) -> int | None:
         for plan in recorder.plans:
             if plan.needed or plan.replaced_models:
                 tell(_described(plan))
+        if models.calls.planned:
+            tell(f"Each call carries a catalogue of {recorder.catalogue_characters:,} characters.")
         if not models.dry_run:
             recorder.record(arguments.skills_folder)
     return 0 if models.dry_run else None

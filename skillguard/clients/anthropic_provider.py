@@ -13,6 +13,8 @@ from skillguard.model.problems import CannotRun, MissingExtra
 
 _KEY = "ANTHROPIC_API_KEY"
 _DEFAULT_MAX_TOKENS = 4096
+# Characters. A long system prompt, such as a catalogue, is the same in hundreds of calls.
+_WORTH_CACHING = 4096
 # The SDK has no sampling parameters, and asking for JSON is left to the prompt.
 _UNSUPPORTED = ("temperature", "top_p", "top_k", "seed", "json")
 _FINISHES: dict[str, Finish] = {
@@ -38,7 +40,8 @@ class AnthropicProvider:
         if stop := options.pop("stop", None):
             options["stop_sequences"] = [stop] if isinstance(stop, str) else list(stop)
         if system := "\n\n".join(m.content for m in request.messages if m.role == "system"):
-            options["system"] = system
+            cached = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
+            options["system"] = cached if len(system) >= _WORTH_CACHING else system
         if request.tools:
             options["tools"] = [
                 {"name": name, "description": text, "input_schema": {"type": "object", **schema}}

@@ -1,6 +1,8 @@
 """Live calls: how many, how many at once, and what to do when one fails."""
 
+import math
 import threading
+import time
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
@@ -11,6 +13,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 ATTEMPTS = 5
 LONGEST_WAIT_SECONDS = 300
+_GRACE_SECONDS = 10
 RESUME = "Answers recorded so far are kept, and the same command goes on from there."
 
 
@@ -58,7 +61,7 @@ class Calls:
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         """Results in the order of `items`. After a failure or an interrupt nothing more is
-        started, and calls under way may finish, since they are paid for."""
+        started, and calls under way get time to finish, since they are paid for."""
         jobs = list(enumerate(items))
         pending = iter(jobs)
         results: dict[int, Result] = {}
@@ -88,7 +91,7 @@ class Calls:
         except KeyboardInterrupt as interrupt:
             failures.append(interrupt)
             self._stop.set()
-            _wait_for(workers)
+            _wait_for(workers, time.monotonic() + _GRACE_SECONDS)
             raise
         if failures:
             raise min(failures, key=lambda failure: isinstance(failure, Stopped))
@@ -123,7 +126,8 @@ class Calls:
                 raise Stopped("the recording was stopped", RESUME)
 
 
-def _wait_for(workers: list[threading.Event]) -> None:
+def _wait_for(workers: list[threading.Event], deadline: float = math.inf) -> None:
     for done in workers:
-        while not done.wait(0.2):  # A wait with no end cannot be interrupted on Windows.
+        # A wait with no end cannot be interrupted on Windows.
+        while time.monotonic() < deadline and not done.wait(0.2):
             pass

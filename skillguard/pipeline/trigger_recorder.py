@@ -13,7 +13,7 @@ from skillguard.pipeline.routing import Routing
 from skillguard.pipeline.trigger_recording import RECORDING_FILE, recorded_router
 from skillguard.pipeline.workspace import Workspace
 from skillguard.triggers.recorded import FIRING_RATE, RecordedRouter
-from skillguard.triggers.recorded_choice import Choice, chooser
+from skillguard.triggers.recorded_choice import Choice, catalogue_prompt, chooser
 from skillguard.triggers.recorded_file import KIND, Recorded, context_row, filed_as
 
 DEFAULT_RUNS = 3
@@ -53,6 +53,11 @@ class Recorder:
                     self._askers[question].append(file)
         self.plans = [file.plan() for file in self._files]
         models.calls.plan(sum(map(self._calls_for, self._askers)))
+
+    @property
+    def catalogue_characters(self) -> int:
+        """What every call carries, and so what decides its cost."""
+        return len(catalogue_prompt(self._workspace.catalogue))
 
     def record(self, skills_folder: str | None = None) -> None:
         with ExitStack() as stack:

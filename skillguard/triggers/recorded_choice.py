@@ -38,8 +38,8 @@ _ASK_AGAIN = (
     'with a name from the list, or {"skill": "none"}.'
 )
 _NONE = re.compile(r"(?:none|null|n/a)$|none[.,:;]? ?(?:[-–—(]|$)|none[.,:;]|none of |no skill")
-# Room for a reasoning model to think before its one word.
-_MAX_TOKENS = 2048
+# A model that ignores the instruction and answers in full is cut short; one that reasons is not.
+_TOKENS_TO_ANSWER, _TOKENS_TO_REASON = 80, 4096
 _LARGEST_ENUM = 250
 
 
@@ -88,11 +88,16 @@ class _ModelChooser:
         self._system = catalogue_prompt(shown)
         self._names = {_plain(skill.name): skill.name for skill in shown}
         self._tools: tuple[ToolSpec, ...] = (_SKILL_TOOL,)
+        self._max_tokens = _TOKENS_TO_ANSWER
 
     def choose(self, query: str) -> Choice:
         """Only an explicit "none" counts as not firing: some servers drop tools in silence."""
         messages = prompt(query, self._system)
         reply = self._calls.make(lambda: self._ask(messages))
+        if _was_still_reasoning(reply):
+            self._max_tokens = _TOKENS_TO_REASON
+            self._calls.plan(1)
+            reply = self._calls.make(lambda: self._ask(messages))
         names = self._read(reply)
         if names is None:
             self._calls.plan(1)
@@ -108,7 +113,7 @@ class _ModelChooser:
         return Choice(tuple(sorted(set(names))), reply.scripted)
 
     def _ask(self, messages: tuple[Message, ...]) -> Reply:
-        request = ChatRequest(messages, self._tools, {"max_tokens": _MAX_TOKENS})
+        request = ChatRequest(messages, self._tools, {"max_tokens": self._max_tokens})
         try:
             return self._provider.chat(request)
         except ToolsUnsupported:
@@ -124,7 +129,10 @@ class _ModelChooser:
             "additionalProperties": False,
         }
         turns = Message("assistant", reply.text[:200] or "…"), Message("user", _ASK_AGAIN)
-        parameters = {"max_tokens": _MAX_TOKENS, "json": len(options) > _LARGEST_ENUM or schema}
+        parameters = {
+            "max_tokens": self._max_tokens,
+            "json": len(options) > _LARGEST_ENUM or schema,
+        }
         return ChatRequest((*messages, *turns), (), parameters)
 
     def _read(self, reply: Reply) -> list[str] | None:
@@ -143,6 +151,10 @@ class _ModelChooser:
         if any(name not in self._names and not _NONE.match(name) for name in plain):
             return None
         return [self._names[name] for name in plain if name in self._names]
+
+
+def _was_still_reasoning(reply: Reply) -> bool:
+    return reply.finish == "length" and (not reply.text.strip() or "<think" in reply.text)
 
 
 def _written_in(text: str) -> list[object]:

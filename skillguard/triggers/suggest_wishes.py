@@ -41,6 +41,7 @@ _NOT_A_REQUEST = re.compile(
     re.IGNORECASE,
 )
 _OPENERS = "how what why when where which who is are can could do does should i i'm we my help show"
+_ARTICLES = ("a", "an", "the")
 _DETERMINERS = "a an the this that these my our your their any all new existing"
 _LOOSE_ENDS = frozenset({"a", "an", "the", "for", "to", "of", "with", "about", "and", "or"})
 _MOST_CHARACTERS = 3000
@@ -194,10 +195,13 @@ def _shortened(items: list[str]) -> str:
 
 def _as_request(words: list[str], form: Form) -> str:
     """Verbs in their base form, and the user as "me"."""
-    request = []
+    request: list[str] = []
     for position, word in enumerate(words):
         verb = verb_of(word)
         joined = position and words[position - 1] in ("and", "or") and position + 1 < len(words)
+        if joined and not verb and word.endswith("ing") and words[position + 1] in _ARTICLES:
+            request.pop()  # Another task starts, with a verb whose base form is not known.
+            break
         if verb and verb.form == form:
             clear = joined and (not verb.also_noun or words[position + 1] in _DETERMINERS.split())
             word = verb.base if clear or not position else word

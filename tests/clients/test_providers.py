@@ -64,6 +64,19 @@ def test_parameters_take_each_format_s_names():
     ]
 
 
+def test_a_long_system_prompt_is_marked_for_anthropic_s_cache():
+    with ModelServer() as server:
+        AnthropicProvider("m", server.url).chat(ChatRequest(prompt("hello", "skill " * 1000)))
+    assert server.bodies[0]["system"][0]["cache_control"] == {"type": "ephemeral"}
+
+
+def test_a_schema_constrains_an_openai_reply():
+    with ModelServer() as server:
+        request = HELLO._replace(parameters={"json": {"type": "object"}})
+        OpenAIProvider("m", server.url).chat(request)
+    assert server.bodies[0]["response_format"]["json_schema"]["schema"] == {"type": "object"}
+
+
 def test_broken_tool_arguments_are_kept_as_written():
     with ModelServer(Reply("", (ToolCall("a", "find", {}, '{"q": '),))) as server:
         assert ask(OpenAIProvider, server.url).tool_calls == (ToolCall("a", "find", {}, '{"q": '),)

@@ -177,6 +177,15 @@ def test_a_model_with_no_tools_may_answer_in_words(catalogue, server, said):
     assert sections(record(catalogue, server, FORMS).json)["pdf-forms"]["recall"] == 1
 
 
+def test_a_model_that_reasons_is_given_room(catalogue, server):
+    server.script = lambda r: (
+        knows(r) if r.parameters["max_tokens"] > 999 else Reply(finish="length")
+    )
+    result = record(catalogue, server, FORMS, "--concurrency", 1)
+    assert sections(result.json)["pdf-forms"]["recall"] == 1
+    assert len(asked(server)) == len(set(asked(server))) + 1
+
+
 def test_the_dry_run_counts_exactly_and_the_budget_resumes(catalogue, server):
     dry = record(catalogue, server, FORMS, "--dry-run", runs=2)
     assert (dry.status, server.requests) == (0, [])
