@@ -27,7 +27,8 @@ _PRODUCES = re.compile(
 )
 _BARE_LIST = re.compile(
     r"""\S+ (?:(?:the|an?|any|bare|words?|phrases?|functions?|keywords?|or|and|`[^`]+`|"[^"]+")"""
-    r"""[ ,.]*+)+(?:comments?|markers?)? ?(?:in (?:the|a|any|your) (?:response|answer|reply|output|code))?\W*""",
+    r"""[ ,.]*+)+(?:comments?|markers?)? ?"""
+    r"""(?:in (?:the|a|any|your) (?:response|answer|reply|output|code))?\W*""",
     re.I,
 )
 # These stand in comments and prose, where other code is only being talked about.
