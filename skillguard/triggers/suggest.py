@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeVar
 from zlib import crc32
 
 from skillguard.model.skill import Skill
+from skillguard.text.clauses import split_exclusions
 from skillguard.text.words import stems
-from skillguard.triggers.clauses import split_exclusions
 from skillguard.triggers.listing import listed
 from skillguard.triggers.suggest_wishes import Wish, distinct, wish_from, wishes_in
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from skillguard.text.clauses import sentences
 from skillguard.text.words import STOP_WORDS, stems
-from skillguard.triggers.clauses import sentences
 from skillguard.triggers.suggest_verbs import Form, Verb, verb_of
 
 _MOST_WORDS = 16
