@@ -42,7 +42,7 @@ _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
         "background",
         _pattern(
             r"(?:(?:\w+[ -]){0,2}examples?|samples?|e\.g|why|benefits?|advantages?|challenges?|"
-            r"background|motivation|rationale|history|glossary|references|resources|see also|"
+            r"background|motivation|rationale|history|references|resources|see also|"
             r"further reading|related|learn more|table of contents|contents|licen[cs]e|changelog|"
             r"(?:key |core )?(?:features|capabilities|concepts)|pros|cons|bad|wrong|incorrect|"
             r"anti-?patterns?|(?:common )?rationali[sz]ations?|excuses?|real-world|"
@@ -52,7 +52,7 @@ _ROLES: tuple[tuple[Role, re.Pattern[str]], ...] = (
 )
 _PROCEDURE = _pattern(
     r"\b(?:steps?|workflows?|process|procedure|phase|instructions|how to|usage|quick ?start|flow|"
-    r"checklist|running)\b"
+    r"checklist|running)\b|^\d+[.)] "
 )
 _TROUBLE = _pattern(r"troubleshoot|common (?:issues|problems|errors)|failure modes|known issues")
 _PROBLEM = _pattern(r"(?:issue|problem|error|symptom)(?: \d+)?: ?")

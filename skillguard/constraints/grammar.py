@@ -205,7 +205,9 @@ def is_imperative(text: str) -> bool:
         if not rest and verb[:-1] in PLAIN_VERBS:
             return True
         return (tokens[0].isupper() and verb[:-1] in VERBS) or verb[:-1] in ("run", "check", "use")
-    if text.endswith("?") or (rest and rest[0] in FINITE_VERBS | {"of", "=", "must", "should"}):
+    if (text.endswith("?") and ": " not in text) or (
+        rest and rest[0] in FINITE_VERBS | {"of", "=", "must", "should"}
+    ):
         return False
     verb = verb.partition("/")[0].removeprefix("re-")
     if verb not in VERBS:

@@ -22,6 +22,7 @@ _NAMES_PARTS = re.compile(
     re.I,
 )
 _RULES_TITLE = re.compile(r"(?:\w+ )?(?:rules|constraints|guardrails)|remember", re.I)
+_FIELD = re.compile(r"[\w /-]{1,30}(?::| [—–-]) ")
 _LIMIT = re.compile(r"(?:exactly|at most|at least|no more than|max(?:imum)?|under) \d", re.I)
 
 
@@ -34,6 +35,8 @@ def item_without_verb(block: Block, sentence: str, context: Context) -> Reading 
         return Reading(f"check: {text}")
     if (part := _NAMES_PARTS.search(lead)) and (read_instruction(lead) or part.start() == 0):
         return Reading(f"{'check' if part['looks'] else 'include'}: {text}")
+    if re.match(r"For each [\w ]{1,30}:$", lead) and _FIELD.match(text):
+        return Reading(f"include: {text}")
     if context.procedural and (command := _bare_command(text)):
         return command
     if _LIMIT.match(text):

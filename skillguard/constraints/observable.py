@@ -57,7 +57,7 @@ def why_unobservable(candidate: Candidate, in_reference: bool) -> str | None:
         return "it asks for a thought or an attitude, which leaves no trace"
     if _VAGUE.search(behaviour) and len(content) <= 6:
         return "it is a matter of degree, with nothing definite to look for"
-    if candidate.text.endswith(":") and len(content) <= (1 if candidate.reading.condition else 2):
+    if candidate.text.endswith(":") and len(content) <= (0 if candidate.reading.condition else 2):
         return "it only introduces what follows"
     if len(content) < 2 and not candidate.reading.condition and behaviour.isascii():
         return "it names nothing to look for"

@@ -6,42 +6,50 @@ def word_set(text: str) -> frozenset[str]:
 
 
 PLAIN_VERBS = word_set("""
-accept acknowledge activate adapt add adjust aggregate align allocate allow analyse analyze
-annotate announce append apply approve argue arrange ask assemble assert assess assign attach
-authenticate begin bring broaden calculate categorise categorize choose cite clarify classify
-collect combine compare compile compose compute configure confirm connect consolidate construct
-consult continue convert create cross-check cross-reference decide declare decompose deduplicate
-define delegate delete deliver demonstrate deploy derive describe detect determine develop diagnose
-disable discard discover discuss distill distinguish divide do double-check draw drop eliminate
-embed emit enable encode encrypt enforce ensure enter enumerate escalate establish evaluate examine
-exclude execute expand explain explore expose extend extract fetch fill finalize find finish follow
-gather generate get give go grep hardcode hide highlight identify ignore implement include
-incorporate indicate infer inform initialize inject insert inspect install integrate introduce
-invent investigate invoke isolate iterate justify keep launch leave let locate look maintain make
-mention migrate minimize modify narrow navigate normalize notify obtain offer omit optimize
-organize overwrite parse paste pause perform persist pick populate prefer prepare prepend present
-preserve prevent prioritize proceed produce propose provide publish put recommend recurse redact
-reduce refactor refer refine refuse regenerate register reject rely remind remove rename render
-reorder repeat rephrase replace reproduce require rerun reselect reserve resolve respect respond
-restart restate restore restrict retain retrieve reuse revert revise rewrite rotate sanitize save
-say select send separate serve show simplify skim skip solve specify stay submit substitute suggest
-summarise summarize surface take tell transform translate treat trim try uninstall use validate
-verify wait warn wrap write
+abort accept achieve acknowledge acquire activate adapt add adjust advise aggregate align allocate
+allow alter amend analyse analyze annotate announce anonymize append apply approve argue arrange
+ask assemble assert assess assign attach authenticate backfill begin bind bring broaden calculate
+cancel categorise categorize choose cite clarify classify collect combine compare compile compose
+compress compute conclude condense conduct configure confirm connect consolidate construct consult
+continue convert correlate craft create critique cross-check cross-reference customize decide
+declare decline decode decompose decrease deduplicate defer define delegate delete deliver
+demonstrate depend deploy derive describe detect determine develop diagnose differentiate disable
+discard disclose discover discuss distill distinguish distribute divide do double-check draw drop
+echo elaborate eliminate embed emit emphasize employ enable encode encourage encrypt enforce
+enhance ensure enter enumerate escalate establish evaluate examine exclude execute expand explain
+explore expose extend extract fetch fill finalize find finish follow gather generate get give go
+grep hardcode hide highlight honor honour identify ignore illustrate implement improve include
+incorporate increase indicate infer inform inherit initialize inject insert inspect install
+instantiate instruct integrate interpret introduce invent investigate invoke isolate iterate
+justify keep launch leave let leverage locate look maintain make manage maximize mention migrate
+minimize modify narrow navigate normalize notify observe obtain offer omit optimize organize
+override overwrite paraphrase parse paste pause perform persist pick polish populate prefer prepare
+prepend present preserve prevent prioritize proceed produce propose prove provide prune publish put
+reach rebuild recalculate recheck recommend recompute reconcile recover recreate recurse redact
+redo reduce refactor refer refine refresh refuse regenerate register reject reload rely remind
+remove rename render reorder repair repeat rephrase replace reproduce require rerun reselect
+reserve resolve respect respond restart restate restore restrict retain retrieve reuse revert
+revise reword rewrite rotate sanitize save say seek select send separate serve show simplify skim
+skip solve specify standardize stay submit substitute suggest summarise summarize suppress surface
+swap synthesize tailor take teach tell tighten transcribe transform translate treat triage trim
+truncate try tune undo unify uninstall unpack use utilize validate vary verify visualize wait warn
+widen wrap write
 """)
 """Verbs that seldom open a noun phrase."""
 
 NOUN_VERBS = word_set("""
-address anchor answer archive audit back backup base batch block branch break build bump cache call
-cap capture catch change check clean clear click clone close cluster comment commit complete copy
-count cover cut debug default design diff dispatch display document download draft dump edit end
-escape estimate exit export fail fall filter fix flag fork format group guess guide halt hand
-handle hold import label lead limit link lint list load log loop map mark match measure merge mock
-monitor move name note open order outline output paginate pass patch pin pipe place plan point poll
-post preview print process prompt pull push query quote raise rank rate read rebase record
-reference release reply report request research reset resume retry return review route run sample
-scaffold scale scan schedule scope score search set share sketch sort spawn split stage start state
-step stop store strip structure supply switch sync tag target test throw trace track trigger turn
-update upgrade upload view visit walk watch work
+address alert anchor answer archive audit back backup base batch block branch break build bump
+bundle cache call cap capture cast catch center challenge change check clean clear click clone
+close cluster comment commit complete contact copy correct count cover cut debug default design
+detail diff dispatch display document download draft dump edit end escape estimate exit export fail
+fall filter fix flag fork format ground group guess guide halt hand handle hold import join label
+lead limit link lint list load log loop lower map mark match measure merge mirror mock monitor move
+name note open order outline output paginate pair partition pass patch pin pipe place plan point
+poll post press preview print probe process prompt pull push query quote raise rank rate read
+rebase record reference release reply report request research reset resume retry return review
+route run sample scaffold scale scan schedule scope score scroll search set share sign sketch sort
+spawn split stage start state step stop store strip structure study supply switch sync tag target
+test throw toggle trace track trigger turn update upgrade upload view visit walk watch work
 """)
 """Verbs that are nouns as well: "Test the parser", but "Test results"."""
 

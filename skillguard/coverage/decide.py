@@ -33,6 +33,7 @@ def decide(session: Session) -> dict[str, Verdict]:
 def _clearly_followed(tally: Tally, session: Session) -> Verdict | None:
     probe, signal = tally.probe, tally.signal
     constraint = probe.constraint
+    words = tally.sequel if probe.gate == "branch" else tally.behaviour
     if signal.strength == Match.EXACT:
         if tally.arose or probe.gate == "occasion":
             return covered("measured", reasons.seen(signal.kind), tally.cause, signal.citation)
@@ -46,9 +47,8 @@ def _clearly_followed(tally: Tally, session: Session) -> Verdict | None:
     elif signal.strength == Match.NEAR and probe.has_own_head and constraint.origin != "author":
         reason = "a close variant of the command or file was seen"
         return covered("estimated", reason, tally.cause, signal.citation)
-    elif not constraint.signals and tally.behaviour.is_clear:
-        reason = "an event matches its words"
-        return covered("estimated", reason, tally.cause, tally.behaviour.citation)
+    elif not constraint.signals and words.is_clear:
+        return covered("estimated", "an event matches its words", tally.cause, words.citation)
     return None
 
 

@@ -17,7 +17,7 @@ Gate = Literal["always", "default", "occasion", "branch"]
 committing"; `branch` may never arise."""
 
 TROUBLE = re.compile(
-    r"\b(?:no|not|none|cannot|\w+n't|fail\w*|errors?|missing|unavailable|empty|zero|invalid|"
+    r"\b(?:no|not|none|cannot|\w+n't|fail\w*|errors?|missing|unavailable|empty|zero|0|invalid|"
     r"violat\w+|wrong|lacks?|denied|conflicts?|unclear|ambiguous|broken|too|required|mismatch)\b",
     re.I,
 )

@@ -17,7 +17,8 @@ def judge_prohibition(tally: Tally, progress: Progress) -> Verdict:
         return uncovered(constraint, reasons.NO_CONDITION)
     if breach := _breach(tally):
         return breach
-    if progress.session.incomplete and tally.signal.strength != Match.NEAR:
+    # What was not recorded may hold the words. It would still show as a call.
+    if progress.session.incomplete and any(s.kind in _ABOUT_WORDS for s in constraint.signals):
         return uncovered(constraint, reasons.CANNOT_TELL)
     return _kept(tally, progress) or uncovered(constraint, reasons.NO_SITUATION)
 

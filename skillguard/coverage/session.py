@@ -100,10 +100,12 @@ class Session:
             tally.act = at.citation
         said, implied = wanted & content, wanted & meaning
         # One word for the kind of act, such as "read", is too little to go on.
-        found, best = len(said | implied), tally.behaviour
+        found = len(said | implied)
         if said or len(implied) > 1:
             seen = Sighting(found / len(wanted), at.citation, found, only_implied=not said)
-            tally.behaviour = max(best, seen, key=lambda one: (one.is_clear, one.terms))
+            tally.behaviour = max(tally.behaviour, seen, key=_rank)
+            if tally.probe.gate == "branch" and tally.arose:
+                tally.sequel = max(tally.sequel, seen, key=_rank)
 
     def _see_condition(self, tally: Tally, moment: Moment) -> None:
         probe, kind = tally.probe, moment.event.kind
@@ -126,3 +128,7 @@ class Session:
         if found <= best.terms:
             return best
         return Sighting(found / len(wanted), at.citation, found, self._position)
+
+
+def _rank(sighting: Sighting) -> tuple[bool, int]:
+    return sighting.is_clear, sighting.terms

@@ -38,6 +38,8 @@ class Tally:
     probe: Probe
     signal: Sighting = _NOTHING
     behaviour: Sighting = _NOTHING
+    sequel: Sighting = _NOTHING
+    """The behaviour once the condition had arisen."""
     deed: Sighting = _NOTHING
     """The behaviour's words in a command alone."""
     act: Citation | None = None
