@@ -21,7 +21,7 @@ _MONTH = (
 )
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?\b"
 _YEAR = r"(?P<year>[12]\d{3})\b"
-_ISO_DATE = re.compile(r"(?<!\d)([12]\d{3})[-/]([01]\d)[-/]([0-3]\d)(?!\d)T?")
+_ISO_DATE = re.compile(r"(?<!\d)([12]\d{3})[-/](0[1-9]|1[0-2])(?:[-/]([0-3]\d))?(?!\d)T?")
 _HAS_MONTH = re.compile("|".join(_MONTHS), re.I)
 _WRITTEN_DATES = [
     re.compile(pattern, re.I | re.ASCII)
@@ -76,7 +76,8 @@ def facts_in(text: str) -> Facts:
     times: list[tuple[str, int]] = []
 
     def take_iso(match: re.Match[str]) -> str:
-        dates.append((match[0].rstrip("T"), (int(match[1]), int(match[2]), int(match[3]))))
+        day = int(match[3]) if match[3] else None
+        dates.append((match[0].rstrip("T"), (int(match[1]), int(match[2]), day)))
         return " "
 
     def take_written(match: re.Match[str]) -> str:

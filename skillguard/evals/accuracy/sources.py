@@ -15,7 +15,7 @@ from skillguard.evals.accuracy.facts import (
     facts_in,
     plain_words,
 )
-from skillguard.evals.accuracy.lexicon import NEGATIONS
+from skillguard.evals.accuracy.lexicon import NEGATIONS, RIVAL_STATES
 from skillguard.evals.accuracy.results import read_result
 from skillguard.evals.accuracy.series import NumberedKeys, TimeSeries
 from skillguard.evals.accuracy.tables import Table
@@ -66,6 +66,11 @@ class Sources:
                 found[word].update([True, False] if switch is None else [not switch])
             for word, denied in polarities(plain_words(value)) if switch is None else ():
                 found[word].add(denied)
+        # What holds of one row or result may be denied of another.
+        cells = {str(cell) for rows in self._rows for row in rows for cell in row.values()}
+        varying = [states & self.words for states in RIVAL_STATES if len(states & self.words) > 1]
+        for word in plain_words(" ".join(cells.union(*varying))):
+            found[stem(word)].update([True, False])
         return dict(found)
 
     @cached_property

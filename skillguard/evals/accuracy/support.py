@@ -29,9 +29,11 @@ class Assessment(NamedTuple):
     def objection(self, limit: int) -> str | None:
         if self.conflicts:
             return self.conflicts[0]
-        if len(self.new_words) > limit:
-            return f"nothing in the results speaks of {', '.join(self.new_words[:4])}"
-        return None
+        return _nothing_of(self.new_words) if len(self.new_words) > limit else None
+
+
+def _nothing_of(words: list[str]) -> str:
+    return f"nothing in the results speaks of {', '.join(words[:4])}"
 
 
 def assess(claim: str, sources: Sources) -> Assessment:
@@ -44,7 +46,10 @@ def assess(claim: str, sources: Sources) -> Assessment:
     ]
     if _is_personal(words, sources):
         conflicts.append("it is the speaker's own opinion or experience")
-    new_words = [word for word in content_words(words) if not sources.has_word(word)]
+    content = content_words(words)
+    new_words = [word for word in content if not sources.has_word(word)]
+    if sources.style == "prose" and new_words and new_words == content:
+        conflicts.append(_nothing_of(new_words))
     return Assessment(conflicts, new_words)
 
 
@@ -105,8 +110,10 @@ def _is_personal(words: list[str], sources: Sources) -> bool:
         if word in OPINIONS and sources.style == "prose" and word not in sources.words:
             return True
         if word in _SPEAKER:
-            following = (each for each in words[position + 1 :] if each not in _AUXILIARIES)
+            following = (
+                each for each in words[position + 1 : position + 9] if each not in _AUXILIARIES
+            )
             verb = next(following, None)
-            if verb and stem(verb) not in AGENT_ACTS and not sources.has_word(verb):
+            if not verb or (stem(verb) not in AGENT_ACTS and not sources.has_word(verb)):
                 return True
     return False

@@ -49,6 +49,7 @@ def _untested(report: Report) -> list[str]:
         skill["triggers"]["queries"] for skill in report["skills"] if "triggers" in skill
     ):
         tested.add("descriptions")
-    if not has_tools or report.get("servers"):
+    servers = report.get("servers", [])
+    if not (has_tools or servers) or any(each["evidence"] != "not-tested" for each in servers):
         tested.add("server")
     return [area for area in _FIRST_STEPS if area not in tested]
