@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 UNKNOWN = "x-skillguard-unknown"
 """True in a schema from source that has more to it than can be known without running it."""
 
-Origin = Literal["mcp", "openai", "anthropic", "python", "typescript"]
+Origin = Literal["mcp", "snapshot", "openai", "anthropic", "python", "typescript"]
 Part = Literal["name", "description", "input_schema", "output_schema"]
 
 
@@ -47,6 +47,8 @@ class Tool(NamedTuple):
     """What only running the source would tell. It must not be reported as missing."""
     handler: Location | None = None
     """The function that answers a call. None where one dispatcher answers for every tool."""
+    generated: frozenset[Part] = frozenset()
+    """The schemas that a framework derives from types, and that are valid for that reason."""
 
     @property
     def in_source(self) -> bool:

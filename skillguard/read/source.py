@@ -22,7 +22,17 @@ _MAX_SOURCE_BYTES = 4 * 1024 * 1024
 _MINIFIED_LINE = 500
 _SKIPPED_FOLDERS = frozenset(
     {"test", "tests", "__tests__", "__mocks__", "e2e", "__snapshots__", "dist", "build", "vendor"}
-    | {".venv", "venv", ".next", ".tox", ".yarn", ".wrangler", "third_party"}
+    | {
+        ".venv",
+        "venv",
+        ".next",
+        ".tox",
+        ".yarn",
+        ".wrangler",
+        "third_party",
+        "testHelpers",
+        "test-utils",
+    }
 )
 _SKIPPED_NAME_PARTS = (
     ".test.",

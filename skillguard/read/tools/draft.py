@@ -3,7 +3,9 @@
 from typing import Any, NamedTuple
 
 from skillguard.model.tool import UNKNOWN, Location, Origin, Part, Tool
-from skillguard.read.tools.values import HOLE, Unknown, as_json, is_text
+from skillguard.read.tools.values import HOLE, Generated, Unknown, as_json, is_text
+
+_SCHEMAS: tuple[Part, ...] = ("input_schema", "output_schema")
 
 
 class Draft(NamedTuple):
@@ -35,6 +37,7 @@ class Draft(NamedTuple):
             origin,
             frozenset(unknown),
             self.handler,
+            frozenset(part for part in _SCHEMAS if isinstance(getattr(self, part), Generated)),
         )
 
 

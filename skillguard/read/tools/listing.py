@@ -35,6 +35,8 @@ def tools_in_document(document: Document, named: bool) -> tuple[list[Tool], list
             tools.append(tool_from_entry(entry, document.path, document.line(*address)))
         except BadFile as problem:
             problems.append(problem)
+    if isinstance(document.value, Mapping) and "skillguard_snapshot" in document.value:
+        tools = [tool._replace(origin="snapshot") for tool in tools]
     return tools, problems
 
 

@@ -9,7 +9,7 @@ from skillguard.read.source import Source
 from skillguard.read.tools.draft import Draft
 from skillguard.read.tools.python_schemas import PythonSchemas
 from skillguard.read.tools.python_values import Function, last_name
-from skillguard.read.tools.values import Definition, Scope, Unknown, is_text, member
+from skillguard.read.tools.values import Definition, Generated, Scope, Unknown, is_text, member
 from skillguard.read.tree import Tree
 
 _SCHEMA_KEYS = ("inputSchema", "input_schema")
@@ -83,7 +83,7 @@ class PythonTools:
         name, first = last_name(call), call.args[0] if call.args else None
         if isinstance(call.func, ast.Call):
             if first and self._registers(call.func, scope):
-                return self._decorated(self._values.evaluate(first, scope), call.func, scope)
+                return self._decorated(self._function(first, scope), call.func, scope)
             return None
         keywords = {keyword.arg: keyword.value for keyword in call.keywords}
         if name.endswith("Tool") and "name" in keywords:
@@ -93,11 +93,19 @@ class PythonTools:
         owner = last_name(getattr(call.func, "value", None))
         wraps = name == "from_function" and owner.endswith("Tool")
         if (wraps or name == "add_tool" or self._registers(call, scope)) and owner:
-            function = self._values.evaluate(first or keywords.get("fn"), scope)
+            function = self._function(first or keywords.get("fn"), scope)
             options = self._values.keywords(call, scope)
-            if _is_function(function) or (name != "tool" and "description" in options):
+            if _is_function(function) or (
+                first and "description" in options and not isinstance(function, str)
+            ):
                 return self._from_function(function, options)
         return None
+
+    def _function(self, node: ast.expr | None, scope: Scope) -> Any:
+        """In `logged(search)` it is `search`: a wrapper keeps the name and the docstring."""
+        while isinstance(node, ast.Call) and node.args and last_name(node) != "from_function":
+            node = node.args[0]
+        return Unknown() if isinstance(node, ast.Call) else self._values.evaluate(node, scope)
 
     def _from_dict(self, node: ast.Dict, scope: Scope) -> Draft | None:
         keys = {key.value for key in node.keys if isinstance(key, ast.Constant)}
@@ -122,11 +130,12 @@ class PythonTools:
             description = Unknown()  # Another decorator may well write the docstring.
         output = next((options[key] for key in _OUTPUT_KEYS if key in options), False)
         if output is False and options.get("structured_output") is not False:
-            output = self._schemas.of_result(function)
+            output = Generated(self._schemas.of_result(function) or {})
         return Draft(
             options.get("name") or node.name,
             description,
-            self._given_schema(options.get("input_schema")) or self._schemas.of_arguments(function),
+            self._given_schema(options.get("input_schema"))
+            or Generated(self._schemas.of_arguments(function)),
             output or None,
             options.get("annotations"),
             Location(function.scope.path, node.lineno, node.end_lineno or node.lineno),
@@ -134,10 +143,10 @@ class PythonTools:
 
     def _given_schema(self, value: Any) -> Any:
         if isinstance(value, Definition):
-            return self._schemas.of_class(value)
+            return Generated(self._schemas.of_class(value))
         if isinstance(value, dict) and "properties" not in value:
             fields = {name: {UNKNOWN: True} for name in value}
-            return {"type": "object", "properties": fields, "required": list(fields)}
+            return Generated(type="object", properties=fields, required=list(fields))
         return value
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from skillguard.model.tool import UNKNOWN
 from skillguard.read.tools.python_values import PythonValues, last_name, signature
-from skillguard.read.tools.values import Definition, Scope, Unknown, member
+from skillguard.read.tools.values import Definition, Generated, Scope, Unknown, member
 from skillguard.read.tree import Tree
 
 Schema = dict[str, Any]
@@ -33,7 +33,7 @@ _CONTENT_TYPES = ("Content", "ContentBlock", "Image", "Audio", "ToolResult", "Em
 
 class PythonSchemas:
     def __init__(self, tree: Tree) -> None:
-        self.values = PythonValues(tree, self.of_class)
+        self.values = PythonValues(tree, lambda model: Generated(self.of_class(model)))
         self._classes: dict[ast.AST, Schema] = {}
 
     def of_arguments(self, function: Definition) -> Schema:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _MCP_KEYS = ("inputSchema", "input_schema")
-_SCHEMA_KEYS = (*_MCP_KEYS, "parameters", "schema", "parametersSchema", "paramsSchema", "params")
+_SCHEMA_KEYS = (*_MCP_KEYS, "parameters", "schema", "parametersSchema", "paramsSchema", "argsShape")
+_NAME_KEYS = ("name", "toolName")
 _HANDLER_KEYS = ("handler", "execute", "handle", "callback", "cb", "run", "invoke")
 _SDK_CALLS = ("tool", "registerTool", "registerToolTask", "registerAppTool")
 _HELPER = re.compile(r"(?!call|use|get|run|exec|invoke|remove|find|handle)\w*Tool")
@@ -65,7 +66,9 @@ class ScriptTools:
 
     def _from_object(self, node: Node, module: Scope) -> Draft | None:
         keys = {_key(entry) for entry in children(node)}
-        if "name" not in keys or keys.isdisjoint((*_SCHEMA_KEYS, "description")):
+        if keys.isdisjoint(_NAME_KEYS):
+            return self._from_keyed_object(node, keys, module)
+        if keys.isdisjoint((*_SCHEMA_KEYS, "description")):
             return None
         has_schema, has_handler = (not keys.isdisjoint(k) for k in (_SCHEMA_KEYS, _HANDLER_KEYS))
         certain = not keys.isdisjoint(_MCP_KEYS)
@@ -73,7 +76,8 @@ class ScriptTools:
         if not (certain or called_a_tool or {"description", "parameters"} <= keys):
             return None
         fields = self._values.evaluate(node, self._values.scope_at(node, module))
-        if not isinstance(fields, dict) or not is_text(fields.get("name")) or not fields["name"]:
+        name = member(fields, *_NAME_KEYS) if isinstance(fields, dict) else None
+        if not is_text(name) or not name:
             return None
         schema = fields.get("parameters")
         is_function = isinstance(schema, dict) and schema.get("type") == "object"
@@ -81,7 +85,27 @@ class ScriptTools:
             return None
         if not certain and "description" not in keys and not (has_schema and has_handler):
             return None
-        return _from_fields(fields, _location(member(fields, *_HANDLER_KEYS)))
+        if node.type == "class_body" and not has_schema:
+            fields = fields | {"schema": Unknown()}  # It may be inherited.
+        return _from_fields(fields | {"name": name}, _location(member(fields, *_HANDLER_KEYS)))
+
+    def _from_keyed_object(self, node: Node, keys: set[str], module: Scope) -> Draft | None:
+        """`tools = { get_order: { description, parameters } }`, or `get_order: tool({...})`."""
+        if "description" not in keys or keys.isdisjoint((*_MCP_KEYS, "parameters")):
+            return None
+        pair, context = node.parent, _context(node)
+        if pair and pair.type == "arguments" and pair.parent:
+            pair = pair.parent.parent
+        elif pair and pair.parent:
+            context = _context(pair.parent)
+        if not pair or pair.type != "pair" or "tool" not in context.lower():
+            return None
+        fields = self._values.evaluate(node, self._values.scope_at(node, module))
+        if not isinstance(fields, dict) or not re.fullmatch(r"[\w.-]+", _key(pair)):
+            return None
+        return _from_fields(
+            fields | {"name": _key(pair)}, _location(member(fields, *_HANDLER_KEYS))
+        )
 
 
 def _from_fields(fields: dict[str, Any], handler: Location | None) -> Draft:

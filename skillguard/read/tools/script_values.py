@@ -39,6 +39,7 @@ _WRAPPERS = frozenset(
     {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"}
     | {"template_substitution", "computed_property_name"}
 )
+_TEXT_HELPERS = ("dedent", "stripIndent", "trim", "oneLine", "String")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "", "\n": ""}
 _TO_JSON_SCHEMA = re.compile(r"(?i)to_?(?:json|mcp|input)?_?schema")
 
@@ -153,13 +154,15 @@ class ScriptValues(ScriptScopes):
             known = isinstance(first, dict) and UNKNOWN not in first
             views = {"keys": list(first), "values": list(first.values())} if first and known else {}
             return first if method == "freeze" else views.get(method, Unknown())
+        if isinstance(first, str) and len(arguments) == 1 and method in _TEXT_HELPERS:
+            return edited(first, textwrap.dedent)
         return self._method_call(self.evaluate(receiver, scope), method, arguments)
 
     def _named_call(self, name: str, callee: Any, arguments: list[Any]) -> Any:
         first = arguments[0] if arguments else None
         if isinstance(first, zod.Zod) and _TO_JSON_SCHEMA.search(name):
-            return first.schema
-        if isinstance(first, str) and name in ("dedent", "stripIndent", "String"):
+            return zod.to_schema(first)
+        if isinstance(first, str) and name in _TEXT_HELPERS:
             return edited(first, textwrap.dedent)
         return self._result(callee, arguments)
 

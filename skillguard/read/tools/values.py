@@ -25,6 +25,10 @@ class Partial(str):
     """Text with a HOLE wherever a piece is unknown."""
 
 
+class Generated(dict[str, Any]):
+    """A schema as a framework would derive it, not as its author wrote it."""
+
+
 class Definition:
     """A function or class, and the scope in which it stands."""
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from skillguard.model.tool import UNKNOWN
-from skillguard.read.tools.values import Unknown
+from skillguard.read.tools.values import Generated, Unknown
 
 NAMESPACES = frozenset({"z", "zod", "z3", "z4", "z.coerce", "z.iso", "zod.coerce"})
 _TYPES = {
@@ -43,10 +43,12 @@ def object_of(shape: object) -> Zod:
 def to_schema(value: Any) -> Any:
     """A zod object, a bare shape, or JSON Schema already."""
     if isinstance(value, Zod):
-        return value.schema
+        return Generated(value.schema)
     if not isinstance(value, dict) or isinstance(value.get("type"), str):
         return value
-    return value if isinstance(value.get("properties"), dict) else object_of(value).schema
+    return (
+        value if isinstance(value.get("properties"), dict) else Generated(object_of(value).schema)
+    )
 
 
 def construct(name: str, arguments: list[Any]) -> Any:

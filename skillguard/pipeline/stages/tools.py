@@ -1,0 +1,120 @@
+"""Tool definitions. The hooks run this, so every import waits for a file that needs it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from skillguard.model.finding import Finding, invalid_file
+from skillguard.model.measurement import Measurement
+from skillguard.model.problems import CannotRun
+from skillguard.pipeline.stages import Stage
+
+if TYPE_CHECKING:
+    from skillguard.clients.models import Models
+    from skillguard.pipeline.change import Change
+    from skillguard.pipeline.tools.survey import Survey
+    from skillguard.pipeline.workspace import Workspace
+
+_CANDIDATES = (".json", ".yaml", ".yml", ".py", "ts", "js", ".tsx", ".jsx")
+_PROMPT_NAMES = ("system-prompt", "system_prompt", "systemprompt", "system.prompt")
+
+
+class ToolsStage(Stage):
+    def __init__(
+        self, system_prompts: Sequence[str] = (), models: Models | None = None, asked: bool = False
+    ) -> None:
+        """When tools were `asked` for, a file that is named is read whatever it looks like."""
+        self._prompts = system_prompts
+        self._models = models
+        self._asked = asked
+
+    def measure(self, workspace: Workspace) -> Measurement:
+        survey, faults = self._survey(workspace, workspace.files, self._named(workspace))
+        if survey is None:
+            return self._finish(workspace, Measurement(), faults)
+        from skillguard.pipeline.tools.measure import measure_survey
+
+        return self._finish(workspace, measure_survey(survey), faults)
+
+    def measure_change(self, change: Change) -> Measurement:
+        named = self._named(change.head)
+        head, faults = self._survey(change.head, change.head.files, named)
+        if head is None and not faults:
+            return self._finish(change.head, Measurement(), faults)
+        from skillguard.pipeline.tools.measure import measure_both
+
+        # A tool may have come from any file, in scope or not.
+        paths = sorted(change.changed.union(head.read if head else change.head.files))
+        known = [p for p in paths if change.revision.lists(p) and change.base.includes(p)]
+        base, base_faults = self._survey(change.base, known, named, always=True)
+        result = measure_both(head, base, change.head_path) if head and base else Measurement()
+        result = result._replace(base_findings=[*result.base_findings, *base_faults])
+        return self._finish(change.head, result, faults)
+
+    def _named(self, workspace: Workspace) -> list[str]:
+        if not self._asked:
+            return []
+        return [p for p in workspace.files if p in workspace.scope and not _is_prompt(p)]
+
+    def _survey(
+        self, workspace: Workspace, files: Sequence[str], named: Sequence[str], always: bool = False
+    ) -> tuple[Survey | None, list[Finding]]:
+        paths = [path for path in files if path.lower().endswith(_CANDIDATES) or path in named]
+        prompted = self._prompts or any(map(_is_prompt, files)) or _lists_prompt(workspace, files)
+        if not (paths or prompted or always):
+            return None, []
+        from skillguard.read.tools.finder import ToolFinder
+
+        finder = ToolFinder(workspace.tree)
+        found = {path: finder.read(path, path in named) for path in paths}
+        faults = [
+            # Source that this Python cannot parse may be fine on the one that runs it.
+            invalid_file(problem)._replace(severity="warning" if lenient else "error")
+            for path, each in found.items()
+            for problem in each.problems
+            for lenient in [path.endswith(".py") and path not in named]
+        ]
+        if empty := [path for path in named if path in found and not any(found[path])]:
+            from skillguard.rules.tools.description import NO_TOOLS
+
+            faults += [NO_TOOLS.at(p, 1, "the file holds no tool definitions") for p in empty]
+        holders = [path for path, each in found.items() if each.tools]
+        if not (holders or prompted or always):
+            return None, faults
+        from skillguard.pipeline.tools.survey import Survey
+
+        guessed = list(filter(_is_prompt, workspace.all_files))
+        survey = Survey(workspace, finder, holders, named, self._prompts, guessed)
+        survey.consult(self._models)
+        return survey, faults
+
+    def _finish(
+        self, workspace: Workspace, result: Measurement, faults: list[Finding]
+    ) -> Measurement:
+        findings = [*faults, *result.findings]
+        if not self._asked or "tools" in result.sections:
+            return result._replace(findings=findings)
+        empty = [f for f in faults if f.rule.id == "tool-definitions-not-found"]
+        if empty and len(empty) == len(findings) == len(workspace.scope):
+            paths = ", ".join(finding.path for finding in empty[:5])
+            raise CannotRun(f"no tool definitions were found in {paths}", empty[0].help)
+        return result._replace(findings=findings, sections={"tools": [], **result.sections})
+
+
+def _is_prompt(path: str) -> bool:
+    if "rompt" not in path and "ROMPT" not in path:
+        return False
+    name = path.rpartition("/")[2].lower()
+    return name.endswith((".md", ".txt")) and name.rpartition(".")[0].endswith(_PROMPT_NAMES)
+
+
+def _lists_prompt(workspace: Workspace, files: Sequence[str]) -> bool:
+    if "prompts" not in workspace.settings.text:
+        return False
+    from skillguard.pipeline.tools.prompts import configured_prompts
+
+    return any(map(workspace.in_scope, configured_prompts(workspace)))
+
+
+STAGE = ToolsStage()

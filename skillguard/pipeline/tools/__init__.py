@@ -1,0 +1,1 @@
+"""Gathers a repository's tools and system prompts, and runs their checks."""

@@ -1,0 +1,1 @@
+"""Scores a tool's description on six components, by what it says and not by its length."""

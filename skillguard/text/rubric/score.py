@@ -1,0 +1,47 @@
+"""From a reading to scores from 1 to 5."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from skillguard.text.rubric.reading import Reading
+
+SMELL_BELOW = 3
+# A component that nothing in the text speaks to is a smell, however much else is said.
+_NEEDS = {
+    "purpose": ("summary",),
+    "guidelines": ("usage", "boundary"),
+    "limitations": ("limit",),
+    "parameters": ("parameter",),
+}
+
+
+class Scale(NamedTuple):
+    weights: Mapping[str, float]
+    steps: tuple[float, float, float, float]
+    """The weighted sums at which the score becomes 2, 3, 4 and 5."""
+
+
+def prose_scores(reading: Reading, scales: Mapping[str, Scale]) -> dict[str, int]:
+    features = reading.features()
+    scores = {}
+    for component, scale in scales.items():
+        total = sum(weight * features[name] for name, weight in scale.weights.items())
+        score = 1 + sum(total >= step for step in scale.steps)
+        scores[component] = min(score, ceiling(reading, component))
+    if reading.vague:
+        scores["limitations"] = max(1, scores["limitations"] - 1)
+    return scores
+
+
+def ceiling(reading: Reading, component: str) -> int:
+    """The best score that the kinds of statement present allow."""
+    if not reading.facts:
+        return 1
+    if component in _NEEDS and not reading.having(*_NEEDS[component]):
+        return 2
+    if component == "examples":
+        return 1 if reading.example_share > 0.9 else 2 if reading.example_share > 0.65 else 5
+    if component == "purpose" and not reading.having("returns"):
+        described = len(reading.having("summary", "behaviour", "parameter")) > 1
+        return 4 if described or len(reading.facts) > 2 else 2
+    return 4 if component == "guidelines" and not reading.having("boundary") else 5
