@@ -47,6 +47,7 @@ _UNRELATED = (
     "Why is the sky red at sunset?",
 )
 _SAME_WISH = 0.6
+_RULED_OUT = "the skill rules this out"
 
 
 class Draft(NamedTuple):
@@ -79,11 +80,12 @@ def draft_queries(skill: Skill, neighbours: Sequence[Skill]) -> list[Draft]:
 def _claims(skill: Skill) -> list[Wish]:
     described = wishes_in(split_exclusions(listed(skill).text)[0])
     # A trigger such as "pdf-forms" is the skill's id, which nobody would type in a sentence.
-    triggers = [wish_from(trigger) for trigger in skill.triggers if trigger != skill.name]
+    spoken = skill.name.replace("-", " ")
+    triggers = [wish_from(spoken if text == skill.name else text) for text in skill.triggers]
     found = distinct(_alternating(triggers, described))
-    if found or not skill.description:
-        return found
-    return distinct([wish_from(skill.name.replace("-", " "))])
+    # One word, such as "engineering", seldom makes a request that anyone would send.
+    specific = [wish for wish in found if " " in wish.text or wish.text == spoken]
+    return specific or (distinct([wish_from(spoken)]) if skill.description else [])
 
 
 def _near_misses(
@@ -93,14 +95,16 @@ def _near_misses(
     for clause in split_exclusions(listed(skill).text)[1]:
         excluded += wishes_in(clause)
     names = [other.name for other in neighbours if "-" in other.name]
-    sources = [[(wish, "the skill rules this out") for wish in distinct(excluded)]]
+    sources = [[(wish, _RULED_OUT) for wish in distinct(excluded)]]
     sources += [[(w, f"belongs to {other.name}") for w in _claims(other)] for other in neighbours]
     mine = [set(stems(wish.text)) for wish in own]
+    own_name = set(stems(skill.name))
     kept: dict[Wish, str] = {}
     for wish, note in _alternating(*sources):
         terms = set(stems(wish.text))
         # What both skills claim has no right label.
         shared = any(len(terms & ours) >= _SAME_WISH * len(terms | ours) for ours in mine)
+        shared |= bool(own_name) and own_name <= terms and note != _RULED_OUT
         if not shared and not any(name in wish.text.split() for name in names):
             kept.setdefault(wish, note)
     return list(kept.items())

@@ -95,6 +95,16 @@ def test_drafts_cover_every_kind_and_count_only_once_accepted(skills):
     )
 
 
+def test_what_a_neighbour_shares_with_the_skill_is_no_near_miss(skills):
+    skills.skill("tax-office", "Use when archiving signed PDF forms, or booking a tax adviser.")
+    skills.skill("signer", "Use when the user wants to complete a tax form, or stamp a PDF.")
+    skills.run("triggers", FORMS, "--suggest")
+    negatives = " ".join(e["query"] for e in entries(skills) if "near-miss" in e["tags"])
+    assert "rotate PDF pages" in negatives
+    assert "signed PDF forms" not in negatives
+    assert "complete a tax form" not in negatives
+
+
 def test_suggesting_again_adds_nothing_and_init_gets_the_same_text(skills):
     workspace = open_workspace(Request([str(skills.path)]))
     text = draft_text(workspace, workspace.skill(f"{FORMS}/SKILL.md"))
