@@ -212,6 +212,8 @@ def is_imperative(text: str) -> bool:
     verb = verb.partition("/")[0].removeprefix("re-")
     if verb not in VERBS:
         return bool(rest) and rest[0] in DETERMINERS and _could_be_verb(verb, tokens[0])
+    if verb in NOUN_VERBS and re.fullmatch(r"\w+ \(`[^`]+`\)", text):  # A link's label.
+        return False
     if not rest or rest[0] in DETERMINERS or rest[0].startswith("\0"):
         return True
     return not _is_noun_phrase(verb, tokens, rest)
@@ -230,7 +232,9 @@ def _is_noun_phrase(verb: str, tokens: list[str], rest: list[str]) -> bool:
         return False
     if len(rest) > 1 and rest[1] in FINITE_VERBS | {"must", "should", "—", "–", "-"}:
         return True
-    return rest[0].endswith(":") or (len(tokens) <= 3 and all(map(str.istitle, tokens)))
+    return (rest[0].endswith(":") and len(rest) > 1) or (
+        len(tokens) <= 3 and all(map(str.istitle, tokens))
+    )
 
 
 def _without_filler(text: str) -> str:

@@ -43,6 +43,8 @@ def item_without_verb(block: Block, sentence: str, context: Context) -> Reading 
         return Reading(f"keep to {text[0].lower()}{text[1:]}")
     if _RULES_TITLE.fullmatch(heading) and not block.leads and (rule := _terse_rule(text)):
         return rule
+    if block.numbered and text.istitle() and block.text == sentence and context.procedural:
+        return read_instruction(text.capitalize())
     if block.numbered and (_is_foreign(text) or (context.procedural and _is_step(block, text))):
         return Reading(text)
     return None

@@ -12,7 +12,7 @@ _PLAN = re.compile(
     r"\b(?:(?:i|we)(?:'ll|'d| will| would| shall| should| must| can| need to| have to| want to|"
     r" plan| intend|(?:'m| am|'re| are) (?:going|about|planning) to)|let me|let's|going to|"
     r"(?:my|the|here's a) (?:plan|approach|next steps?)(?: is| will|:)|to-?do:|"
-    r"(?:skill|instructions?|workflow) (?:says?|tells?|requires?|asks?))\b|^\W*(?:plan|"
+    r"(?:skill|instructions?|workflow) (?:says?|tells?|requires?|asks?))(?!\w)|^\W*(?:plan|"
     r"next steps?)\W*$",
     re.I,
 )

@@ -153,6 +153,11 @@ def gate_change(
         yield CHANGED_COVERAGE_LOW.at(
             untested[0]["path"], untested[0]["line"], message, key="", skill=path
         )
+    if settings.fail_under and not head.get("traces"):
+        message = (
+            f"the skill's last trace is gone, so coverage is under {percent(settings.fail_under)}"
+        )
+        yield COVERAGE_LOW.at(path, 1, message, key="", magnitude=settings.fail_under)
     before = {entry["id"] for entry in base["constraints"] if entry["covered"]} if base else set()
     lost = [
         entry
