@@ -23,6 +23,8 @@ class ErrorMessage(NamedTuple):
     """The SDK replaces it with a generic text."""
     sent: tuple[str, ...] = ()
     """The caller's own argument names and values, where the call is known."""
+    third_party: bool = False
+    """From a tool that a trace shows in use, but that is not known to be this repository's."""
 
 
 class Assessment(NamedTuple):

@@ -32,6 +32,7 @@ class Gathering:
         self.messages: list[ErrorMessage] = []
         self.findings: list[Finding] = []
         self._workspace = workspace
+        self._own_tools: set[str] = set()
         self._named = workspace.scope if workspace.request.command == "errors" else frozenset()
 
     def read_sources(self, paths: Sequence[str]) -> None:
@@ -52,25 +53,27 @@ class Gathering:
                 self._note(problem)
 
     def read_named_data(self) -> None:
-        """JSON Lines of messages, or a trace."""
         tree = self._workspace.tree
-        for path in sorted(self._named):
-            if tree.lists(path) and path.lower().endswith((".jsonl", ".ndjson", ".json")):
-                from skillguard.read.errors.rows import holds_rows, read_rows
-
-                try:
-                    text = tree.read_text(path)
-                    if holds_rows(text) or not self._read_trace(tree, path):
-                        messages, problems = read_rows(text, path)
-                        self.messages += messages
-                        self.findings += map(invalid_file, problems)
-                except BadFile as problem:
-                    if not self._read_trace(tree, path):  # A trace may be too large to hold.
-                        self._note(problem)
-            elif tree.lists(path) and not self._source(path) and not self.findings:
+        for path in filter(tree.lists, sorted(self._named)):
+            if path.lower().endswith((".jsonl", ".ndjson", ".json")):
+                self._read_rows_or_trace(tree, path)
+            elif not (path.endswith("SKILL.md") or self._source(path)):
                 cause = "this is no Python, TypeScript, JavaScript, shell or JSON Lines file"
-                if not path.endswith("SKILL.md"):
-                    self._note(BadFile(path, cause, "Name a source file, or a .jsonl file."))
+                self._note(BadFile(path, cause, "Name a source file, or a .jsonl file."))
+
+    def _read_rows_or_trace(self, tree: Tree, path: str) -> None:
+        from skillguard.read.errors.rows import holds_rows, read_rows
+
+        try:
+            text = tree.read_text(path)
+        except BadFile as problem:
+            if not self._read_trace(tree, path):  # A trace may be too large to hold.
+                self._note(problem)
+            return
+        if holds_rows(text) or not self._read_trace(tree, path):
+            messages, problems = read_rows(text, path)
+            self.messages += messages
+            self.findings += map(invalid_file, problems)
 
     def read_traces(self, named: Sequence[str]) -> None:
         """The coverage stage reports traces that cannot be read."""
@@ -91,7 +94,10 @@ class Gathering:
                 distinct.setdefault((message.tool, message.text), message)
         except BadFile:
             return False
-        self.messages += distinct.values()
+        for message in distinct.values():
+            name = (message.tool or "").rpartition("__")[2]  # Agents write mcp__server__tool.
+            ours = path in self._named or name in self._own_tools
+            self.messages.append(message._replace(third_party=not ours))
         return True
 
     def _source(self, path: str) -> Source | None:
@@ -118,6 +124,7 @@ class Gathering:
             finder = ToolFinder(self._workspace.tree)
             for path in candidates:
                 for tool in finder.read(path, named=path in self._named).tools:
+                    self._own_tools.add(tool.name)
                     if tool.handler:
                         handled[tool.handler.path].append(tool)
         return handled
@@ -140,7 +147,7 @@ class Gathering:
 
     def _note(self, problem: BadFile) -> None:
         """A file that was merely found may need a newer Python, or be a template."""
-        if problem.path in self._named and invalid_file(problem) not in self.findings:
+        if problem.path in self._named and all(f.path != problem.path for f in self.findings):
             self.findings.append(invalid_file(problem))
 
 

@@ -158,7 +158,7 @@ def _rule_for(item: Judged, settings: Settings) -> Rule | None:
         return None if assessment.leaks else ERROR_MASKED
     if assessment.leaks:
         return ERROR_LEAK if assessment.leaks[0] in _GRAVE else ERROR_RAW_EXCEPTION
-    if not assessment.missing or message.partial or _is_foreign(message.text):
+    if not assessment.missing or message.partial or _is_not_english(message.text):
         return None
     if assessment.input and is_from_validator(message.text):
         return None
@@ -167,12 +167,14 @@ def _rule_for(item: Judged, settings: Settings) -> Rule | None:
     return ERROR_INCOMPLETE if 4 - len(assessment.missing) < needed else None
 
 
-def _is_foreign(text: str) -> bool:
+def _is_not_english(text: str) -> bool:
     """The four elements are recognised in English only."""
     return sum(letter.isalpha() and not letter.isascii() for letter in text[:200]) > 3
 
 
 def _severity(rule: Rule, items: Sequence[Judged]) -> Severity:
+    if items[0].message.third_party and items[0].assessment.leaks[:1] != ("secret",):
+        return "warning" if rule is ERROR_LEAK else "info"
     minor = (("input",), ("detail",))
     if rule is ERROR_INCOMPLETE and all(item.assessment.missing in minor for item in items):
         return "info"  # The model still knows what kind of problem it has, and what to do.

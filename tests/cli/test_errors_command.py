@@ -203,6 +203,9 @@ def test_traces_give_the_errors_of_mcp_tools_but_not_of_the_shell(repo):
     for paths in ([], [path]):
         [entry] = repo.report("errors", *paths)["errors"]
         assert (entry["tool"], entry["line"], entry["leak"]) == ("mcp__rooms__book", 4, True)
+    assert (repo.run("errors").status, repo.run("errors", path).status) == (0, 1)
+    repo.write("server.py", PYTHON + python_tool("return room"))
+    assert repo.run("errors").status == 1
 
 
 def test_only_a_new_leak_blocks_and_it_is_the_one_quoted(repo):

@@ -9,7 +9,8 @@ import pytest
 
 from skillguard.clients.mcp import connect
 from skillguard.model.server import ServerFault, ServerTarget
-from tests.server_support import EXAMPLE, scripted, tool
+from tests.server_support import EXAMPLE, flag, scripted, tool
+from tests.support import SCRIPTS
 
 
 def fault_of(target, use=lambda server: None):
@@ -122,3 +123,16 @@ def test_no_process_is_left_behind(tmp_path, ending):
     for pid in json.loads((tmp_path / "pids").read_text()):
         status = Path(f"/proc/{pid}/stat")
         assert not status.exists() or status.read_text().split()[2] == "Z"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_cancelled_run_stops_its_server(tmp_path):
+    mark = tmp_path / "pid"
+    body = f"open({str(mark)!r}, 'w').write(str(os.getpid()))\ntime.sleep(60)"
+    command = [SCRIPTS / "skillguard", "server", "snapshot", *flag(scripted(tmp_path, body))]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as run:
+        while run.poll() is None and not (mark.exists() and mark.read_text()):
+            time.sleep(0.05)
+        run.terminate()
+        assert run.wait() == 130
+    assert not Path(f"/proc/{mark.read_text()}").exists()

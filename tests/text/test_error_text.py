@@ -61,6 +61,7 @@ def test_a_known_argument_counts_as_the_input():
         ("Error: [Errno 13] Permission denied: 'rooms.db'", "exception"),
         ("Booking failed: 'int' object is not iterable", "exception"),
         ("Error executing tool book: 'room'", "exception"),
+        ("\x1b[31mLookupError\x1b[0m: room", "exception"),
         ("connect ECONNREFUSED 127.0.0.1:5432", "exception"),
     ],
 )
@@ -72,6 +73,8 @@ def test_leaks(text, kind):
     "text",
     [
         "Only reads are allowed. For example: SELECT name FROM rooms",
+        "The query must have the form SELECT name FROM rooms",
+        '{"error": "No such view", "suggestion": "SELECT name FROM views"}',
         "Select a room from the list, or update the booking and set a date",
         "Set DATABASE_URL to postgres://user:password@host/db",
         "Error: Unknown room: 'lobby'",

@@ -12,22 +12,30 @@ from skillguard.read.errors.python_wording import (
     switches_debugging,
     wording_of,
 )
-from skillguard.read.errors.wording import Wording, exposed, joined, printed_error, record
+from skillguard.read.errors.wording import (
+    OWN_ERROR,
+    Wording,
+    exposed,
+    joined,
+    printed_error,
+    record,
+)
 
 _Names = ChainMap[str, Wording]
 _BROAD = ("Exception", "BaseException")
-# Catching one of these and showing its text shows the runtime's words, never the author's.
+# The text of one of these is in the runtime's words, unless the file raises it too.
 _RUNTIME_ERRORS = frozenset(
-    {*_BROAD, "OSError", "IOError", "KeyError", "TypeError", "AttributeError", "IndexError"}
+    {"Error", "OSError", "IOError", "KeyError", "TypeError", "AttributeError", "IndexError"}
     | {"CalledProcessError", "OperationalError", "IntegrityError", "DatabaseError", "URLError"}
-    | {"RequestException", "ConnectionError", "SQLAlchemyError"}
+    | {"RequestException", "ConnectionError", "SQLAlchemyError", "PermissionError"}
+    | {"FileNotFoundError", "IsADirectoryError", "UnicodeDecodeError"}
 )
 _BUILT_IN_METHODS = frozenset({"get", "append", "update", "pop", "read", "write", "run", "close"})
 
 
-def python_functions(module: ast.Module, is_script: bool, raises: bool) -> list[Function]:
-    """The top level first. A script that `raises` nothing has no calls worth following."""
-    reader = _Reader(is_script, follows_calls=raises or not is_script)
+def python_functions(module: ast.Module, text: str, is_script: bool) -> list[Function]:
+    """The top level first."""
+    reader = _Reader(text, is_script)
     reader.function(Function("", 1, 0), module.body, ChainMap())
     for function in reader.functions:
         function.dispatches |= function.name in reader.dispatchers
@@ -35,11 +43,13 @@ def python_functions(module: ast.Module, is_script: bool, raises: bool) -> list[
 
 
 class _Reader:
-    def __init__(self, is_script: bool, follows_calls: bool) -> None:
+    def __init__(self, text: str, is_script: bool) -> None:
         self.functions: list[Function] = []
         self.dispatchers: set[str] = set()
         self._is_script = is_script
-        self._followed = ast.AST if follows_calls else ast.match_case
+        # A script that raises nothing has no calls worth following.
+        self._followed = ast.match_case if is_script and "raise " not in text else ast.AST
+        self._raw_types = {*_BROAD, *(n for n in _RUNTIME_ERRORS if f"raise {n}(" not in text)}
 
     def function(self, function: Function, body: Sequence[ast.stmt], names: _Names) -> None:
         self.functions.append(function)
@@ -71,7 +81,7 @@ class _Reader:
                 catches = tuple(map(_catch, node.handlers))
                 self._block(node.body, function, names, catches + guards)
                 for handler in node.handlers:
-                    self._block(handler.body, function, _caught(handler, names), guards)
+                    self._block(handler.body, function, self._caught(handler, names), guards)
                     names.pop(handler.name or "", None)
                 self._block([*node.orelse, *node.finalbody], function, names, guards)
             case ast.If() if switches_debugging(node.test):
@@ -86,6 +96,12 @@ class _Reader:
                 self._note_exit(node, function, names, guards)
                 _note_assignment(node, names)
                 self._descend(node, function, names, guards)
+
+    def _caught(self, handler: ast.ExceptHandler, names: _Names) -> _Names:
+        if handler.name:
+            own = self._raw_types.isdisjoint(_types(handler))
+            names[handler.name] = OWN_ERROR if own else exposed("exception")
+        return names
 
     def _descend(self, node: ast.AST, function: Function, names: _Names, guards: Guards) -> None:
         for field in node._fields:
@@ -142,15 +158,6 @@ def _note_assignment(node: ast.stmt, names: _Names) -> None:
 def _types(handler: ast.ExceptHandler) -> list[str]:
     listed = handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]
     return [last_name(node) or "BaseException" for node in listed]
-
-
-def _caught(handler: ast.ExceptHandler, names: _Names) -> _Names:
-    if handler.name:
-        raw = not _RUNTIME_ERRORS.isdisjoint(_types(handler))
-        names[handler.name] = (
-            exposed("exception") if raw else Wording("{error}", True, partial=True)
-        )
-    return names
 
 
 def _catch(handler: ast.ExceptHandler) -> Catch:

@@ -21,7 +21,7 @@ def holds_rows(text: str) -> bool:
     """Whether the first record is a message, and not an event of a trace."""
     first = next(_records(text), (1, None))[1]
     if not isinstance(first, dict):
-        return not isinstance(first, list)
+        return False
     keys = {key.strip().lower() for key in first}
     return keys.isdisjoint({"skillguard", "role", "messages", "sessionid", "payload"}) and (
         "text" in keys
@@ -41,8 +41,9 @@ def read_rows(text: str, path: str) -> tuple[list[ErrorMessage], list[BadFile]]:
         else:
             cause = "is not valid JSON" if row is None else "has no string under `text`"
             problems.append(BadFile(path, f"this row {cause}", _REMEDY, line))
-    if not messages and not problems:
-        problems.append(BadFile(path, "the file holds no message", _REMEDY))
+    if not messages:
+        cause = "the file holds no row with a `text` key, and no trace in a known format"
+        return [], [BadFile(path, cause, _REMEDY)]
     return messages, problems[:20]
 
 

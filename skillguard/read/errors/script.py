@@ -15,6 +15,7 @@ from skillguard.read.errors.script_wording import (
     wording_of,
 )
 from skillguard.read.errors.wording import (
+    OWN_ERROR,
     Wording,
     exposed,
     is_debug_switch,
@@ -116,9 +117,7 @@ class _Reader:
         inner = scope._replace(names=scope.names.new_child()) if debugging else scope
         name, narrows, kind = condition.strip("() ").partition(" instanceof ")
         if narrows and kind.split()[0] != "Error" and name in scope.names:
-            # An error class of the author's own carries the author's words.
-            own = {name: Wording("{error}", True, partial=True)}
-            inner = scope._replace(names=scope.names.new_child(own))
+            inner = scope._replace(names=scope.names.new_child({name: OWN_ERROR}))
         self.visit(child(node, "consequence"), inner)
         if debugging:
             exits[start:] = [e._replace(wording=e.wording.for_debugging()) for e in exits[start:]]

@@ -55,7 +55,7 @@ def _functions(source: Source, is_script: bool) -> list[Function]:
         if source.language == "python":
             from skillguard.read.errors.python import python_functions
 
-            return python_functions(source.python, is_script, "raise " in source.text)
+            return python_functions(source.python, source.text, is_script)
         from skillguard.read.errors.script import script_functions
 
         return script_functions(source.script, is_script)

@@ -51,6 +51,10 @@ class Wording(NamedTuple):
         return self._replace(exposes=frozenset())
 
 
+OWN_ERROR = Wording("{error}", literal=True, partial=True)
+"""A caught exception of the author's own, whose words are judged where it is raised."""
+
+
 def written(text: str) -> Wording:
     return Wording(text[:_MAX_LENGTH], literal=True)
 

@@ -1,5 +1,6 @@
 """One message, judged."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import get_args
 
@@ -26,7 +27,9 @@ def assess(
     text: str, sent: Sequence[str] = (), exposes: Collection[LeakKind] | None = None
 ) -> Assessment:
     """`sent` is what the caller sent. `exposes` is given for text from source, and only then."""
-    text = text[:_MAX_SEARCHED]
+    text = text[:_MAX_SEARCHED].replace("\xa0", " ")
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[\d;]{0,20}m", "", text)
     body = None
     if '{"' in text or "{\n" in text or "{ " in text:
         from skillguard.text.errors.bodies import read_body

@@ -39,7 +39,7 @@ def read_body(text: str) -> Body | None:
     title, detail = body.get("title"), body.get("detail")
     return Body(
         "\n".join(filter(None, [text[:start], *sentences])),
-        "\n".join([text[:start], *(str(value) for _, value in leaves)]),
+        "\n".join([text[:start], *(_labelled(trail[-1], value) for trail, value in leaves)]),
         not _INPUT_KEYS.isdisjoint(keys),
         "expected" in keys or _adds_to(title, detail),
         any(
@@ -58,6 +58,11 @@ def _leaves(value: object, trail: tuple[str, ...]) -> Iterator[tuple[tuple[str, 
             yield from _leaves(child, trail)
     elif value not in (None, "") and not isinstance(value, bool):
         yield trail, value
+
+
+def _labelled(key: str, value: object) -> str:
+    """SQL that is offered as advice is no leak."""
+    return f"hint: {value}" if key.startswith((*_RECOVERY_KEYS, "example")) else str(value)
 
 
 def _sentence(key: str, value: object) -> str:

@@ -161,7 +161,7 @@ def _names_input(clause: _Clause) -> bool:
     text, words, spaced = clause
     if not known.LIST_HEADS.isdisjoint(words[:1]) or words[0] == "expected":
         return False
-    if known.UPSTREAM.within(spaced) and "://" not in text:
+    if known.UPSTREAM.within(spaced) and "://" not in text and " '" not in text:
         return False
     if known.SURROUNDINGS.within(spaced) and not any(mark in text for mark in "'\"`{_/"):
         return False
@@ -169,9 +169,13 @@ def _names_input(clause: _Clause) -> bool:
     if any(_is_value(token, tokens[at - 1] if at else "") for at, token in enumerate(tokens)):
         return True
     head, colon, tail = text.rpartition(": ")
-    if colon and len(tail.split()) <= 2 and not tail[:3].isdigit():
+    first = tail.partition(" ")[0]
+    if colon and len(tail.split()) <= 2 and not (len(first) == 3 and first.isdigit()):
         lead = _clause(head).words
-        bare_failure = not {"failed", "error", "unable"}.isdisjoint(lead) and "for" not in lead[-2:]
+        bare_failure = not {"failed", "error", "unable"}.isdisjoint(lead) and {
+            "for",
+            "parse",
+        }.isdisjoint(lead[-2:])
         if not bare_failure and not _names_kind(_clause(tail).spaced):
             return True
     return _has_named_subject(words, spaced)

@@ -40,15 +40,10 @@ _EXCEPTIONS: _Signs = (
         r"|XDEV|BADF|AGAIN|PROTO|NAMETOOLONG|CONN[A-Z]{5,7}|TIMEDOUT|NOTFOUND|AI_AGAIN|ADDRINUSE"
         r"|HOSTUNREACH|NETUNREACH|NOBUFS|NOMEM)\b|\bERR_[A-Z_]{4}|\bSQLITE_[A-Z]{4}",
     ),
-    (
-        "Error",
-        r"\b(?:Type|Value|Key|Index|Attribute|Name|Runtime|OS|IO|ZeroDivision|Import|ModuleNotFound"
-        r"|FileNotFound|FileExists|Permission|Assertion|Recursion|Overflow|Memory|Unicode\w{0,6}"
-        r"|JSONDecode|Syntax|Reference|Range|URI|Operational|Integrity|Programming|Axios|Fetch|Abort"
-        r"|Connection\w{0,7}|Connect|Timeout|UnboundLocal|NotImplemented|IsADirectory|NotADirectory"
-        r"|HTTP|HTTPStatus|URL|SSL|CalledProcess|Lookup|EOF|Aggregate|Client|Parse|Data)Error"
-        r"(?:[:(]| \[|$)",
-    ),
+    # The class of an exception, unless it is one that exists to be shown.
+    ("Error", r"\b(?!Tool|Mcp|MCP|User|Zod|\w{0,30}Validation)[A-Z]\w{1,40}Error(?:[:(]| \[|$)"),
+    ("__", r"(?:define|no attribute|no) '?__[a-z]{2,20}__|__[a-z]{2,20}__\(\)"),
+    ("(at ", r"\(at (?:line \d+, column \d+|end of document)\)"),
     ("Error", r"\b[a-z]\w{1,40}\.[A-Z]\w{1,60}Error\b|\d{3} (?:Client|Server) Error: "),
     ("Exception", r"[a-z]Exception(?:[:(]|$)|\.[A-Z]\w{1,60}Exception\b"),
     (".errors.", r"\w\.errors\.[A-Z]"),
@@ -115,7 +110,8 @@ _RUNTIME_TEXTS = (
     "Body is unusable|Failed to parse URL from|getaddrinfo |Name or service not known|"
     "Remote end closed connection|Connection reset by peer|All connection attempts failed|"
     "unable to verify the first certificate|self-signed certificate|assignment to entry in nil|"
-    "slice bounds out of range|unexpected EOF|Cannot convert a Symbol|Cannot convert object to"
+    "slice bounds out of range|unexpected EOF|Cannot convert a Symbol|Cannot convert object to|"
+    "are the same file|from an empty sequence|could not be cloned|Digest method not supported"
 )
 _SQL = (
     r"\b(?:SELECT\s+(?:DISTINCT\s+)?(?:[\w.*\"`]{1,60}(?:\([^()]{0,80}\))?(?:\s+(?:AS|as)\s+\w+)?"
@@ -123,7 +119,11 @@ _SQL = (
     r"|UPDATE\s+\S{1,80}\s+SET\s+\S{1,80}\s*=|DELETE\s+FROM\s+\S{1,80}\s+WHERE)"
 )
 _LOWER_CASE_SQL = r"\bselect (?:\* from \w|[\w., ]{1,200} from \w{1,60} where [\w.]{1,60} ?[=<>])"
-_ADVICE = ("example", "e.g", "such as", "like", "try", "use ", "run ", "instead", "expected")
+_ADVICE = (
+    "example|e.g|such as|like |try|use |run |instead|expected|must |should |only |form |format|"
+    "usage|hint|suggest|allowed|supported|check "
+)
+_AFTER_A_FAILURE = ("failed:", "failed to run", "failed to run query:", "sql:", "query was:")
 _CREDENTIALS = (
     r"://[^\s:/@]{1,80}:([^\s/@]{3,200})@|\bBearer ([\w.~+/=-]{20,2000})"
     r"|(?i:(?:password|api_?key|access_token|secret)=)([\w.~+/%-]{8,500})"
@@ -170,9 +170,11 @@ def _shows_sql(text: str) -> bool:
     patterns += [_LOWER_CASE_SQL] if "select " in text else []
     for pattern in patterns:
         for match in re.finditer(pattern, text):
-            before = " " + text[max(match.start() - 60, 0) : match.start()].lower()
-            offered = any(f"{edge}{sign}" in before for sign in _ADVICE for edge in " (\n")
-            if not offered or "failed to run " in before:
+            before = " " + text[max(match.start() - 300, 0) : match.start()].lower()
+            offered = any(
+                f"{edge}{sign}" in before for sign in _ADVICE.split("|") for edge in " (\n"
+            )
+            if not offered or before.rstrip().endswith(_AFTER_A_FAILURE):
                 return True
     return False
 

@@ -20,10 +20,11 @@ def _words(listing: str) -> frozenset[str]:
 KINDS = Phrases(
     """not, no, none, never, nothing, neither, invalid, unknown, unsupported, unrecogni*, illegal,
     malformed, incorrect, wrong, bad, missing, require*, must, only, denied, forbidden, unauthori*,
-    unauthenticated, permission*, prohibited, disallowed, blocked, refused, rejected, restricted,
+    unauthenticated, permission*, prohibited, disallowed, blocked, refus*, declined, unhandled,
+    rejected, restricted,
     timeout, timed out, deadline, expired, conflict*, already, duplicate*, exists, locked, busy,
     unavailable, unreachable, disabled, offline, disconnected, closed, empty, incomplete, corrupt*,
-    exceed*, too, out of, outside, limit, quota, throttl*, insufficient, mismatch*, expect*,
+    exceed*, too, out of, outside, limit*, quota, throttl*, insufficient, mismatch*, expect*,
     unexpected token, unexpected end, unexpected keyword, validation, ambiguous, multiple, stale,
     changed, mutually exclusive, deprecated, cancelled, canceled, aborted, violat*, unterminated,
     syntax, parse*, decod*, needs, should, instead, unresolved, incompatible, in use, exhausted,
@@ -90,7 +91,9 @@ ACTIONS = _words(
     specify split start stop supply switch take tell try update upgrade use verify visit wait"""
 )
 # After one of these, a word of ACTIONS is a noun: "Search failed", "Start row must be ...".
-PREDICATES = _words("is are was were has have must cannot failed not timed exceeds error does did")
+PREDICATES = _words(
+    "is are was were has have must cannot failed not timed exceeds error does did skipped"
+)
 ADVICE_LEADS = _words("then or and first instead either just otherwise so hint tip suggestion fix")
 FAULTS = _words("invalid unknown unsupported unrecognized unrecognised illegal wrong bad malformed")
 ARGUMENTS = _words(
@@ -107,7 +110,7 @@ UNSPECIFIC = _words(
 )
 UPSTREAM = Phrases("response, returned, api error, status code, not connected, http 4*, http 5*")
 SURROUNDINGS = Phrases(
-    """credentials, not running, not installed, limit exceeded, rate limit, timed out, quota,
+    """credentials, auth, not running, not installed, limit exceeded, rate limit, timed out, quota,
     not initialized, not authenticated, not configured, binary, disabled"""
 )
 POINTERS = Phrases("found for, specified, the provided, the given, the requested, is outside")
@@ -126,6 +129,7 @@ DEMANDS = (
     " is prohibited ",
     " could not be parsed ",
     " is too ",
+    " is empty ",
     " cannot exceed ",
     " cannot contain ",
     " contains ",
