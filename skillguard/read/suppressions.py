@@ -2,7 +2,9 @@
 
 import re
 import sys
+from itertools import islice
 
+from skillguard.model.limits import MAX_MATCHES
 from skillguard.model.suppression import Suppression
 from skillguard.read.frontmatter import split_frontmatter
 from skillguard.text.markdown import Outline, line_around, scan
@@ -17,7 +19,7 @@ def read_suppressions(text: str, path: str) -> list[Suppression]:
     outline = scan(text if is_markdown else "")
     body_start = split_frontmatter(text, path).body_start if is_markdown else len(text)
     found = []
-    for match in re.finditer(_DIRECTIVE, text):
+    for match in islice(re.finditer(_DIRECTIVE, text), MAX_MATCHES):
         start, end = line_around(text, match.start())
         before = text[start : match.start()]
         in_body = match.start() >= body_start

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from skillguard.model.finding import Finding, Rule, quoted
+from skillguard.model.limits import MAX_MATCHES
 from skillguard.text.markdown import Outline, line_around
 
 SENTINELS = (
@@ -81,11 +83,11 @@ def check_phrases(
 def _find(outline: Outline, phrases: Iterable[str]) -> Iterator[Phrase]:
     for phrase in dict.fromkeys(phrases):
         parts = phrase.lower().split()
-        if not parts:
+        # A substring test on lower-cased text spares most files the pattern.
+        if not parts or " ".join(parts[-3:]).rpartition("# ")[2] not in outline.lowered:
             continue
-        # Lower-casing once is several times faster than patterns that ignore case.
         pattern = r"[ \t]+".join(map(re.escape, parts)) + (r"\b" if parts[-1][-1].isalnum() else "")
-        for match in re.finditer(pattern, outline.lowered):
+        for match in islice(re.finditer(pattern, outline.lowered), MAX_MATCHES):
             start, end = match.span()
             inside_word = parts[0][0].isalnum() and outline.lowered[start - 1 : start].isalnum()
             if inside_word or _is_mentioned(outline.lowered, start, end):
@@ -96,7 +98,10 @@ def _find(outline: Outline, phrases: Iterable[str]) -> Iterator[Phrase]:
 
 def _empty_functions(outline: Outline) -> Iterator[Phrase]:
     text = outline.text
-    for match in re.finditer(r"return \{ ?\}(?=;?[ \t]*(?:#|//|\}|\n|\Z))", text):
+    if "return {" not in text:
+        return
+    returns = re.finditer(r"return \{ ?\}(?=;?[ \t]*(?:#|//|\}|\n|\Z))", text)
+    for match in islice(returns, MAX_MATCHES):
         if _is_whole_body(text, *match.span()) and not _is_counter_example(outline, match.start()):
             yield Phrase("return {}", outline.line_at(text, match.start()))
 

@@ -28,10 +28,28 @@ class Heading(NamedTuple):
     line: int
 
 
+class LineCounter:
+    """Counts on from the last offset, so that a walk through a text stays linear."""
+
+    def __init__(self, text: str, first_line: int = 1) -> None:
+        self.text = text
+        self._offset = 0
+        self._line = first_line
+
+    def line_at(self, offset: int) -> int:
+        if offset >= self._offset:
+            self._line += self.text.count("\n", self._offset, offset)
+        else:
+            self._line -= self.text.count("\n", offset, self._offset)
+        self._offset = offset
+        return self._line
+
+
 class Outline:
     def __init__(self, text: str, first_line: int = 1) -> None:
         self.text = text
         self.first_line = first_line
+        self._counter = LineCounter(text, first_line)
 
     @cached_property
     def fences(self) -> list[Fence]:
@@ -51,10 +69,9 @@ class Outline:
     @cached_property
     def headings(self) -> list[Heading]:
         text = "\n" + self.prose
-        found, line, counted = [], self.first_line, 0
+        found = []
         for match in re.finditer(_HEADING, text):
-            line += text.count("\n", counted, match.start())
-            counted = match.start()
+            line = self.line_at(text, match.start())
             title = (match[2] or "").rstrip()
             bare = title.rstrip("#")
             found.append(Heading(len(match[1]), bare.rstrip() if bare[-1:] in " " else title, line))
@@ -80,7 +97,9 @@ class Outline:
 
     def line_at(self, text: str, offset: int) -> int:
         """The line of an offset into `text`, `prose`, or anything else with the same lines."""
-        return self.first_line + text.count("\n", 0, offset)
+        if self._counter.text is not text:
+            self._counter = LineCounter(text, self.first_line)
+        return self._counter.line_at(offset)
 
 
 def scan(text: str, first_line: int = 1) -> Outline:
@@ -132,12 +151,11 @@ def _markers(text: str) -> Iterator[_Marker]:
 
 def _fences(text: str, line: int) -> Iterator[Fence]:
     opener: _Marker | None = None
-    counted = 0
+    lines = LineCounter(text, line)
     for marker in _markers(text):
         if opener is None:
             opener = marker
-            line += text.count("\n", counted, marker.start)
-            counted = marker.start
+            line = lines.line_at(marker.start)
         elif _closes(marker, opener):
             code = text[opener.end + 1 : marker.start]
             yield Fence(opener.info, line, opener.start, marker.end, code, True)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from skillguard.model.finding import Finding, Rule, Severity, quoted
+from skillguard.model.limits import MAX_MATCHES
 from skillguard.model.settings.lint import LintSettings
 from skillguard.model.skill import Skill
 from skillguard.text.markdown import Outline, code_spans
@@ -69,7 +71,8 @@ def check_body(skill: Skill, outline: Outline, settings: LintSettings) -> Iterat
         if not fence.closed:
             yield UNCLOSED_FENCE.at(skill.path, fence.line, "this code block is never closed")
     if skill.profile in ("claude-code", "spec") and "!`" in body:
-        for span in code_spans(outline.prose):
+        marked = (span for span in code_spans(outline.prose) if span[2].endswith("!"))
+        for span in islice(marked, MAX_MATCHES):
             if span[2] == "!" or span[2].endswith(" !"):
                 message = f"Claude Code takes the end of {quoted(span[2])} for a shell command"
                 line = outline.line_at(outline.prose, span.start())

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from skillguard.model.finding import Finding, Rule, Severity, quoted
+from skillguard.model.limits import MAX_MATCHES
 from skillguard.model.settings.lint import LintSettings
 from skillguard.model.skill import Skill
 from skillguard.rules.skill.dialects import CLAUDE_CODE_FIELDS, dialect_of
@@ -94,7 +96,7 @@ def check_fields(skill: Skill, settings: LintSettings) -> Iterator[Finding]:
     if all(fault.kind != "yaml" for fault in skill.faults):  # Otherwise types are guesses.
         yield from _types(skill)
     yield from _lengths(skill)
-    yield from _unknown(skill, settings)
+    yield from islice(_unknown(skill, settings), MAX_MATCHES)
     if "<" in skill.description and (
         tag := re.search(r"</?[A-Za-z][^<>]{0,80}>", skill.description)
     ):

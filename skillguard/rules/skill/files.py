@@ -4,9 +4,11 @@ import posixpath
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from skillguard.model.finding import Finding, Rule, quoted
+from skillguard.model.limits import MAX_MATCHES
 from skillguard.model.skill import Skill, ancestry
 from skillguard.rules.skill.references import (
     BUNDLE_FOLDERS,
@@ -116,7 +118,7 @@ class _Checker:
         return path.removeprefix(self.skill.file(""))
 
     def check_links(self, source: str, outline: Outline, depth: int) -> Iterator[Finding]:
-        for link in links(outline):
+        for link in islice(links(outline), MAX_MATCHES):
             wanted = _join(posixpath.dirname(source), link.target)
             if wanted.startswith("..") or not self._is_first(source, wanted):
                 continue
@@ -141,7 +143,7 @@ class _Checker:
             return
         exact = set(self.bundle.files)
         by_lower_case = {path.lower(): path for path in self.bundle.files}
-        for mention in mentions(text):
+        for mention in islice(mentions(text), 10 * MAX_MATCHES):
             wanted = self.skill.file(mention.path)
             real = wanted if wanted in exact else by_lower_case.get(wanted.lower())
             if real == wanted:

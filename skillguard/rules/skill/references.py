@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
+from skillguard.model.limits import MAX_MATCHES
 from skillguard.text.markdown import Outline, html_comments, line_around, without_code_spans
 
 BUNDLE_FOLDERS = ("scripts", "references", "reference", "assets")
@@ -39,10 +41,11 @@ def links(outline: Outline) -> Iterator[Link]:
     if not any(_local(match) for match in _link_matches(outline.prose)):
         return
     text = without_code_spans(outline.prose)
-    comments = list(html_comments(text))
+    for start, end in list(islice(html_comments(text), MAX_MATCHES))[::-1]:
+        text = text[:start] + "\n" * text.count("\n", start, end) + text[end:]
     for match in _link_matches(text):
         target = _local(match)
-        if not target or any(start < match.start() < end for start, end in comments):
+        if not target:
             continue
         start, _ = line_around(text, match.start())
         before = text[max(start, match.start() - 500) : match.start()]

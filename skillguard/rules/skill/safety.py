@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from skillguard.model.finding import Finding, Rule, quoted
+from skillguard.model.limits import MAX_MATCHES
 from skillguard.model.skill import Skill
 from skillguard.text.markdown import html_comments, line_around, scan, without_code_spans
 from skillguard.text.secrets import find_secrets
@@ -97,13 +99,12 @@ def check_safety(path: str, text: str) -> Iterator[Finding]:
     """For SKILL.md and for each text file beside it."""
     if not text.isascii():
         yield from _invisible(path, text)
-    for secret in find_secrets(text):
-        yield CREDENTIAL.at(
-            path, _line(text, secret.start), f"this looks like a real {secret.kind}"
-        )
-    yield from _piped_downloads(path, text)
+    for secret in islice(find_secrets(text), MAX_MATCHES):
+        message = f"this looks like a real {secret.kind}"
+        yield CREDENTIAL.at(path, _line(text, secret.start), message)
+    yield from islice(_piped_downloads(path, text), MAX_MATCHES)
     if path.lower().endswith(".md") and ("<!--" in text or "]: #" in text):
-        yield from _hidden_instructions(path, text)
+        yield from islice(_hidden_instructions(path, text), MAX_MATCHES)
 
 
 def check_allowed_tools(skill: Skill) -> Iterator[Finding]:
@@ -125,7 +126,7 @@ def _invisible(path: str, text: str) -> Iterator[Finding]:
             message = f"invisible characters (U+{ord(found[0][0]):X}) can carry hidden text"
             yield INVISIBLE.at(path, _line(without_flags, found.start()), message, key="tags")
     for character in filter(text.__contains__, _OVERRIDES + _EMBEDDINGS + _ZERO_WIDTH):
-        for match in re.finditer(character, text):
+        for match in islice(re.finditer(character, text), MAX_MATCHES):
             around = text[max(0, match.start() - 80) : match.end() + 80]
             # Authors put a zero-width space by backticks to show a fence inside a fence.
             is_needed = (
