@@ -1,5 +1,8 @@
 """Standard output, standard error, and the one place that turns failures into exit statuses."""
 
+import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -7,6 +10,14 @@ from collections.abc import Callable
 
 from skillguard.model.problems import BadFile, CannotRun
 from skillguard.text.terminal import printable
+
+
+def new_parser(program: str, description: str) -> argparse.ArgumentParser:
+    # Left to find the width itself, argparse imports shutil and three compression modules.
+    def formatter(prog: str) -> argparse.HelpFormatter:
+        return argparse.HelpFormatter(prog, width=88)
+
+    return argparse.ArgumentParser(program, description=description, formatter_class=formatter)
 
 
 def write(text: str) -> None:
@@ -25,6 +36,9 @@ def tell(message: str) -> None:
 
 
 def guarded(command: Callable[[], int]) -> int:
+    # A run is short and makes few cycles, so searching for them, at exit above all, is wasted.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

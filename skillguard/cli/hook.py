@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 from skillguard.cli.common import exit_status, wants_colour
-from skillguard.cli.console import guarded, write
+from skillguard.cli.console import guarded, new_parser, write
 from skillguard.model.skill import Profile
 from skillguard.pipeline.commit import check_commit
 from skillguard.pipeline.request import Request
@@ -15,7 +15,7 @@ from skillguard.report.render import render
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="skillguard-hook", description="Check a commit.")
+    parser = new_parser("skillguard-hook", "Check a commit.")
     add = parser.add_argument
     add("hook", choices=HOOKS)
     add("paths", nargs="*", metavar="FILE")

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from skillguard.cli.console import guarded
+from skillguard.cli.console import guarded, new_parser
 from skillguard.version import VERSION
 
 # Each is the module of that name, with `configure(parser)` and `run(arguments) -> exit status`.
@@ -43,14 +43,15 @@ def _dispatch(arguments: list[str]) -> int:
     name = arguments[0]
     command = import_module(f"skillguard.cli.{name}")
     summary = COMMANDS[name]
-    parser = argparse.ArgumentParser(
-        prog=f"skillguard {name}", description=f"{summary[0].upper()}{summary[1:]}."
-    )
+    parser = new_parser(f"skillguard {name}", f"{summary[0].upper()}{summary[1:]}.")
     parser.set_defaults(command=name)
     command.configure(parser)
-    # argparse cannot mix flags into the paths of a command that has subcommands.
-    parse = parser.parse_args if parser._subparsers else parser.parse_intermixed_args
-    status: int = command.run(parse(arguments[1:]))
+    parsed, left_over = parser.parse_known_args(arguments[1:])
+    if left_over:
+        # Flags may stand among the paths, except in a command that has subcommands.
+        parse = parser.parse_args if parser._subparsers else parser.parse_intermixed_args
+        parsed = parse(arguments[1:])
+    status: int = command.run(parsed)
     return status
 
 

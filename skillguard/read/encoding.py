@@ -29,7 +29,7 @@ def decode(data: bytes, path: str) -> str:
     """Text with no byte order mark and LF line ends."""
     encoding = detect_encoding(data[:4])
     try:
-        text = data.decode(encoding)
+        text = data.decode(encoding.removesuffix("-sig")).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         raise BadFile(
             path,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from skillguard.model.document import Address, Document
 from skillguard.model.problems import BadFile
 from skillguard.model.skill import Fault
+from skillguard.read.plain_yaml import read_plain_yaml
 
 _DELIMITER = r"(?m)^---[ \t]*(?:\n|\Z)"
 _FIELD = r"([\w-]+):(?:[ \t]+(.*))?"
@@ -38,6 +39,8 @@ def split_frontmatter(text: str, path: str) -> Split:
 
 
 def _parse(block: str, path: str, first_line: int, faults: list[Fault]) -> Document:
+    if plain := read_plain_yaml(block, path, first_line):
+        return plain
     from skillguard.read.yaml_document import parse_yaml
 
     try:

@@ -43,6 +43,30 @@ def git(folder: str, *arguments: str) -> bytes:
     return done.stdout
 
 
+def _git_quickly(folder: str, *arguments: str) -> bytes | None:
+    """Spares a hook the import of subprocess. After any failure, `git` tries again and explains."""
+    if not hasattr(os, "posix_spawnp"):
+        return None
+    reading, writing = os.pipe()
+    streams = [
+        (os.POSIX_SPAWN_DUP2, writing, 1),
+        (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
+    ]
+    with open(reading, "rb") as pipe:
+        try:
+            command = git_command(folder, *arguments)
+            process = os.posix_spawnp("git", command, git_environment(), file_actions=streams)
+        except OSError:
+            return None
+        finally:
+            os.close(writing)
+        output = pipe.read()
+    return None if os.waitpid(process, 0)[1] else output
+
+
 def git_fields(folder: str, *arguments: str) -> list[str]:
     """The NUL-separated output of a command run with -z."""
-    return git(folder, *arguments).decode(errors="surrogateescape").split("\0")[:-1]
+    output = _git_quickly(folder, *arguments)
+    if output is None:
+        output = git(folder, *arguments)
+    return output.decode(errors="surrogateescape").split("\0")[:-1]

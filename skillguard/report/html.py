@@ -5,10 +5,10 @@ import re
 from markupsafe import Markup
 
 from skillguard.model.report import Report
-from skillguard.report.blocks import Bullets, Figure, Line
+from skillguard.report.blocks import Bullets, Figure
 from skillguard.report.layout import Layout
 from skillguard.report.spans import spans
-from skillguard.report.summary import gap_lines, remediation_line, tally, verdict_status
+from skillguard.report.summary import gap_lines, remediation_lines, tally, verdict_status
 from skillguard.text.templating import render_template
 
 
@@ -16,7 +16,6 @@ def render_html(report: Report) -> str:
     layout = Layout(report)
     shown = {skill["path"] for skill in layout.skills}
     skills = layout.skills + [skill for skill in report["skills"] if skill["path"] not in shown]
-    steps: list[Line] = [remediation_line(step) for step in report["remediation"]]
     page = render_template(
         "report.html.j2",
         report=report,
@@ -24,7 +23,7 @@ def render_html(report: Report) -> str:
         skills=skills,
         anchors={skill["path"]: f"skill-{number}" for number, skill in enumerate(skills, 1)},
         summary=tally(report),
-        remediation=Bullets(steps, "number"),
+        remediation=Bullets(remediation_lines(report["remediation"]), "number"),
         gaps=Bullets(gap_lines(report)),
         verdict_status=verdict_status,
         spans=spans,

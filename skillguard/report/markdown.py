@@ -10,7 +10,7 @@ from skillguard.read.encoding import decode
 from skillguard.report.blocks import Bullets, Line, Panel
 from skillguard.report.layout import Layout
 from skillguard.report.markdown_blocks import MARKS, MarkdownWriter, code, escape
-from skillguard.report.summary import gap_lines, remediation_line, tally, verdict_status
+from skillguard.report.summary import gap_lines, remediation_lines, tally, verdict_status
 from skillguard.text.templating import render_template, render_user_template
 from skillguard.text.terminal import printable
 from skillguard.text.words import plural
@@ -78,7 +78,7 @@ def _sections(layout: Layout, writer: MarkdownWriter) -> Iterator[_Section]:
     if overview := layout.overview():
         yield _Section("overview", writer.block(overview))
     if steps := report["remediation"]:
-        lines = Bullets([remediation_line(step) for step in steps], "number", limit=8)
+        lines = Bullets(remediation_lines(steps), "number", limit=8)
         yield _Section("remediation", writer.block(lines))
     if gaps := gap_lines(report):
         yield _Section("not_tested", writer.block(Bullets(gaps)))

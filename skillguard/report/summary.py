@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from skillguard.report.blocks import Code, Line, Place, Status, Strong
@@ -62,18 +63,28 @@ def _subjects(report: Report) -> str:
     return "; no skills or tools were found" if report["command"] in ("check", "lint") else ""
 
 
-def remediation_line(step: RemediationStep) -> Line:
+def remediation_lines(steps: Iterable[RemediationStep]) -> list[Line]:
+    """Findings that one edit mends share a line."""
+    by_edit: dict[object, list[RemediationStep]] = {}
+    for step in steps:
+        edit = step["severity"], step["path"], step["line"], step["help"]
+        by_edit.setdefault(edit if step["count"] == 1 else step["priority"], []).append(step)
+    return [_remediation_line(*same_edit) for same_edit in by_edit.values()]
+
+
+def _remediation_line(step: RemediationStep, *also: RemediationStep) -> Line:
+    problems = "; ".join(each["message"] for each in (step, *also))
+    rules = ", ".join(f"`{each['rule']}`" for each in (step, *also))
     others = f", and {step['count'] - 1:,} more like it" if step["count"] > 1 else ""
     return [
         severity_mark(step["severity"]),
         " ",
         Place(step["path"], step["line"]),
         ": ",
-        f"{step['message']}{others}. ",
+        f"{problems}{others}. ",
         Strong("Fix:"),
-        f" {step['help']} (",
-        Code(step["rule"]),
-        f", about {effort(step['minutes'])})",
+        f" {step['help']}",
+        f" ({rules}, about {effort(step['minutes'])})",
     ]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from skillguard.report.blocks import Bullets, Panel, Place
-from skillguard.report.summary import gap_lines, is_new, remediation_line, tally, verdict_status
+from skillguard.report.summary import gap_lines, is_new, remediation_lines, tally, verdict_status
 from skillguard.report.text_blocks import TextWriter
 
 if TYPE_CHECKING:
@@ -81,6 +81,6 @@ def _measurements(report: Report, writer: TextWriter, verbose: bool) -> Iterator
         yield writer.block(overview)
     yield writer.panel(Panel("Not tested", [Bullets(gap_lines(report))]))
     if report["verdict"] == "no-go":
-        steps = [remediation_line(s) for s in report["remediation"] if s["severity"] == "error"]
+        steps = remediation_lines(s for s in report["remediation"] if s["severity"] == "error")
         yield writer.panel(Panel("Fix first", [Bullets(steps, "number")]))
     yield [writer.line(line) for line in layout.headlines()]

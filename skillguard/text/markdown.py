@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-_CONTAINERS = re.compile(r"(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t])*+")
+_CONTAINERS = r"(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t])*+"
 _HEADING = r"\n {0,3}(#{1,6})(?:[ \t]++([^\n]*+)|(?=\n|\Z))"
 _CODE_SPAN = r"`(?<![`\\]`)(`{0,5}+)(?!`)((?:[^`\n]++|\n(?![ \t]*+\n)|`++){1,40}?)`\1(?!`)"
 
@@ -144,7 +144,7 @@ def _markers(text: str) -> Iterator[_Marker]:
             start, end = line_around(text, match.start())
             prefix, info = text[start : match.start()], text[match.end() : end].strip()
             if not (info and "`" in info and "`" in match[0]) and (
-                not prefix or _CONTAINERS.fullmatch(prefix)
+                not prefix.strip(" ") or re.fullmatch(_CONTAINERS, prefix)
             ):
                 yield _Marker(start, end, prefix.expandtabs(4), match[0], info)
 

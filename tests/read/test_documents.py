@@ -2,12 +2,14 @@ import json
 
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skillguard.model.problems import BadFile
 from skillguard.read.documents import load_json, parse_document
 from skillguard.read.encoding import decode
+from skillguard.read.plain_yaml import read_plain_yaml
+from skillguard.read.yaml_document import parse_yaml
 
 WORDS = st.text("abc é:#-'\"[\n", max_size=8)
 VALUES = st.recursive(
@@ -73,3 +75,27 @@ def test_refusals_name_the_cause(text, path, words):
 )
 def test_encodings_read_alike(encoding):
     assert decode("a: é\r\nb\r".encode(encoding), "a") == "a: é\nb\n"
+
+
+KEYS = st.sampled_from(["a", "b-c", "d_1", "  a", "  b", "   c", " d", "é", "- a", "#", "", "'a'"])
+TEXTS = st.lists(
+    st.sampled_from(
+        ["x", "y z", "é", " ", ":", "#", "'", '"', "\\", "1", "true", "[", "\t", "\xa0"]
+    ),
+    max_size=3,
+).map("".join)
+
+
+@settings(max_examples=1500)
+@given(
+    st.lists(st.tuples(KEYS, st.sampled_from([":", ": ", ": x"]), TEXTS).map("".join), max_size=3)
+)
+def test_the_shortcut_for_plain_frontmatter_agrees_with_the_parser(lines):
+    text = "".join(line + "\n" for line in lines)
+    document = read_plain_yaml(text, "a", 2)
+    assert document is None or parse_yaml(text, "a", 2)[:2] == (document, [])
+
+
+def test_the_shortcut_reads_usual_frontmatter():
+    text = 'name: a\nmetadata:\n  version: "1.0"\n  url: https://x.test/#a\nlicense: MIT\n'
+    assert read_plain_yaml(text, "a", 2) == parse_yaml(text, "a", 2).document

@@ -17,7 +17,7 @@ _DEFINITION = r"\]:[ \t]+<?([^\s<>]{1,300}\.\w{1,5}(?:#[\w-]*)?)>?" + _TITLE + r
 _SKILL_FOLDER = r"(?:\$\{?\w*SKILL_\w+\}?|\{baseDir\}|[<{]skill[-_ ]\w+[>}])[\"']?/\Z"
 _PATH_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./"
 _EXTENSION = r"\.[A-Za-z][A-Za-z0-9]{0,4}(?![\w/*{<-]|\.\w)"
-_PLACEHOLDER = r"[{}<>$*|…\[\]]|\.\.\.|path/to|\b(?:your|foo|bar|xxx+|yyyy|nnn+)\b"
+_PLACEHOLDER = r"[{}<>$*|\[\]]|…|\.\.\.|path/to|\b(?:your|foo|bar|xxx+|yyyy|nnn+)\b"
 
 
 class Link(NamedTuple):
@@ -87,8 +87,10 @@ def mentions(text: str) -> Iterator[Mention]:
         before = text[max(0, match.start() - 200) : match.start()]
         lead = before.rstrip(_PATH_CHARACTERS)
         path = before[len(lead) :] + match[0]
-        anchored = "/" in path and re.search(
-            _SKILL_FOLDER, (lead + path.partition("/")[0])[-40:] + "/"
+        anchored = (
+            "/" in path
+            and (lead.endswith(("$", "}", ">", '"', "'")))
+            and re.search(_SKILL_FOLDER, (lead + path.partition("/")[0])[-40:] + "/")
         )
         if anchored:
             path = path.partition("/")[2]
