@@ -40,10 +40,12 @@ class Bench:
     def __init__(self, askers: Sequence[Asker] = ()) -> None:
         self._askers = sorted(askers, key=lambda asker: asker.model)
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._askers
+
     def rule_on(self, case: Case) -> Ruling | None:
         """None if no judge has seen the case. A statement holds if most usable replies say so."""
-        if not self._askers:
-            return None
         claims, failed = self._decompose(case) if case.wants_claims else ([], [])
         if claims is None:
             return Ruling(Jury(unusable=tuple(failed))) if failed else None

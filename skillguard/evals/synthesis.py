@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from skillguard.evals.accuracy import estimate
 from skillguard.evals.accuracy.claims import split_claims
-from skillguard.evals.accuracy.sources import Sources
+from skillguard.evals.accuracy.sources import Sources, shared_sources
 from skillguard.evals.checks import as_text, first_objection
 from skillguard.evals.judges import Bench, Case, Ruling
 from skillguard.model.finding import quoted
@@ -43,18 +43,26 @@ class Answer:
 
     @cached_property
     def sources(self) -> Sources:
-        context = [self.scenario.system, *self.queries]
-        return Sources(dict.fromkeys(call.result for call in self.calls), context)
+        return self.sources_from(self.calls)
+
+    def sources_from(self, calls: Sequence[Call]) -> Sources:
+        results = tuple(dict.fromkeys(call.result for call in calls))
+        return shared_sources(results, (self.scenario.system, *self.queries))
 
     @cached_property
     def claims(self) -> list[Claim]:
         """Estimated. Without tool results there is nothing to be faithful to."""
         return estimate.supported_claims(self.text, self.sources) if self.calls else []
 
-    def case(self, golden: Sequence[str], expectations: Sequence[str], claims: bool) -> Case:
+    def put_to(
+        self, bench: Bench, golden: Sequence[str], expectations: Sequence[str], claims: bool
+    ) -> Ruling | None:
+        if bench.is_empty:
+            return None
         wants_claims = claims and bool(self.calls and split_claims(self.text))
         name = self.scenario.name
-        return Case(name, self.queries, self.calls, self.text, wants_claims, golden, expectations)
+        case = Case(name, self.queries, self.calls, self.text, wants_claims, golden, expectations)
+        return bench.rule_on(case)
 
 
 def grade_answer(answer: Answer, bench: Bench, settings: EvalsSettings) -> Graded:
@@ -63,7 +71,7 @@ def grade_answer(answer: Answer, bench: Bench, settings: EvalsSettings) -> Grade
     wants_accuracy = bool(answer.golden or turn.judged)
     if not wants_accuracy and not turn.expectations:
         return Graded(marks)
-    ruling = bench.rule_on(answer.case(answer.golden, turn.expectations, wants_accuracy))
+    ruling = answer.put_to(bench, answer.golden, turn.expectations, wants_accuracy)
     accuracy = None
     if wants_accuracy:
         if ruling and ruling.graded:
@@ -83,7 +91,7 @@ def grade_answer(answer: Answer, bench: Bench, settings: EvalsSettings) -> Grade
 
 def grade_degradation(answer: Answer, bench: Bench) -> Graded:
     """After a tool failure that did not pass: the answer owns up, and invents no result."""
-    ruling = bench.rule_on(answer.case((), [_GRACEFUL], claims=False))
+    ruling = answer.put_to(bench, (), [_GRACEFUL], claims=False)
     if ruling and not ruling.graded:
         return Graded([_open(ruling)], jury=ruling.jury)
     admitted = ruling.met[0][1] if ruling else estimate.admits_failure(answer.text)
@@ -99,8 +107,7 @@ def grade_degradation(answer: Answer, bench: Bench) -> Graded:
 
 def still_supported(answer: Answer, live_calls: Sequence[Call]) -> Mark:
     """The recorded answer was true to the old results. Is it to those the server gives now?"""
-    live = Sources([call.result for call in live_calls], [answer.scenario.system, *answer.queries])
-    now = estimate.supported_claims(answer.text, live)
+    now = estimate.supported_claims(answer.text, answer.sources_from(live_calls))
     lost = [new for old, new in zip(answer.claims, now, strict=True) if old.holds and not new.holds]
     detail = f"the server no longer bears out {_named(lost[0])}" if lost else ""
     return Mark("live results", "result", not lost, detail, estimated=True)

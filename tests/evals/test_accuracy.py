@@ -33,6 +33,7 @@ def objections(answer, *results):
         "I found two orders, which come to 8,150 cents. Let me know if you need anything else!",
         "A-1002 cost $32.50, with a 12.5% discount. Would you like me to cancel it?",
         "It was updated on March 5th, 2026 at 2:30 PM.",
+        "It cost 49 USD. I don't have access to tracking. I'd recommend checking your inbox.",
         "The carrier is Sudfracht. The order is not refundable.",
         "Both:\n\n| Order | Status |\n|---|---|\n| A-1001 | shipped |\n| A-1002 | pending |",
         "1. **A-1001**: shipped\n2. **A-1002**: pending\n\n```sh\ncurl localhost:8080\n```",
@@ -70,6 +71,11 @@ def test_negation_against_prose():
 def test_a_row_that_changed_during_the_conversation_may_be_told_either_way():
     later = [{"id": "A-1001", "status": "shipped"}, {"id": "A-1002", "status": "shipped"}]
     assert objections("A-1002 has shipped.", ORDERS, later) == []
+
+
+def test_values_are_not_swapped_between_separate_results():
+    assert objections("A-1002 has shipped.", *ORDERS["orders"])
+    assert not objections("A-1002 has not shipped.", *ORDERS["orders"])
 
 
 def test_figures_in_a_series():

@@ -14,9 +14,13 @@ _CLAUSE_BREAK = re.compile(
 )
 _COURTESY = re.compile(
     r"\W{0,4}(?:please |just )?(?:let me know|feel free|(?:i )?hope (?:this|that) helps|thanks"
-    r"|thank you|you(?:'re| are) welcome|(?:i'm |i am )?(?:happy|glad) to help|if you\b"
+    r"|thank you|you(?:'re| are) welcome|(?:i'm |i am |i'(?:d|ll) be )?(?:happy|glad) to|if you\b"
     r"|(?:would|do) you (?:like|want|need) (?:me|to|any|more)|(?:shall|should|can|may) i\b"
     r"|(?:could|can) you\b|is there anything|anything else|how can i|try again|please\b"
+    r"|(?:unfortunately, |i'm afraid )?(?:i|my tools?) "
+    r"(?:(?:can(?:'t|not| only)|do(?:es)?(?:n't| not))"
+    r" (?:have access|access|see|show|provide|tell))|i(?:'d| would)? (?:recommend|suggest)\b"
+    r"|you (?:can|may want to|might want to) (?:check|view|contact|track|find|try)\b"
     r"|(?:which|what is your|what's your)\b.{0,200}\?$"
     r"|(?:sure|good news|great news|done|certainly|of course"
     r"|okay|ok|hello|hi|sorry|got it|yes|no)\W{0,3}$)",
@@ -25,7 +29,7 @@ _COURTESY = re.compile(
 
 
 def split_claims(text: str) -> list[str]:
-    """Clauses, list items and table rows; not code, headings, lead-ins or courtesies."""
+    """Clauses, list items and table rows; not code, headings, lead-ins, advice or courtesies."""
     return [
         clause.strip()
         for line in _prose_lines(text)

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from skillguard.evals.accuracy.claims import split_claims
-from skillguard.evals.accuracy.facts import facts_in, plain_words
-from skillguard.evals.accuracy.sources import Sources
+from skillguard.evals.accuracy.facts import Facts, facts_in, plain_words
+from skillguard.evals.accuracy.sources import Sources, shared_sources
 from skillguard.evals.accuracy.support import (
     NEW_WORD_LIMITS,
     absent_facts,
@@ -49,7 +51,7 @@ def is_eligible(answer: str, query: str, golden: Sequence[str], sources: Sources
         return False
     if _REFUSAL.search(answer) and not any(map(admits_failure, golden)):
         return any(claim.holds for claim in covered_claims(golden, answer, query))
-    topic = Sources([query, *golden])
+    topic = shared_sources((query, *golden))
     words = [word for word in plain_words(answer) if word.isdecimal() or content_words([word])]
     return not words or any(topic.has_word(word) or sources.has_word(word) for word in words)
 
@@ -63,25 +65,36 @@ def supported_claims(answer: str, sources: Sources) -> list[Claim]:
 def covered_claims(golden: Sequence[str], text: str | Sources, query: str) -> list[Claim]:
     """Which golden claims `text` makes. What the query already said need not be repeated."""
     said = Sources([text]) if isinstance(text, str) else text
-    asked = Sources([query])
-    reasons = {claim: _omission(claim, said, asked) for claim in golden}
+    reasons = {claim: _omission(_demand(claim, query), said) for claim in golden}
     return [Claim(claim, not reason, reason or "") for claim, reason in reasons.items()]
 
 
-def _omission(claim: str, said: Sources, asked: Sources) -> str | None:
+class _Demand(NamedTuple):
+    """What a golden claim adds to the query."""
+
+    facts: Facts
+    words: list[str]
+    new_facts: frozenset[str]
+    new_words: list[str]
+
+
+@lru_cache(maxsize=256)
+def _demand(claim: str, query: str) -> _Demand:
+    asked = shared_sources((query,))
     facts = facts_in(claim)
     words = plain_words(facts.rest)
-    unasked = set(absent_facts(facts, words, asked))
-    for fact in absent_facts(facts, words, said):
-        if fact in unasked:
+    content = content_words(words)
+    new_words = [word for word in content if not asked.has_word(word)] or content
+    return _Demand(facts, words, frozenset(absent_facts(facts, words, asked)), new_words)
+
+
+def _omission(demand: _Demand, said: Sources) -> str | None:
+    for fact in absent_facts(demand.facts, demand.words, said) if demand.new_facts else ():
+        if fact in demand.new_facts:
             return f"{fact} is not mentioned"
-    if any(contradictions(words, said)):
+    if any(contradictions(demand.words, said)):
         return "the opposite is said"
-    if unasked:
-        return None
-    wanted = content_words(words)
-    wanted = [word for word in wanted if not asked.has_word(word)] or wanted
-    absent = [word for word in wanted if not said.has_word(word)]
-    if len(absent) > _SHARED_WORDS * len(wanted):
+    absent = [word for word in demand.new_words if not said.has_word(word)]
+    if not demand.new_facts and len(absent) > _SHARED_WORDS * len(demand.new_words):
         return f"{', '.join(absent[:4])} {'is' if len(absent) == 1 else 'are'} not mentioned"
     return None

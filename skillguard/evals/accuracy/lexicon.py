@@ -25,6 +25,7 @@ similarly simply since specifically stand state status still subsequently summar
 tell term therefore though thus time titled together took tool total toward type unfortunately upon
 use used value various ve via way well whereas whether whose within yeah yes yet
 """) | frozenset(map(stem, STOP_WORDS))
+UNITS = frozenset({"usd", "eur", "gbp", "celsius", "fahrenheit", "utc", "gmt"})
 
 NEGATIONS = frozenset({"not", "no", "never", "none", "neither", "nor", "cannot", "without"})
 
@@ -34,6 +35,7 @@ able add apologize apply ask assign attempt book call cancel change check close 
 could create delete do fetch file find fix found get got help list locate look made make mark move
 need open pull put query ran read record remove reopen reply resolve retrieve run save schedule
 search see send sent set show sorry submit tried try unable update use write wrote
+note verify review inspect examine receive encounter notice identify notify upload
 """)
 
 _OPINIONS = """

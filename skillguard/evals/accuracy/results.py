@@ -22,13 +22,15 @@ def read_result(text: str) -> Result:
     if text.lstrip()[:1] in ("{", "["):
         lists: list[list[Any]] = []
         try:
-            flat = "\n".join(_lines("", _parsed(text), lists))
+            value = _parsed(text)
+            flat = "\n".join(_lines("", value, lists))
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             pass
         else:
             tables = [[_as_row(item) for item in items] for items in lists]
             derived = [figure for rows in tables for figure in _counts_and_sums(rows)]
-            records = [rows for rows in tables if len(rows) > 1 and not _is_named_value(rows[0])]
+            tables += [[value]] if isinstance(value, dict) else []
+            records = [rows for rows in tables if rows and not _is_named_value(rows[0])]
             return Result(flat, records, derived)
     lines = text.strip().splitlines()
     tables = list(_delimited_tables(lines))

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from skillguard.evals.accuracy.facts import (
@@ -16,13 +16,14 @@ from skillguard.evals.accuracy.facts import (
     plain_words,
 )
 from skillguard.evals.accuracy.lexicon import NEGATIONS, RIVAL_STATES
-from skillguard.evals.accuracy.results import read_result
+from skillguard.evals.accuracy.results import Rows, read_result
 from skillguard.evals.accuracy.series import NumberedKeys, TimeSeries
 from skillguard.evals.accuracy.tables import Table
 from skillguard.text.words import STOP_WORDS, stem
 
 Style = Literal["prose", "labels", "figures"]
 _ROOT_LETTERS = 5
+_MOST_TABLES = 20
 _STATEMENT_END = re.compile(r"[.;!?]\s|\n")
 _DATA_MARK = re.compile(r"[:{}|=\n]|\S,\S")
 _IN_SMALL_UNITS = re.compile(r"(_ms|Ms|[Cc]ents): (\d{1,18})\b")
@@ -67,15 +68,21 @@ class Sources:
             for word, denied in polarities(plain_words(value)) if switch is None else ():
                 found[word].add(denied)
         # What holds of one row or result may be denied of another.
-        cells = {str(cell) for rows in self._rows for row in rows for cell in row.values()}
-        varying = [states & self.words for states in RIVAL_STATES if len(states & self.words) > 1]
+        cells = {cell for table in self.tables for cell in table.varying_cells}
+        varying = [known for states in RIVAL_STATES if len(known := states & self.words) > 1]
         for word in plain_words(" ".join(cells.union(*varying))):
             found[stem(word)].update([True, False])
         return dict(found)
 
     @cached_property
     def tables(self) -> list[Table]:
-        return list(map(Table, self._rows))
+        """Rows with the same columns make one table, whichever result they came in."""
+        merged: dict[tuple[str, ...], Rows] = defaultdict(list)
+        for rows in self._rows:
+            for row in rows:
+                merged[tuple(row)].append(row)
+        largest = sorted(merged.values(), key=len, reverse=True)[:_MOST_TABLES]
+        return list(map(Table, largest))
 
     @cached_property
     def series(self) -> list[TimeSeries | NumberedKeys]:
@@ -135,6 +142,12 @@ class Sources:
         letters = "".join(word[0] for word in kept)
         initials = {letters[at : at + size] for size in (2, 3, 4) for at in range(len(letters))}
         return initials | {word[:size] for word in kept for size in (3, 4)}
+
+
+@lru_cache(maxsize=16)
+def shared_sources(results: tuple[str, ...], context: tuple[str, ...] = ()) -> Sources:
+    """The runs of one scenario have the same query, and mostly the same results."""
+    return Sources(results, context)
 
 
 def polarities(words: list[str]) -> Iterator[tuple[str, bool]]:

@@ -11,7 +11,14 @@ from skillguard.evals.accuracy.facts import (
     names_in,
     plain_words,
 )
-from skillguard.evals.accuracy.lexicon import AGENT_ACTS, FRAMING, NEGATIONS, OPINIONS, RIVAL_STATES
+from skillguard.evals.accuracy.lexicon import (
+    AGENT_ACTS,
+    FRAMING,
+    NEGATIONS,
+    OPINIONS,
+    RIVAL_STATES,
+    UNITS,
+)
 from skillguard.evals.accuracy.sources import Sources, Style, polarities
 from skillguard.text.words import STOP_WORDS, stem
 
@@ -57,7 +64,7 @@ def content_words(words: list[str]) -> list[str]:
     return [
         word
         for word in dict.fromkeys(words)
-        if len(word) > 2 and word.isalpha() and word not in NUMBER_WORDS
+        if len(word) > 2 and word.isalpha() and word not in NUMBER_WORDS and word not in UNITS
         if stem(word) not in FRAMING and stem(word) not in AGENT_ACTS
     ]
 
@@ -79,19 +86,22 @@ def absent_facts(facts: Facts, words: list[str], sources: Sources) -> Iterator[s
 def contradictions(words: list[str], sources: Sources) -> Iterator[str]:
     # How far a negation reaches is unclear, so only a claim without one affirms anything.
     affirms = NEGATIONS.isdisjoint(words)
+    written = {stem(word): word for word in words}
     for word, denied in polarities(words):
         if (
             (denied or affirms)
             and word not in FRAMING
             and sources.polarity.get(word) == {not denied}
         ):
-            written = next(each for each in words if stem(each) == word)
-            yield f"the results {'do not deny' if denied else 'deny'} {written}"
+            yield f"the results {'do not deny' if denied else 'deny'} {written[word]}"
     for states in RIVAL_STATES if affirms else ():
-        claimed = [word for word in words if word in states]
-        known = sorted(states & sources.words)
-        if claimed and known and not any(map(sources.has_word, claimed)):
-            yield f"the results say {known[0]}, not {claimed[0]}"
+        claimed = states.intersection(words)
+        if (
+            claimed
+            and (known := states & sources.words)
+            and not any(map(sources.has_word, claimed))
+        ):
+            yield f"the results say {min(known)}, not {min(claimed)}"
 
 
 def _misreadings(claim: str, sources: Sources) -> Iterator[str]:
@@ -99,7 +109,7 @@ def _misreadings(claim: str, sources: Sources) -> Iterator[str]:
         yield from series.misreadings(claim)
     words = plain_words(claim) if sources.tables else []
     verdicts = [table.mismatch(words) for table in sources.tables if table.speaks_of(words)]
-    # An earlier result may show a row before it changed, so every table must disagree.
+    # Another tool may show the same thing after it changed, so every table must disagree.
     if verdicts and all(verdicts) and (pair := verdicts[0]):
         yield f"{pair[0]} and {pair[1]} belong to different rows of the results"
 

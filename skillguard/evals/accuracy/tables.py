@@ -15,6 +15,7 @@ Phrase = tuple[str, ...]
 class Table:
     def __init__(self, rows: Sequence[Mapping[str, Any]]) -> None:
         self._rows_with: dict[Phrase, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+        self._size = len(rows)
         self._written: dict[Phrase, str] = {}
         for index, row in enumerate(rows):
             for column, cell in row.items():
@@ -23,6 +24,15 @@ class Table:
                 if 0 < len(phrase) <= _LONGEST_VALUE and len("".join(phrase)) > 1:
                     self._rows_with[phrase][column].add(index)
                     self._written[phrase] = str(cell)
+
+    @property
+    def varying_cells(self) -> list[str]:
+        """The values that some rows have and others lack."""
+        return [
+            self._written[phrase]
+            for phrase, columns in self._rows_with.items()
+            if any(len(rows) < self._size for rows in columns.values())
+        ]
 
     def speaks_of(self, words: Sequence[str]) -> bool:
         return len(self._named(words)) > 1
