@@ -131,8 +131,8 @@ def _unbounded(tool: Tool) -> Iterator[Finding]:
             tool.path,
             tool.line,
             f"{quoted(tool.name)} takes no limit and states no cap on its result",
-            # Without a list in the schema, the name is the only sign that there is one.
-            severity="warning" if lists else "info",
+            # Without a list in the schema, or a query to vary it, the result may well be small.
+            severity="warning" if lists and tool.parameters else "info",
             key=tool.name,
         )
 

@@ -10,7 +10,8 @@ from skillguard.model.tool import Tool
 from skillguard.rules.tools import named
 from skillguard.text.rubric import cues
 from skillguard.text.rubric.outline import statements
-from skillguard.text.rubric.vocabulary import meaning, mentions, spelt_out
+from skillguard.text.rubric.vocabulary import meaning, mentions
+from skillguard.text.words import words
 
 TOO_MANY = Rule(
     "tool-count",
@@ -56,6 +57,10 @@ OVERLAP = Rule(
     good="find_orders: Finds orders by customer. For free text, use search_orders instead.",
     minutes=10,
 )
+# Small words that make all the difference between two summaries.
+_CONTRASTS = frozenset(
+    {"first", "last", "next", "not", "off", "up", "down", "before", "after", "two", "detailed"}
+)
 
 
 def token_estimate(tool: Tool) -> int:
@@ -96,11 +101,13 @@ def _overlaps(tools: Sequence[Tool]) -> Iterator[Finding]:
     for tool in tools:
         opening = statements(tool.description)[:1]
         if opening and "description" not in tool.unknown:
-            by_claim[frozenset(meaning(opening[0].text))].setdefault(tool.name, tool)
+            by_claim[_claim(opening[0].text)].setdefault(tool.name, tool)
     for claim, group in by_claim.items():
         rivals = list(group.values())
-        for word in sorted(claim - meaning(spelt_out(rivals[0].name))) if len(claim) > 3 else ():
-            rivals += by_claim.get(claim - {word}, {}).values()
+        name = rivals[0].name.lower()
+        for word in sorted(claim - _CONTRASTS) if len(claim) > 3 else ():
+            if word[:3] not in name:
+                rivals += by_claim.get(claim - {word}, {}).values()
         if len(rivals) > 1 and claim and len(alike := _undistinguished(rivals)) > 1:
             tool, others = alike[0], [other.name for other in alike[1:]]
             yield OVERLAP.at(
@@ -113,6 +120,10 @@ def _overlaps(tools: Sequence[Tool]) -> Iterator[Finding]:
             )
 
 
+def _claim(summary: str) -> frozenset[str]:
+    return frozenset(meaning(summary) | _CONTRASTS.intersection(words(summary)))
+
+
 def _undistinguished(rivals: list[Tool]) -> list[Tool]:
     names = {tool.name for tool in rivals}
     referred: set[str] = set()
@@ -121,9 +132,14 @@ def _undistinguished(rivals: list[Tool]) -> list[Tool]:
         if others or cues.BOUNDARY.search(tool.description):
             referred |= others | {tool.name}
     left = list({tool.name: tool for tool in rivals if tool.name not in referred}.values())
-    words = [meaning(tool.description) for tool in left]
+    said = [meaning(tool.description) for tool in left]
     return [
         tool
-        for tool, own in zip(left, words, strict=True)
-        if 2 * len(own & words[0]) >= min(len(own), len(words[0]))
+        for tool, own in zip(left, said, strict=True)
+        if 2 * len(own & said[0]) >= min(len(own), len(said[0]))
+        if own == said[0] or _required(tool) == _required(left[0])
     ]
+
+
+def _required(tool: Tool) -> int:
+    return sum(parameter.required for parameter in tool.parameters)

@@ -5,25 +5,25 @@ from skillguard.text.rubric.score import Scale
 SCALES = {
     "purpose": Scale(
         {
-            "facts": 2.07,
+            "facts": 3.52,
         },
-        (0.35, 1.65, 3.58, 5.27),
+        (0.89, 3.43, 5.76, 8.86),
     ),
     "guidelines": Scale(
         {
-            "usage": 1.25,
-            "boundaries": 1.29,
-            "prose_facts": 2.34,
+            "usage": 1.21,
+            "boundaries": 1.24,
+            "prose_facts": 2.33,
         },
-        (2.62, 3.87, 6.4, 9.48),
+        (2.66, 3.76, 6.33, 9.36),
     ),
     "limitations": Scale(
         {
-            "limits": 1.69,
-            "facts": 0.48,
-            "prose_facts": 1.39,
+            "limits": 1.6,
+            "facts": 0.42,
+            "prose_facts": 1.33,
         },
-        (2.2, 2.96, 5.43, 9.03),
+        (2.1, 2.67, 5.05, 8.48),
     ),
     "parameters": Scale(
         {
@@ -35,15 +35,15 @@ SCALES = {
     ),
     "examples": Scale(
         {
-            "prose_size": 2.56,
+            "prose_size": 2.62,
         },
-        (12.02, 12.85, 15.09, 17.96),
+        (12.26, 13.1, 15.62, 18.27),
     ),
     "length": Scale(
         {
-            "size": 2.79,
-            "prose_facts": 1.74,
+            "size": 2.84,
+            "prose_facts": 1.51,
         },
-        (12.85, 17.17, 20.07, 22.8),
+        (12.91, 17.13, 19.88, 22.55),
     ),
 }

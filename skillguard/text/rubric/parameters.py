@@ -108,5 +108,9 @@ def _prose_by_parameter(description: str, names: set[str]) -> dict[str, list[str
 
 
 def _says_more_than(words: str, name: str) -> bool:
-    more = set(terms(words)) - set(terms(spelt_out(name))) - EMPTY
+    own = set(terms(spelt_out(name)))
+    more = set(terms(words)) - own - EMPTY
+    # "Whether this is a minor edit" tells how the parts of `is_minor_edit` belong together.
+    if len(own) > 1 and not more and own & set(terms(words)):
+        return bool(re.search(r"(?i)\b(?:whether|if|of|for|to|in|per)\b", words))
     return len(more - PRAISE) > len(more & PRAISE)

@@ -66,7 +66,7 @@ def read_description(name: str, description: str, parameters: Collection[str] = 
     found = statements(description)
     size, shown = sum(len(each.text) for each in found), sum(map(_example_size, found))
     reading = Reading([], [], [], [], shown / size if size else 0.0)
-    subject = Subject(name, parameters)
+    subject, likely = Subject(name, parameters), []
     for index, statement in enumerate(each for each in found if each.section != "examples"):
         text, roles = statement.text, roles_of(statement)
         parameter = _parameter_in(statement, parameters)
@@ -80,8 +80,10 @@ def read_description(name: str, description: str, parameters: Collection[str] = 
             reading.vague.append(text)
             continue
         else:
-            worth = subject.weigh(statement, roles, len(reading.facts))
-        if worth == "fact":
+            worth = subject.weigh(statement, roles)
+        if worth == "likely":
+            likely.append(len(reading.facts))
+        if worth in ("fact", "likely"):
             roles |= {"parameter"} if parameter else set()
             reading.facts.append(Fact(text, frozenset(roles or {"behaviour"}), parameter))
             subject.note(text, sets_topic="summary" in roles or bool(statement.parameter))
@@ -91,7 +93,17 @@ def read_description(name: str, description: str, parameters: Collection[str] = 
         else:
             reading.padding.append(text)
             subject.pass_over(text)
-    return reading
+    return _without_uncorroborated(reading, likely)
+
+
+def _without_uncorroborated(reading: Reading, likely: list[int]) -> Reading:
+    """Beside a bare summary, a statement on some other subject is more likely to be filler."""
+    doubtful = set(likely)
+    sure = [fact for index, fact in enumerate(reading.facts) if index not in doubtful]
+    if len(sure) > 1 or (any("returns" in fact.roles for fact in sure) and len(likely) > 1):
+        return reading
+    demoted = [reading.facts[index].text for index in likely]
+    return reading._replace(facts=sure, support=reading.support + demoted)
 
 
 def _weigh_entry(entry: Statement, subject: Subject) -> Worth:

@@ -27,10 +27,21 @@ def prose_scores(reading: Reading, scales: Mapping[str, Scale]) -> dict[str, int
     for component, scale in scales.items():
         total = sum(weight * features[name] for name, weight in scale.weights.items())
         score = 1 + sum(total >= step for step in scale.steps)
+        if score == SMELL_BELOW and _is_rounded(reading, component):
+            score += 1
         scores[component] = min(score, ceiling(reading, component))
     if reading.vague:
         scores["limitations"] = max(1, scores["limitations"] - 1)
     return scores
+
+
+def _is_rounded(reading: Reading, component: str) -> bool:
+    """Whether it has the parts that the rubric asks of a 4, however briefly they are put."""
+    if component == "purpose":
+        return bool(reading.having("returns")) and len(reading.facts) > 2
+    if component == "guidelines":
+        return bool(reading.having("boundary")) and len(reading.having("usage", "boundary")) > 1
+    return component == "limitations" and len(reading.having("limit")) > 1
 
 
 def ceiling(reading: Reading, component: str) -> int:
@@ -42,6 +53,5 @@ def ceiling(reading: Reading, component: str) -> int:
     if component == "examples":
         return 1 if reading.example_share > 0.9 else 2 if reading.example_share > 0.65 else 5
     if component == "purpose" and not reading.having("returns"):
-        described = len(reading.having("summary", "behaviour", "parameter")) > 1
-        return 4 if described or len(reading.facts) > 2 else 2
+        return 4
     return 4 if component == "guidelines" and not reading.having("boundary") else 5

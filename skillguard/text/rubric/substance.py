@@ -10,6 +10,7 @@ from skillguard.text.rubric.vocabulary import (
     ACTIONS,
     CONCRETE,
     PRAISE,
+    TECHNICAL,
     has_ideographs,
     is_specific,
     specific,
@@ -17,11 +18,16 @@ from skillguard.text.rubric.vocabulary import (
     terms,
 )
 
-Worth = Literal["fact", "support", "padding"]
-"""Support is on the subject and is no echo, but brings no specific term of its own."""
+Worth = Literal["fact", "likely", "support", "padding"]
+"""A likely fact shares no word with the tool's name or summary. Support does, but adds little."""
 
 _OBJECT_REACH = 5
-_OF_THE_TOOL = re.compile(r"(?i)(?:it|this|does|do|cannot|only|use|call|returns|requires|fails)\b")
+_OF_THE_TOOL = re.compile(
+    r"(?i)(?:it|this tool|does not|cannot|only|not for|returns|requires|fails"
+    r"|(?:do not |never )?(?:use|call) (?:this|it|when|for))\b"
+)
+# The endings of roots, which have lost a final e or y.
+_ABSTRACT = re.compile(r"(?:[ai]bl|[^s]it|ness|ous|iv|ful|[ae]nc|ism|less)$")
 _ROLES = {
     "returns": ("returns", cues.RETURNS),
     "usage": ("usage", cues.USAGE),
@@ -42,16 +48,27 @@ def roles_of(statement: Statement) -> set[str]:
 def _has_object(cue: re.Pattern[str], text: str) -> bool:
     """Whether a marker is said of something in particular: "only" what, "returns" what."""
     for match in cue.finditer(text):
-        after = terms(text[match.end() : match.end() + 400])
+        rest = text[match.end() : match.end() + 400]
+        after = terms(rest)
         if any(is_specific(term) or term[0].isdigit() for term in after[:_OBJECT_REACH]):
             return True
-        if cues.IDENTIFIER.search(text, match.start(), match.end() + 80):
+        if any(map(str.isdigit, match[0])) or cues.IDENTIFIER.search(match[0] + rest[:80]):
             return True
         # At the end of a sentence it is said of what came before: "PDFs are not supported".
         before = terms(text[max(0, match.start() - 400) : match.end()])
         if len(after) < 2 and cue is not cues.USAGE and any(map(is_specific, before[-4:])):
             return True
     return False
+
+
+def _is_particular(text: str, new: set[str]) -> bool:
+    """Said of the tool itself, and about real things, though none that came up before."""
+    if has_ideographs(text):
+        return len(new) > 3
+    if not _OF_THE_TOOL.match(text):
+        return False
+    tangible = {term for term in new if not _ABSTRACT.search(term)}
+    return bool(new & CONCRETE) or 2 * len(tangible) >= max(4, len(set(terms(text))))
 
 
 class Subject:
@@ -80,20 +97,16 @@ class Subject:
 
     def is_summary(self, text: str) -> bool:
         every, own = set(terms(text)), specific(text)
-        if len(every & PRAISE) > len(own) or not every:
+        if len(every & PRAISE) > len(own):
             return False
-        acts = bool(every & (ACTIONS | self.name)) or not text.isascii()
+        acts = bool(every & (ACTIONS | self.name))
         return (
-            bool(own & CONCRETE)
-            or (acts and (bool(own) or len(every) < 6))
-            or (
-                len(own) > 1
-                and bool(re.match(r"(?i)(?:an? |the |this )?(?:\w+ ){0,3}tool\b|\w+s ", text))
-            )
+            (acts and (bool(own) or len(every) < 6))
+            or bool(own & CONCRETE)
+            or 2 * len(own) > len(every)
         )
 
-    def weigh(self, statement: Statement, roles: Collection[str], facts: int) -> Worth:
-        """`facts` is how many statements with substance came before it."""
+    def weigh(self, statement: Statement, roles: Collection[str]) -> Worth:
         text = statement.text
         every, own = set(terms(text)), specific(text)
         announced = statement.opens_item and statement.section != "other"
@@ -104,27 +117,18 @@ class Subject:
         new = self._new_terms(text)
         if not own or len(every & PRAISE) > max(len(new), 1 if roles else 0):
             return "padding"
-        if announced and statement.section == "returns" and own - self.name:
-            return "fact"
         on_topic = bool(every & self.topic) or bool(self._identifiers(text))
+        if announced and statement.section == "returns" and own - self.name:
+            return "fact" if on_topic else "likely"
         if not new or len(every) > 5 * len(own):
             return "support" if on_topic and len(every) <= 8 * len(own) else "padding"
-        familiar = len(own & (CONCRETE | self.said))
-        tied = (
-            (on_topic and len(own) > 1)
-            or familiar >= (1 if roles or announced else 2)
-            or (announced and len(new) > 1)
-            or (roles and has_ideographs(text) and len(new) > 3)
-            or (
-                roles
-                and facts > 2
-                and len(new) > 1
-                and 2 * len(new) >= len(every)
-                and _OF_THE_TOOL.match(text)
-            )
-        )
-        if tied:
+        if on_topic and len(own) > 1:
             return "fact"
+        if announced and len(new) > 1:
+            return "likely"
+        familiar = len(own & (TECHNICAL | self.said))
+        if familiar >= (1 if roles or announced else 2) or (roles and _is_particular(text, new)):
+            return "likely"
         return "support" if familiar or (cues.EXAMPLE.match(text) and len(new) > 1) else "padding"
 
     def _speaks_for_itself(self, text: str, roles: Collection[str]) -> bool:

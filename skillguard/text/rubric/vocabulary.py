@@ -41,7 +41,8 @@ GRAMMAR = STOP_WORDS | frozenset(word_lists.GRAMMAR.split())
 PRAISE = _roots(word_lists.PRAISE)
 GENERAL = _roots(word_lists.GENERAL) | PRAISE
 ACTIONS = _roots(word_lists.ACTIONS)
-CONCRETE = _roots(word_lists.CONCRETE)
+TECHNICAL = _roots(word_lists.TECHNICAL)
+CONCRETE = TECHNICAL | _roots(word_lists.EVERYDAY)
 EMPTY = _roots(word_lists.EMPTY)
 
 

@@ -16,73 +16,76 @@ whenever whereas wherever whether whichever whoever whose within without won yes
 # What advertising says.
 PRAISE = """
 accuracy accurate advanced amazing art attention awesome beautiful beneficial benefit best better
-brilliant capable care careful carefully choice class clean clear commitment committed competitive
-comprehensive confidence confident consistency consistent convenience convenient countless craft
-critical crucial cutting dedicated delight delightful dependable diligent ease easily easy edge
-effective effectiveness efficiency efficient effort effortless elegant elevate empower engineer
-enhance enjoy enterprise essential exceed excel excellence excellent exceptional expectation
-experience expert extensive extraordinary extreme fantastic fast flawless flexibility flexible
-friendly functionality glad good graceful grade great handy happy hassle helpful high highly
-holistic ideal impressive improve incredible indispensable industry innovation innovative
-intelligent intuitive invaluable journey leading leverage love meaningful meticulous mind modern
-nice optimal outstanding paradigm peace perfect performance performant pleasant pleasure polished
-popular power powerful precise premium pride productive productivity professional proud proven
-quality quick reliability reliable remarkable responsible rich rigorous robust satisfaction
-scalability scalable seamless simple simply smart smooth solid solution sophisticated speed stable
-stakeholder straightforward streamline strive strong superb superior synergy tailor terrific thank
-thorough thoughtful tremendous trust trustworthy ultimate unlock unmatched unparalleled useful
-utmost valuable versatile versatility vital welcome wise wonderful world worth
+brilliant capable care careful carefully choice commitment committed competitive comprehensive
+confidence confident consistency consistent convenience convenient countless craft critical crucial
+cutting dedicated delight delightful dependable diligent ease easily easy effective effectiveness
+efficiency efficient effort effortless elegant elevate empower engineer enhance enjoy enterprise
+essential exceed excel excellence excellent exceptional expectation experience expert extensive
+extraordinary extreme fantastic fast flawless flexibility flexible friendly functionality glad good
+graceful grade great handy happy hassle helpful high highly holistic ideal impressive improve
+incredible indispensable industry innovation innovative intelligent intuitive invaluable journey
+leading leverage love meaningful meticulous mind modern nice optimal outstanding paradigm peace
+perfect performance performant pleasant pleasure polished popular power powerful precise premium
+pride productive productivity professional proud proven quality quick reliability reliable
+remarkable responsible rich rigorous robust satisfaction scalability scalable seamless simple simply
+smart smooth solid solution sophisticated speed stable stakeholder straightforward streamline strive
+strong superb superior synergy tailor terrific thank thorough thoughtful tremendous trust
+trustworthy ultimate unlock unmatched unparalleled useful utmost valuable versatile versatility
+vital welcome wise wonderful world worth
 """
 
 # True of any tool. The rubric's own markers are here, so naming a component earns none of it.
 GENERAL = """
 ability able absolute accept accomplish accord accordingly achieve act action activity actual
-actually adapt addition additional adequate adjust advice advisable advise affect agent ai aim allow
-alternative amet amount answer anticipate appear applicability applicable application apply
-appreciate approach appropriate arbitrary arg argument arise array ask aspect assist assistance
-assistant assume attempt atypical available avoid aware back bar based basic basically basis baz
-become begin behalf behave behavior behaviour believe big bit blah bool boolean bound boundary bring
-broad build built call caller came capability carefully carry case cause caution caveat certain
-challenge change check choose chosen circumstance come common compatible complete complex component
-conceivable concern condition configurable configuration configure consequence consider
-consideration consist constraint consult contain context contingency continue continuous control
-convention core correct corresponding course cover create criteria criterion current custom
-customizable customize daily data day deal decide decision deem default define definitely deliver
-demand depend describe description design desire detail determine develop developer development
-differ difference different direct disallow disclaimer discretion diverse documentation dolor done
-due edge effect element employ enable encounter encourage end enough ensure entire environment equal
-error especially essentially eventuality evolve exact example except exception exclude execute
-execution exist expect explain explanation explicit extent extra facilitate fact factor fail failure
-fair false familiar far fashion feature feedback feel field filler final find fine fit float follow
-foo forget form format forward found free frequent fulfil fulfill full fully function functional
-fundamental further future gave general generally generic get give given go goal goes got guarantee
-guidance guide guideline hand handle happen hard help hope idea imaginable implement implementation
-implicit importance important inappropriate include incorrect indicate individual influence info
-inform information input insight instance instruction int integer integrate integration intend
-intent interact interest invalid invocation invoke involve ipsum irregular irrelevant item judgement
-judgment keep kept key kind know known large later learn level life like likely limit limitation
-list little long look lorem made main maintain major make mandatory manner matter max maximum mcp
-mean meaning meant meet mention method min minimal minimum miscellaneous model moment multiple
-nature necessarily necessary need new nominal normal notable note notice number numerous object
-objective obtain obvious occasion occasional occur offer ok okay operate operation opportunity
-optimize option optional ordinary outcome output outside overall overview padding param parameter
-part particular pass people perform person pertain pertinent place placeholder play point
-possibility possible possibly potential practical practice precaution predictable prefer preference
-prerequisite present pretty previous primarily primary principle prior problem procedure proceed
-process produce proper provide provider prudent purpose put question range rare read ready real
-really reason reasonable receive recommend refer reference regard regular relate relevant rely
-remain remember represent request require requirement resort respect respective respectively respond
-response restrict restriction result return right role routine run safe said sample satisfy say
-scenario scope section see seek seem sense sensible sentence serve server service set setting short
-show side significant similar single sit situation small sort special specific specification specify
-standard start state stay step str string structure stuff subject success successful sufficient suit
-suitable supply support suppose sure system take taken task tbd team technical technique technology
-tell tend term test text thing think thought time timely tip today todo tool toolkit toolset total
-true truly try type typical unavailable uncommon undefined understand understood unexpected
-unforeseen unknown unlimited unnecessary unneeded unrelated unrestricted unspecified unsuitable
-unsupported unusual usable usage use used user using usual utility utilize valid value variable
-variety various vary verify view want warning warrant way went whatsoever whole wide wish word work
-workflow worry worthwhile written yield
+actually adapt addition additional adequate adipiscing adjust advice advisable advise affect agent
+ai aim aliqua aliquip allow alternative amet amount answer anticipate appear applicability
+applicable application apply appreciate approach appropriate arbitrary arg argument arise array ask
+aspect assist assistance assistant assume attempt atypical aute available avoid aware back bar based
+basic basically basis baz become begin behalf behave behavior behaviour believe big bit blah bool
+boolean bound boundary bring broad build built call caller came capability carefully carry case
+cause caution caveat certain challenge change check choose chosen cillum circumstance class clear
+come commodo common compatible complete complex component conceivable concern condition configurable
+configuration configure consectetur consequat consequence consider consideration consist constraint
+consult contain context contingency continue continuous control convention core correct
+corresponding course cover create criteria criterion current custom customizable customize daily
+data day deal decide decision deem default define definitely deliver demand depend describe
+description design desire detail determine develop developer development differ difference different
+direct disallow disclaimer discretion diverse documentation dolor dolore done due duis ea edge
+effect eiusmod element elit employ enable encounter encourage end enim enough ensure entire
+environment equal error especially esse essentially et eu eventuality evolve ex exact example except
+exception exclude execute execution exercitation exist expect explain explanation explicit extent
+extra facilitate fact factor fail failure fair false familiar far fashion feature feedback feel
+field filler final find fine fit float follow foo forget form format forward found free frequent
+fugiat fulfil fulfill full fully function functional fundamental further future gave general
+generally generic get give given go goal goes got guarantee guidance guide guideline hand handle
+happen hard help hope idea imaginable implement implementation implicit importance important
+inappropriate incididunt include incorrect indicate individual influence info inform information
+input insight instance instruction int integer integrate integration intend intent interact interest
+invalid invocation invoke involve ipsum irregular irrelevant irure item json judgement judgment keep
+kept key kind know known labore laboris large later learn level life like likely limit limitation
+list little long look lorem made magna main maintain major make mandatory manner matter max maximum
+mcp mean meaning meant meet mention method min minim minimal minimum miscellaneous model moment
+multiple nature necessarily necessary need new nisi nominal normal nostrud notable note notice nulla
+number numerous object objective obtain obvious occasion occasional occur offer ok okay operate
+operation opportunity optimize option optional ordinary outcome output outside overall overview
+padding param parameter pariatur part particular pass people perform person pertain pertinent place
+placeholder play point possibility possible possibly potential practical practice precaution
+predictable prefer preference prerequisite present pretty previous primarily primary principle prior
+problem procedure proceed process produce proper provide provider prudent purpose put question quis
+range rare read ready real really reason reasonable receive recommend refer reference regard regular
+relate relevant rely remain remember reprehenderit represent request require requirement resort
+respect respective respectively respond response restrict restriction result return right role
+routine run safe said sample satisfy say scenario schema scope section sed see seek seem sense
+sensible sentence serve server service set setting short show side significant similar single sit
+situation small sort special specific specification specify standard start state stay step str
+string structure stuff subject success successful sufficient suit suitable supply support suppose
+sure system take taken task tbd team technical technique technology tell tempor tend term test text
+thing think thought time timely tip today todo tool toolkit toolset total true truly try type
+typical ullamco unavailable uncommon undefined understand understood unexpected unforeseen unknown
+unlimited unnecessary unneeded unrelated unrestricted unspecified unsuitable unsupported unusual
+usable usage use used user using usual ut utility utilize valid value variable variety various vary
+velit veniam verify view voluptate want warning warrant way went whatsoever whole wide wish word
+work workflow worry worthwhile written wrong yield
 """
 
 # What a summary says that a tool does.
@@ -97,27 +100,31 @@ reset resolve retrieve return run save scan schedule scrape search select send s
 store submit summarise summarize switch take translate update upload validate verify view wait write
 """
 
-# Things that tools work on and are limited by, which tie a statement to the real world.
-CONCRETE = """
-account address admin administrator alert api appointment archive article ascending assignee
-attachment audio auth authenticate authentication author authorization backup balance bank batch
-billing binary booking branch browser bucket bug byte cache calendar card carrier cart cascade cell
-channel character chart city cluster column command comment commit connection contact container
-coordinate country coupon credential credit csv currency cursor customer dashboard database dataset
-date delete deletion deployment deprecate descending destination destructive directory discount disk
-dns document domain download draft duplicate email employee empty encode encoding endpoint event
-expire file filesystem filter flight folder forecast gif github graph header host hotel html http id
-idempotent identifier image inbox index insensitive inventory invoice irreversible issue jpeg json
-label language ledger log login mailbox markdown meeting member merge message metadata metric
-milestone millisecond namespace network notification null offline offset order overwrite owner
-package page paginate pagination paper password path patient payload payment pdf permanent
-permission photo playlist png pod port prefix price private product profile project query queue
-quota receipt recipient record recursive refund regex region remote reply repository reservation
-retry row sandbox schema screenshot sender sensitive session sheet shipment shipping sku slide sms
-snapshot sorted spreadsheet sprint sql stale status stock subdirectory subscription svg symlink
-syntax tab table tag tax template tenant thread ticket timeout timestamp timezone token tracking
-transaction transcript truncate undo undone upload uri url utc video weather webhook webpage website
-wildcard workspace xml yaml zip
+# Things that software works on and is limited by, whatever the tool is about.
+TECHNICAL = """
+admin administrator api archive ascending attachment audio auth authenticate authentication
+authorization backup batch billing binary branch browser byte cache cascade column container
+credential csv currency cursor database dataset delete deletion deprecate descending destination
+destructive directory disk dns download duplicate email encode encoding endpoint expire file
+filesystem filter folder gif github header html http id idempotent identifier image index
+insensitive irreversible jpeg login markdown metadata millisecond namespace null offline offset
+overwrite page paginate pagination password path payload pdf permanent permission png prefix query
+quota recursive regex remote repository retry row sandbox screenshot sensitive session sku sms
+snapshot sorted spreadsheet sql stale subdirectory subscription svg symlink syntax table tenant
+timeout timestamp timezone token transaction truncate undo undone upload uri url utc video webhook
+webpage wildcard workspace xml yaml zip
+"""
+
+# Things that tools work on, but that turn up in any prose.
+EVERYDAY = """
+account address alert appointment article assignee balance bank booking bucket bug calendar card
+carrier cart cell channel character chart city cluster command comment commit connection coordinate
+country coupon credit dashboard date deployment discount document draft employee empty flight
+forecast graph host hotel inbox inventory invoice label language ledger log mailbox meeting merge
+metric milestone network notification owner package paper patient payment photo playlist pod port
+price private profile queue receipt recipient record refund region reply reservation sender sheet
+shipment shipping slide sprint stock tab tag tax template thread ticket tracking transcript weather
+website
 """
 
 # These add nothing to the name of a parameter.
