@@ -33,6 +33,7 @@ _BARE_LIST = re.compile(
 )
 # These stand in comments and prose, where other code is only being talked about.
 _MARKERS = ("TODO", "FIXME", "TBD", "XXX", "HACK")
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//|--) ")
 _SCOPE = re.compile(r"(?:for|in|on|with|to|as|inside|within) ", re.I)
 _SOME_USES = "it is forbidden only in some uses"
 _THINGS: dict[str, Callable[[str], object]] = {
@@ -105,10 +106,10 @@ def _of_literals(named: list[str], reading: Reading, exact: bool) -> Check:
     for row in reading.rows:
         if found := pattern.search(row.text):
             before = row.text[: found.start()]
-            talked_about = not row.is_code or re.search(r"(?:^|\s)(?:#|//|--) ", before)
+            talked_about = not row.is_code or bool(_COMMENT.search(before))
             if found[0] in _MARKERS:
                 talked_about = before.endswith(("`", '"')) or warns_against(before)
-            rows.append(row._replace(disowned=row.disowned or bool(talked_about)))
+            rows.append(row._replace(disowned=row.disowned or talked_about))
     return _verdict(rows, exact)
 
 
