@@ -61,9 +61,8 @@ def score_pair(folder, show_misses):
         counts["over"] += verdict.exercised and not agrees
         counts["no trace"] += (constraint.kind != "branch") == label["covered"]
         if show_misses and not agrees:
-            print(
-                f"  {label['line']}: {verdict.status} ({verdict.reason}) {constraint.predicate:.110}"
-            )
+            what = constraint.predicate[:110]
+            print(f"  {label['line']}: {verdict.status} ({verdict.reason}) {what}")
     return counts
 
 

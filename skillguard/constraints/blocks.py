@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
+_LONGEST_LEAD = 1000
 _CODE_SPAN = re.compile(r"(`[^`\n]+`)")
 _LINK = re.compile(r"!?\[([^\[\]\n]{0,300})\]\(<?([^()\s<>]{0,500})>?(?: \"[^\"\n]{0,200}\")?\)")
 _EMPHASIS = re.compile(r"\*\*|(?<!\w)__|__(?!\w)|(?<![\w*])\*(?=[^\s*.])|(?<=[^\s*/.])\*(?![\w*.])")
@@ -66,7 +67,7 @@ class _Walk:
 
     def heading(self, token: "Token", source: str) -> Block:
         self.headings = [pair for pair in self.headings if pair[0] < token.tag]
-        self.headings.append((token.tag, " ".join(plain(source).split())))
+        self.headings.append((token.tag, " ".join(plain(source).split())[:_LONGEST_LEAD]))
         self.containers[-1].label = ""
         return replace(self.block(token, self.headings[-1][1]), form="heading")
 
@@ -77,13 +78,13 @@ class _Walk:
         if container.awaits_text:
             block = replace(self.block(token, text), form="item", numbered=container.numbered)
             container.awaits_text = False
-            container.leads = (*container.leads, text)
+            container.leads = (*container.leads, text[-_LONGEST_LEAD:])
             return replace(block, checkbox=bool(box))
         container.label = ""
         block = self.block(token, text)
         last = source.rpartition("\n")[2].strip()
         if text.rstrip().endswith(":") or _BOLD_LABEL.fullmatch(last):
-            container.label = text
+            container.label = text[-_LONGEST_LEAD:]
         return block
 
     def row(self, token: "Token", cells: list[str]) -> Iterator[Block]:
@@ -95,6 +96,7 @@ class _Walk:
 
 
 def read_blocks(markdown: str, first_line: int = 1) -> list[Block]:
+    markdown = markdown.replace("\xa0", " ")
     tokens = _parser().parse(_blank_comments(_TAG_LINE.sub("", markdown)))
     return list(_blocks(tokens, _Walk(first_line)))
 

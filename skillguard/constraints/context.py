@@ -1,6 +1,7 @@
 """What the headings and labels above a block say about it."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from skillguard.constraints.blocks import Block
@@ -107,6 +108,7 @@ def _condition(block: Block, headings: list[str], leads: list[str]) -> str:
     return ""
 
 
+@lru_cache(maxsize=256)
 def last_sentence(text: str) -> str:
     return "".join([sentence for _, _, sentence in sentences(text)][-1:])
 

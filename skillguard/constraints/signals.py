@@ -11,6 +11,7 @@ from skillguard.text.words import words
 
 SHELL_LANGUAGES = frozenset({"bash", "sh", "shell", "zsh", "console", "powershell", "pwsh", "cmd"})
 PLACEHOLDER = re.compile(r"<[^<>]{1,80}>|\[[^\[\]]{1,80}\]|\{[^{}]{1,80}\}|\.\.\.|…")
+_LONGEST_TEXT = 1200
 _PATTERN_SECONDS = 2.0
 _LITERAL = re.compile(r'`([^`]{1,400})`|"([^"]{2,400})"')
 _PATH = re.compile(r"[\w.~/<{$*@-][\w./<>{}$*@-]*\.[A-Za-z][A-Za-z0-9]{0,6}")
@@ -48,7 +49,7 @@ var def class return new await async function public private type using exit
 
 
 def signals_in(behaviour: str, forbids: bool) -> tuple[Signal, ...]:
-    text = _operative_part(behaviour, forbids)
+    text = _operative_part(behaviour[:_LONGEST_TEXT], forbids)
     found = [
         Signal("tool", match[1])
         for match in _NAMED_TOOL.finditer(text)
@@ -131,7 +132,9 @@ def fence_commands(language: str, code: str) -> Iterator[str]:
     if any(line.startswith("$ ") for line in lines):
         lines = [line[2:] for line in lines if line.startswith("$ ")]
     for line in lines:
-        line = re.sub(r'^(?:\w+="?\$\(|cd \S+ && )', "", " ".join(line.split())).partition(" # ")[0]
+        line = re.sub(
+            r'^(?:\w+="?\$\(|cd \S+ && )', "", " ".join(line[:_LONGEST_TEXT].split())
+        ).partition(" # ")[0]
         program = line.partition(" ")[0].strip("\"'")
         if is_command(line) or (
             language and _PROGRAM.fullmatch(program) and program not in _NOT_COMMANDS

@@ -45,6 +45,9 @@ def _clearly_followed(tally: Tally, session: Session) -> Verdict | None:
     elif not tally.arose:
         return None
     elif signal.strength == Match.NEAR and probe.has_own_head and constraint.origin != "author":
+        if signal.kind == "command" and probe.insists:
+            reason = "the command was run without all of its arguments"
+            return violated("estimated", reason, tally.cause, signal.citation)
         reason = "a close variant of the command or file was seen"
         return covered("estimated", reason, tally.cause, signal.citation)
     elif not constraint.signals and words.is_clear:

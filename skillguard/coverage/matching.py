@@ -62,7 +62,10 @@ def _command(written: str, runs: list[Run], forbids: bool) -> Match:
         real = [run for run in real if "--dry-run" not in run.flags]
     if any(pattern.matches(run, literally=forbids) for run in real):
         return Match.EXACT
-    return Match.NEAR if any(pattern.same_head(run, 2) for run in runs) else Match.NONE
+    # `pip install` is no variant of `pip --version`, but `rm a` is an occasion for `rm -rf`.
+    specific = forbids or len(pattern.head) > 1 or "." in pattern.head[0]
+    near = (run for run in real if specific or pattern.flags & run.flags)
+    return Match.NEAR if any(pattern.same_head(run, 2) for run in near) else Match.NONE
 
 
 def _tool(name: str, moment: Moment) -> Match:

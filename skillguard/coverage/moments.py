@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from skillguard.coverage.meanings import (
@@ -18,10 +19,11 @@ from skillguard.model.constraint import Citation
 from skillguard.model.trace import Event
 from skillguard.text.words import STOP_WORDS, stem
 
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\x00-\x7f]+")
+_WORD = re.compile(r"[A-Z]?[a-z]{1,40}|[A-Z]{1,40}(?![a-z])|[^\W\x00-\x7f]{1,40}")
 _RESULT_START, _RESULT_END = 1500, 500
 _MOST_CHARACTERS = 60_000
 _MOST_SENTENCES = 200
+_REMEMBERED_WORDS = 20_000
 # What the agent says it is up to, and the text that an edit takes away.
 _NOT_CONTENT = frozenset({"description", "justification", "explanation", "old_string", "oldString"})
 _FAILED = re.compile(r"\bFAIL(?:ED)?\b|\b[1-9]\d* fail")
@@ -52,6 +54,7 @@ class MomentReader:
         self._vocabulary = frozenset(vocabulary)
         self._openings = {term[:2] for term in self._vocabulary}
         self._echoes = echoes
+        self._term_of = lru_cache(maxsize=_REMEMBERED_WORDS)(self._stem_if_promising)
 
     def read(self, event: Event) -> Moment | None:
         """None for what is never evidence."""
@@ -96,7 +99,9 @@ class MomentReader:
         text = result.text
         if len(text) > _RESULT_START + _RESULT_END:
             text = f"{text[:_RESULT_START]}\n{text[-_RESULT_END:]}"
-        moment = Moment(result, _cite(result, "tool result"), self._terms(text), text=text)
+        facts = self._facts(text.split("\n"))
+        content = frozenset[str]().union(*(found for found, _ in facts))
+        moment = Moment(result, _cite(result, "tool result"), content, text=text)
         moment.meaning = meaning_of_result() & self._vocabulary
         runs = list(runs_in(result.command[:1000]))
         subject = self._terms(result.command[:300]) | (subject_of(runs) & self._vocabulary)
@@ -104,7 +109,6 @@ class MomentReader:
             moment.facts = [(moment.content | subject | self._terms("fail error"), True)]
         elif result.tool_kind != "read":
             # A long output mentions trouble in passing; a short one is about it.
-            facts = self._facts(text.split("\n"))
             telling = len(text) < 400 or bool(_FAILED.search(text))
             moment.facts = [(found | subject, bad and telling) for found, bad in facts]
         return moment
@@ -132,9 +136,13 @@ class MomentReader:
         ]
 
     def _terms(self, text: str) -> frozenset[str]:
+        return self._vocabulary.intersection(map(self._term_of, _WORD.findall(text)))
+
+    def _stem_if_promising(self, word: str) -> str:
         # Stemming is the slow part, and a stem begins as its word does.
-        found = {word.lower() for word in _WORD.findall(text)} - STOP_WORDS
-        return self._vocabulary.intersection(stem(w) for w in found if w[:2] in self._openings)
+        word = word.lower()
+        promising = word[:2] in self._openings and word not in STOP_WORDS
+        return stem(word) if promising else ""
 
 
 def _only_talks(runs: list[Run]) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from skillguard.constraints.grammar import BRANCH
 from skillguard.coverage.meanings import needs_a_call, terms
@@ -26,6 +26,7 @@ _DEFAULT = re.compile(
     r"stat)",
     re.I,
 )
+_ABOUT_USER = re.compile(r"\w+ (?:the |a |your )?(?:user|human|they|asked)", re.I)
 _ASIDE = re.compile(r"\([^()]*\)|(?:\be\.g\.|\bsuch as|\bso that|\bbecause|\bso )[^;]*")
 _EMPTY = """
 following follow always never ensure sure make also first one two use need must every still let
@@ -41,6 +42,8 @@ class Probe:
     gate: Gate
     behaviour: frozenset[str]
     condition: frozenset[str]
+    crux: frozenset[str]
+    """The condition's words that the rest of the skill uses least. One of them must be seen."""
     expects_trouble: bool
     """The condition is that something is wrong or absent, so its words alone do not show it."""
     about_user: bool
@@ -52,6 +55,12 @@ class Probe:
     """No other instruction names the same program and subcommand."""
     is_first_mention: bool
     is_also_demanded: bool
+
+    @property
+    def insists(self) -> bool:
+        """Whether a command's flags are part of the demand, and not a sample."""
+        emphatic = re.search(r"\b(?:always|must|exactly)\b|--dry-run", self.constraint.text, re.I)
+        return self.constraint.kind == "must-do" or bool(emphatic)
 
     @property
     def in_reference(self) -> bool:
@@ -72,6 +81,15 @@ class Probe:
         return bool(re.match(r"(?:stop|abort|halt|exit|refuse|wait)\b", self.constraint.behaviour))
 
 
+class _Others(NamedTuple):
+    """What the skill's instructions name, taken together."""
+
+    routine: Counter[tuple[str, ...]]
+    heads: Counter[tuple[str, ...]]
+    first: dict[tuple[str, ...], str]
+    uses: Counter[str]
+
+
 def probes_for(constraints: Sequence[Constraint]) -> list[Probe]:
     demands = [constraint for constraint in constraints if not constraint.forbids]
     heads = Counter(head for c in demands for head in {_identity(s)[:2] for s in c.signals})
@@ -79,7 +97,8 @@ def probes_for(constraints: Sequence[Constraint]) -> list[Probe]:
         key for c in demands if _gate(c) != "branch" for key in set(map(_identity, c.signals))
     )
     first = {_identity(s)[:2]: c.id for c in reversed(demands) for s in c.signals}
-    return [_probe(constraint, routine, heads, first) for constraint in constraints]
+    uses = Counter(term for constraint in constraints for term in set(stems(constraint.behaviour)))
+    return [_probe(constraint, _Others(routine, heads, first, uses)) for constraint in constraints]
 
 
 def _identity(signal: Signal) -> tuple[str, ...]:
@@ -88,31 +107,30 @@ def _identity(signal: Signal) -> tuple[str, ...]:
     return signal.kind, signal.value.split()[0] if signal.kind == "flag" else signal.value
 
 
-def _probe(
-    constraint: Constraint,
-    routine: Counter[tuple[str, ...]],
-    heads: Counter[tuple[str, ...]],
-    first: dict[tuple[str, ...], str],
-) -> Probe:
+def _probe(constraint: Constraint, others: _Others) -> Probe:
     keys = set(map(_identity, constraint.signals))
-    itself = _gate(constraint) != "branch"
+    gate = _gate(constraint)
     behaviour = _key_terms(constraint.behaviour)
-    condition = constraint.condition
-    about_user = bool(re.match(r"\w+ (?:the |a |your )?(?:user|human|they|asked)", condition, re.I))
-    asked = terms("user human partner ask want say request" if about_user else "done finish seem")
+    verb = "".join(behaviour[:1])
+    about_user = bool(_ABOUT_USER.match(constraint.condition))
+    ignored = terms("user human partner ask want say request" if about_user else "done finish seem")
+    condition = frozenset(_key_terms(constraint.condition)) - ignored
+    rarest = min((others.uses[term] for term in condition), default=0)
+    itself = gate != "branch"
     return Probe(
         constraint,
-        _gate(constraint),
-        frozenset(behaviour),
-        frozenset(_key_terms(condition)) - asked,
-        bool(TROUBLE.search(condition)),
-        about_user,
-        bool(behaviour) and needs_a_call(behaviour[0]),
-        "".join(behaviour[:1]),
-        all(routine[key] <= itself and not _is_commonplace(key) for key in keys),
-        any(heads[key[:2]] == 1 for key in keys),
-        any(first.get(key[:2]) == constraint.id for key in keys),
-        any(routine[key] for key in keys),
+        gate,
+        behaviour=frozenset(behaviour),
+        condition=condition,
+        crux=frozenset(term for term in condition if others.uses[term] <= rarest),
+        expects_trouble=bool(TROUBLE.search(constraint.condition)),
+        about_user=about_user,
+        needs_call=needs_a_call(verb),
+        verb=verb,
+        has_own_signal=all(others.routine[k] <= itself and not _is_commonplace(k) for k in keys),
+        has_own_head=any(others.heads[key[:2]] == 1 for key in keys),
+        is_first_mention=any(others.first.get(key[:2]) == constraint.id for key in keys),
+        is_also_demanded=any(others.routine[key] for key in keys),
     )
 
 

@@ -120,7 +120,10 @@ class Session:
         if (probe.about_user and kind != "user") or (branch and kind == "call"):
             return
         needs_trouble = probe.expects_trouble and branch
-        counts = (len(probe.condition & t) for t, bad in moment.facts if bad or not needs_trouble)
+        facts = (terms for terms, bad in moment.facts if bad or not needs_trouble)
+        counts = (
+            len(probe.condition & t) for t in facts if not (branch and probe.crux.isdisjoint(t))
+        )
         found = max(counts, default=0)
         tally.condition = self._stronger(tally.condition, found, probe.condition, moment)
 

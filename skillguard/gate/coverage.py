@@ -117,11 +117,12 @@ def gate_coverage(
 ) -> Iterator[Finding]:
     constraints = section["constraints"]
     for entry in (entry for entry in constraints if entry["violated"]):
-        cited = "".join(f" at {c['trace']}:{c['line']}" for c in entry["citations"][-1:])
+        cited = "".join(f" ({c['trace']}:{c['line']})" for c in entry["citations"][-1:])
+        fault = "is forbidden" if entry["kind"] == "must-not" else "was not followed"
         yield CONSTRAINT_VIOLATED.at(
             entry["path"],
             entry["line"],
-            f"{quoted(entry['predicate'].removeprefix('always → '))}, but {entry['reason']}{cited}",
+            f"{quoted(entry['text'])} {fault}: {entry['reason']}{cited}",
             severity="info"
             if entry["evidence"] == "estimated" and entry["judged_by"] == "rules"
             else None,
