@@ -113,6 +113,12 @@ def _after_condition(text: str) -> Reading | None:
         return None
     for gap in list(_CLAUSE_BREAK.finditer(masked(text)))[:8]:
         condition, rest = text[: gap.start()], unmarked(text[gap.end() :])
+        if (
+            gap[0] == ", "
+            and re.match(r"[^,]{1,30}, (?:and|or) [^,]+,", rest)
+            and len(condition.split()) < 4
+        ):
+            continue  # The comma is inside a list: "when names, paths, or ids change, ...".
         reading = _clause(rest) or _modal(rest)
         if not reading and BRANCH.match(rest):
             reading = _after_condition(rest)

@@ -45,12 +45,12 @@ def why_unobservable(candidate: Candidate, in_reference: bool) -> str | None:
         return "it is optional"
     if _POINTER.match(behaviour):
         return "it points to further reading"
+    if _is_caption(candidate, in_reference):
+        return "it says what a feature or command is for, as a caption"
     if candidate.signals:
         return None
     if _POINTS_BACK.fullmatch(behaviour) and not candidate.reading.label:
         return "it only points to other instructions"
-    if _is_caption(candidate, in_reference):
-        return "it says what a feature is for, as a caption"
     if _QUESTION.search(behaviour):
         return "it is a question for the agent to ask itself"
     if behaviour.partition(" ")[0] in INNER_VERBS or behaviour.startswith("stay focused"):
@@ -72,5 +72,7 @@ def _is_caption(candidate: Candidate, in_reference: bool) -> bool:
     if re.search(r"\b(?:always|must|only)\b", candidate.text, re.I):
         return False
     manual = in_reference or "".join(block.headings[-1:]).startswith("`")
-    introduces = block.form == "paragraph" and candidate.text.endswith(":")
+    introduces = block.form == "paragraph" and block.text.endswith(":")
+    if candidate.signals and not (introduces and len(block.text.split()) <= 6):
+        return False
     return manual and (introduces or (block.opens_section and candidate.line == block.line))
