@@ -13,6 +13,7 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from zlib import crc32
 
 import trigger_wordings as wordings
 from trigger_data import repositories
@@ -57,7 +58,10 @@ def described_as(skill: Skill, description: str) -> str:
 
 def verdict(root: Path, skill: Skill) -> tuple[bool, set[str]]:
     """Whether the edit blocks, and the rules that newly warn."""
-    workspace = open_workspace(Request([str(root / skill.path)], base="HEAD", cache=False))
+    # A shard of this skill alone. What its neighbours lose is an estimate, and would only warn.
+    shard = (crc32(skill.path.encode()) + 1, 2**32)
+    request = Request([str(root / skill.path)], base="HEAD", cache=False, shard=shard)
+    workspace = open_workspace(request)
     report = run_stages(workspace, [queries.STAGE, triggers.STAGE])
     new = [f for f in report["findings"] if f.get("new") and f["severity"] != "info"]
     return report["verdict"] == "no-go", {finding["rule"] for finding in new}

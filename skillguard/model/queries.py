@@ -43,6 +43,8 @@ class QueryFile(NamedTuple):
     """The name or path of the skill, as far as the file says."""
     unlabelled: tuple[tuple[int, str], ...] = ()
     """The line and the fault of each entry that could not be read as a query with a label."""
+    foreign: bool = False
+    """Its entries are labelled in a way that skillguard does not know."""
 
 
 class QuerySet(NamedTuple):

@@ -19,6 +19,9 @@ from skillguard.read.queries import (
 from skillguard.read.skills import peek_name
 from skillguard.read.worktree import WorkTree
 
+# What a skill ships here is for its users, such as a sample query file, and is not its own test.
+_BUNDLED = ("assets/", "references/", "templates/")
+
 
 class QueryFiles:
     """Files in a skill's folder are opened only when that skill is asked about."""
@@ -32,6 +35,8 @@ class QueryFiles:
         if not workspace.request.queries and workspace.all_skill_paths:
             for path in filter(may_hold_queries, workspace.all_files):
                 owner = workspace.owner(path)
+                if owner and path[len(owner) - len("SKILL.md") :].startswith(_BUNDLED):
+                    continue
                 # A skill at the root holds every file, those of other skills too.
                 (self._inside[owner] if owner and "/" in owner else self._outside).append(path)
 

@@ -48,7 +48,7 @@ def looks_like_queries(tree: Tree, path: str) -> bool:
 def read_queries(tree: Tree, path: str) -> QueryFile:
     """Raises BadFile unless the file holds labelled queries."""
     found = recognise_queries(tree, path, expected=True)
-    if found is None:
+    if found is None or found.foreign:
         raise BadFile(
             path,
             "no list of labelled queries was found in it",

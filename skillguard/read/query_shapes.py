@@ -24,6 +24,7 @@ _LOOSE_LABEL_KEYS = ("expect", "expected")
 # On a negative, the last two would name the skill that should fire in its place.
 _SKILL_KEYS = ("skill", "skillname", "expectskill", "expectedskill")
 _RESULT_KEYS = frozenset({"triggerrate", "triggered", "fired", "pass", "passed"})
+_KNOWN_KEYS = frozenset({*_TEXT_KEYS, *_LABEL_KEYS, "id", "note", "notes", "tags"})
 _LABELS = {
     **dict.fromkeys(("true", "yes", "1", "trigger", "fire", "activate", "shouldtrigger"), True),
     **dict.fromkeys(("false", "no", "0", "notrigger", "nofire", "shouldnottrigger"), False),
@@ -41,6 +42,7 @@ def queries_in(document: Document, expected: bool) -> QueryFile | None:
         tuple(reader.queries),
         tuple(hint.strip() for hint in hints if isinstance(hint, str)),
         tuple(reader.faults),
+        reader.has_strange_keys and not reader.queries and not document.path.endswith(QUERY_FILE),
     )
 
 
@@ -83,6 +85,7 @@ class _Reader:
         self.top = _fields(document.value)
         self.queries: list[Query] = []
         self.faults: list[tuple[int, str]] = []
+        self.has_strange_keys = False
 
     def read(self) -> bool:
         """Whether the document has the shape of a query file."""
@@ -131,6 +134,7 @@ class _Reader:
     def _read_entry(self, address: Address, entry: object, label: bool | None) -> None:
         fields = _fields(entry) if isinstance(entry, dict) else {"query": entry}
         text, line = _first(fields, _TEXT_KEYS), self.document.line(*address)
+        self.has_strange_keys |= not fields.keys() <= _KNOWN_KEYS
         if text is None or isinstance(text, dict | list):
             self.faults.append((line, "this entry has no `query` text"))
             return

@@ -99,6 +99,16 @@ QUERY_FILE_ORPHANED = Rule(
     good="evals/triggers/pdf-forms.json\nskills/pdf-forms/SKILL.md",
     minutes=2,
 )
+QUERY_FORMAT_UNKNOWN = Rule(
+    "query-format-unknown",
+    "warning",
+    "triggers",
+    "A trigger test has labels of a kind that skillguard does not read",
+    "The file may serve another runner, but none of its queries is being run here.",
+    "Add `should_trigger: true` or `false` to each entry.",
+    bad='[{"query": "Merge these two PDFs", "kind": "positive"}]',
+    good='[{"query": "Merge these two PDFs", "kind": "positive", "should_trigger": true}]',
+)
 QUERIES_PASTED = Rule(
     "queries-pasted",
     "warning",
@@ -122,6 +132,9 @@ _PASTED_SENTENCE_WORDS = 8
 
 
 def check_query_file(file: QueryFile) -> Iterator[Finding]:
+    if file.foreign:
+        yield QUERY_FORMAT_UNKNOWN.at(file.path, 1, "no entry has a label that skillguard reads")
+        return
     for line, fault in file.unlabelled:
         yield QUERY_UNLABELLED.at(file.path, line, fault)
     if not file.queries and not file.unlabelled:

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 
 from skillguard.model.finding import quoted
 from skillguard.model.settings.triggers import TriggersSettings
-from skillguard.text.words import STOP_WORDS, stem, words
+from skillguard.text.words import STOP_WORDS, words
 from skillguard.triggers.keyword import Keywords
 from skillguard.triggers.metrics import Matrix, Outcome, gates, tally
-from skillguard.triggers.terms import content_stems, content_words
+from skillguard.triggers.terms import content_stems, stemmed_words
 
 _SHOWN = 5
 _CANDIDATES = 3
@@ -57,7 +57,7 @@ def blame_words(description: str, outcomes: Sequence[Outcome]) -> list[Blame]:
     uses: Counter[tuple[str, bool]] = Counter()
     wrong: Counter[tuple[str, bool]] = Counter()
     for query, answer in outcomes:
-        for term, word in {stem(word): word for word in content_words(query.text)}.items():
+        for term, word in dict(stemmed_words(query.text)).items():
             spelling.setdefault(term, word)
             uses[term, query.expected] += 1
             if answer.fired != query.expected and len(word) > 2:

@@ -4,19 +4,17 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from heapq import nlargest
 from sys import intern
 
 from skillguard.text.clauses import split_exclusions
-from skillguard.text.words import stem
 from skillguard.triggers.listing import Listed
-from skillguard.triggers.terms import content_words, terms_of
+from skillguard.triggers.terms import stemmed_words, terms_of
 
 Vector = Mapping[str, float]
 
 # A search follows its rarest terms to this many entries, then scores the leaders in full.
-_SEARCH_BUDGET = 600
-_LEADERS = 8
+_SEARCH_BUDGET = 160
+_LEADERS = 3
 # Lengths are pulled towards a typical one: a full cosine overrates terse text.
 _TYPICAL_SKILL, _SKILL_PULL = 6.0, 0.5
 _TYPICAL_QUERY, _QUERY_PULL = 3.5, 0.6
@@ -39,10 +37,10 @@ class LexicalIndex:
         self._scales: dict[str, float] = {}
         self._vectors = {path: self._skill_vector(path, claimed.pop(path)) for path in self.entries}
         self._excluded: dict[str, Vector] = {}
-        self._postings: defaultdict[str, list[str]] = defaultdict(list)
+        self._postings: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
         for path, vector in self._vectors.items():
-            for term in vector:
-                self._postings[term].append(path)
+            for term, weight in vector.items():
+                self._postings[term].append((path, weight))
 
     def query_vector(self, query: str) -> Vector:
         vector = self._weighted(terms_of(query))
@@ -68,8 +66,8 @@ class LexicalIndex:
     def matched_words(self, path: str, query: str, count: int = 4) -> tuple[str, ...]:
         """The query's words that count most for the skill."""
         vector = self._vectors.get(path, {})
-        found = {term: word for word in content_words(query) if (term := stem(word)) in vector}
-        return tuple(found[term] for term in nlargest(count, found, key=vector.__getitem__))
+        found = {term: word for term, word in stemmed_words(query) if term in vector}
+        return tuple(map(found.__getitem__, _largest(count, found, vector)))
 
     def search(self, query: Vector, count: int, rival_of: str = "") -> list[tuple[str, float]]:
         """The best matches, leaving out the skill `rival_of` and its copies."""
@@ -77,7 +75,7 @@ class LexicalIndex:
         if own := self.entries.get(rival_of):
             for copy in self._copies[own.name]:
                 scores.pop(copy, None)
-        leaders = nlargest(count if complete else count + _LEADERS, scores, key=scores.__getitem__)
+        leaders = _largest(count if complete else 2 * count + _LEADERS, scores, scores)
         found = [(path, self.match(path, query)) for path in leaders]
         return sorted(found, key=lambda item: (-item[1], item[0]))[:count]
 
@@ -107,12 +105,12 @@ class LexicalIndex:
     def _gather(self, query: Vector) -> tuple[dict[str, float], bool]:
         """Partial scores, and whether every term was followed to its end."""
         scores: dict[str, float] = {}
-        budget, vectors = _SEARCH_BUDGET, self._vectors
+        budget, so_far = _SEARCH_BUDGET, scores.get
         for term in sorted(filter(self._spread.__contains__, query), key=self._spread.__getitem__):
-            paths, weight = self._postings[term], query[term]
-            for path in paths[:budget]:
-                scores[path] = scores.get(path, 0.0) + weight * vectors[path][term]
-            budget -= len(paths)
+            postings, asked = self._postings[term], query[term]
+            for path, weight in postings[:budget]:
+                scores[path] = so_far(path, 0.0) + asked * weight
+            budget -= len(postings)
             if budget <= 0:
                 return scores, False
         return scores, True
@@ -125,6 +123,11 @@ class LexicalIndex:
         vector = self._weighted(terms)
         scale = self._scales[path] = _scale(vector, _TYPICAL_SKILL, _SKILL_PULL)
         return {term: weight * scale for term, weight in vector.items()}
+
+
+def _largest(count: int, keys: Iterable[str], values: Vector) -> list[str]:
+    # For lists this short, sorting in C beats a heap.
+    return sorted(keys, key=values.__getitem__, reverse=True)[:count]
 
 
 def _rarity(skills_with_term: int, skills: int) -> float:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import pairwise
 
 from skillguard.text.words import STOP_WORDS, stem, words
@@ -22,20 +23,25 @@ def content_words(text: str) -> list[str]:
 
 
 def content_stems(text: str) -> list[str]:
-    return list(map(stem, content_words(text)))
+    return [term for term, _ in stemmed_words(text)]
+
+
+@lru_cache(maxsize=256)
+def stemmed_words(text: str) -> tuple[tuple[str, str], ...]:
+    """Each stem with its word. A query is scored, explained and blamed in turn, hence the cache."""
+    return tuple([(stem(word), word) for word in content_words(text)])
 
 
 def terms_of(text: str) -> dict[str, float]:
     """Stems, their first letters (config, configure) and neighbouring pairs, each with a weight."""
     found = content_stems(text)
-    terms = {
-        term: 1.0 if count == 1 else 1 + _REPEAT_WEIGHT * math.log(count)
-        for term, count in Counter(found).items()
-    }
-    for term, weight in list(terms.items()):
+    terms = dict.fromkeys(found, 1.0)
+    if len(terms) < len(found):
+        terms = {term: 1 + _REPEAT_WEIGHT * math.log(n) for term, n in Counter(found).items()}
+    # In order of weight, so that the heaviest of the stems with one prefix has the last word.
+    for term in sorted(terms, key=terms.__getitem__):
         if len(term) >= _PREFIX_LENGTH:
-            prefix = term[:_PREFIX_LENGTH] + "-"
-            terms[prefix] = max(terms.get(prefix, 0.0), weight * _PREFIX_WEIGHT)
+            terms[term[:_PREFIX_LENGTH] + "-"] = terms[term] * _PREFIX_WEIGHT
     for one, other in pairwise(found):
         terms[f"{one} {other}" if one < other else f"{other} {one}"] = _PAIR_WEIGHT
     return terms

@@ -79,8 +79,9 @@ def test_files_as_windows_saves_them(repo, encoding):
     [
         ("evals/trigger-results.json", [{"query": YES, "should_trigger": True, "pass": True}]),
         ("evals/triggers.schema.json", {"properties": {"should_trigger": {"type": "boolean"}}}),
-        ("assets/triggers.json", {"triggers": [{"table": "orders"}]}),
-        ("assets/broken.json", "{not json"),
+        ("data/triggers.json", {"triggers": [{"table": "orders"}]}),
+        ("data/broken.json", "{not json"),
+        ("assets/sample.json", entries()),
         ("evals/evals.json", {"evals": [{"prompt": YES, "expected": "a merged file"}]}),
     ],
 )
@@ -88,6 +89,14 @@ def test_other_files_are_left_alone(repo, path, content):
     repo.write(f"skills/pdf/{path}", content)
     report = repo.report("triggers")
     assert (labels(report), report["findings"]) == ([], [])
+
+
+def test_another_runners_labels_warn_and_no_labels_at_all_block(repo):
+    path = "skills/pdf/evals/trigger-cases.json"
+    repo.write(path, [{"query": YES, "kind": "positive"}])
+    assert rules_in(repo.report("triggers")) == ["query-format-unknown"]
+    repo.write(path, [{"query": YES}])
+    assert rules_in(repo.report("triggers"), "error") == ["query-unlabelled"]
 
 
 def test_one_file_serves_several_skills(repo):
