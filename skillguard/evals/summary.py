@@ -30,6 +30,9 @@ def summarise(results: Sequence[Result], live: bool) -> EvalsSection:
     completions = [each for each in map(metrics.workflow_completed, workflows) if each is not None]
     curve = metrics.depth_curve(t for r in results if _has_depth(r) for t in r.turns)
     links = Counter(broken[1].link for broken in map(first_broken_link, runs) if broken)
+    tested = Counter(
+        link for run in runs for link in {m.link for m in run.marks if m.passed is not None}
+    )
     graded = metrics.success(runs).whole
     estimated = any(mark.estimated for turn in turns for mark in turn.marks)
     return {
@@ -48,6 +51,7 @@ def summarise(results: Sequence[Result], live: bool) -> EvalsSection:
         "depth": [{"turn": n, "success": metrics.share_entry(each)} for n, each in curve.items()],
         "depth_degradation": metrics.degradation(curve),
         "first_broken_link": {link: links[link] for link in LINKS},
+        "tested_at_link": {link: tested[link] for link in LINKS},
         "graded_runs": graded,
         "jury": _jury([turn.jury for turn in turns]),
         "comparisons": list(_skill_comparisons(results)),

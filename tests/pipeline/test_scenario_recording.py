@@ -109,6 +109,9 @@ def test_a_server_change_shows_only_when_replaying_against_it(repo, tmp_path):
     assert rules_in(changed) == ["scenario-failed", "scenario-result-changed"]
     assert entry_of(changed, "count")["diagnoses"][0]["link"] == "result"
     assert repo.report("eval")["verdict"] == "go"
+    for flags, failed in (([], 0), (["--replay-on-server"], 1)):
+        checked = repo.report("check", *counter(tmp_path, step=2), *flags)
+        assert len(findings_of(checked, "scenario-failed")) == failed
     reworded = repo.report("eval", *counter(tmp_path, description="Sums."))
     assert entry_of(reworded, "count")["changed"] == ["the description of `add` changed"]
 

@@ -178,6 +178,16 @@ def test_other_peoples_files_are_never_errors(repo):
     assert [finding["path"] for finding in report["findings"]] == ["skills/c/evals/evals.json"]
 
 
+def test_a_scenario_file_without_its_marker_does_not_vanish(repo):
+    repo.write("new.yaml", ONE)
+    write_scenarios(repo, ONE)
+    plant_runs(repo.path, {"s": answers("right")})
+    repo.write("scenarios.yaml", "")
+    for arguments, path in (([], "scenarios.yaml"), (["new.yaml"], "new.yaml")):
+        (finding,) = repo.report("eval", *arguments)["findings"]
+        assert (finding["path"], "skillguard_scenarios: 1" in finding["help"]) == (path, True)
+
+
 def test_an_unrecorded_or_unjudged_scenario_blocks_only_when_strict(repo):
     write_scenarios(repo, "scenarios: [{name: s, query: q, expectations: [It is kind]}]")
     for kind in ("scenarios", "judges"):

@@ -123,6 +123,8 @@ class EvalsSection(TypedDict):
     depth_degradation: float | None
     first_broken_link: dict[Link, int]
     """How many runs broke at each link."""
+    tested_at_link: dict[Link, int]
+    """How many runs had an evaluator at each link."""
     graded_runs: int
     jury: JuryEntry | None
     comparisons: list[ComparisonEntry]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from skillguard.pipeline.workspace import Workspace
-from skillguard.read.scenarios.find import find_scenario_files, is_evals_json
+from skillguard.read.scenarios.find import find_scenario_files, is_evals_json, is_yaml
 
 
 class ScenarioFile(NamedTuple):
@@ -40,9 +40,18 @@ def scenario_files(workspace: Workspace, among: Iterable[str] | None = None) -> 
             owned = (path for path in workspace.all_files if workspace.owner(path) in named)
             among = {*among, *owned}
     paths = list(among)
-    found = find_scenario_files(workspace.tree, paths)
-    found += [path for path in paths if is_evals_json(path) and _is_beside_skill(workspace, path)]
+    found = set(find_scenario_files(workspace.tree, paths))
+    found.update(
+        path for path in paths if is_evals_json(path) and _is_beside_skill(workspace, path)
+    )
+    found.update(path for path in paths if is_yaml(path) and _is_meant_as_one(workspace, path))
     return [ScenarioFile(path, workspace.owner(path)) for path in sorted(found)]
+
+
+def _is_meant_as_one(workspace: Workspace, path: str) -> bool:
+    """Named to `eval`, or with recorded runs: without its marker it must not vanish unnoticed."""
+    named = workspace.request.command == "eval" and path in workspace.scope
+    return named or workspace.tree.lists(ScenarioFile(path, None).runs_path)
 
 
 def _is_beside_skill(workspace: Workspace, path: str) -> bool:

@@ -13,11 +13,11 @@ _SNIFFED_BYTES = 16_384
 
 def find_scenario_files(tree: Tree, paths: Iterable[str]) -> list[str]:
     """The YAML files among `paths` that carry the format's marker near their top."""
-    return [
-        path
-        for path in paths
-        if path[-5:].lower().endswith((".yaml", ".yml")) and _is_marked(tree, path)
-    ]
+    return [path for path in paths if is_yaml(path) and _is_marked(tree, path)]
+
+
+def is_yaml(path: str) -> bool:
+    return path[-5:].lower().endswith((".yaml", ".yml"))
 
 
 def is_evals_json(path: str) -> bool:

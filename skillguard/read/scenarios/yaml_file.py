@@ -2,7 +2,6 @@
 
 import json
 import posixpath
-import re
 from typing import Any, get_args
 
 from skillguard.model.finding import quoted
@@ -20,7 +19,7 @@ from skillguard.model.scenario import (
 )
 from skillguard.read.documents import read_document
 from skillguard.read.scenarios.checks import argument_checks, checks_of, text_checks
-from skillguard.read.scenarios.fields import Node
+from skillguard.read.scenarios.fields import Node, plain_key
 from skillguard.read.tree import Tree
 
 _SHARED_KEYS = ("skill", "tools", "system", "seed")
@@ -42,7 +41,7 @@ def read_scenario_file(tree: Tree, path: str, owner: str | None = None) -> list[
     """`owner` is the SKILL.md of the skill whose folder holds the file."""
     root = Node.root(read_document(tree, path))
     _check_version(root)
-    top = root.fields(_FILE_KEYS, required=[SCENARIO_MARKER])
+    top = root.fields(_FILE_KEYS)
     shared = {key: top[key] for key in _SHARED_KEYS if key in top}
     scenarios: dict[str, Scenario] = {}
     for node in _items(top, "scenarios"):
@@ -54,11 +53,14 @@ def read_scenario_file(tree: Tree, path: str, owner: str | None = None) -> list[
 
 
 def _check_version(root: Node) -> None:
-    for key, node in root.entries().items():
-        is_marker = re.sub("[- ]", "_", key.lower()) == SCENARIO_MARKER
-        if is_marker and node.count(1, 10**6) > SCENARIO_FORMAT:
-            cause = f"the file has format {node.value}, and this skillguard reads {SCENARIO_FORMAT}"
-            raise node.problem(cause, "Upgrade skillguard.")
+    entries = root.entries() if isinstance(root.value, dict) else {}
+    node = next((node for key, node in entries.items() if plain_key(key) == SCENARIO_MARKER), None)
+    if node is None:
+        remedy = f"Start it with the line `{SCENARIO_MARKER}: {SCENARIO_FORMAT}`."
+        raise root.problem("the file is not marked as a scenario file", remedy)
+    if node.count(1, 10**6) > SCENARIO_FORMAT:
+        cause = f"the file has format {node.value}, and this skillguard reads {SCENARIO_FORMAT}"
+        raise node.problem(cause, "Upgrade skillguard.")
 
 
 def _scenario(tree: Tree, node: Node, fields: Fields, owner: str | None) -> Scenario:

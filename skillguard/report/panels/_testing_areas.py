@@ -8,6 +8,7 @@ from skillguard.report.blocks import Panel, Paragraph
 
 if TYPE_CHECKING:
     from skillguard.model.report import Report
+    from skillguard.model.sections.servers import ServerEntry
 
 # Cheapest first, which is also the order in which each leads the next.
 _FIRST_STEPS = {
@@ -50,6 +51,10 @@ def _untested(report: Report) -> list[str]:
     ):
         tested.add("descriptions")
     servers = report.get("servers", [])
-    if not (has_tools or servers) or any(each["evidence"] != "not-tested" for each in servers):
+    if not (has_tools or servers) or any(map(_was_run, servers)):
         tested.add("server")
     return [area for area in _FIRST_STEPS if area not in tested]
+
+
+def _was_run(server: ServerEntry) -> bool:
+    return any(case["status"] != "not-run" for case in server["cases"])

@@ -36,7 +36,6 @@ _STATUSES = {
     "stale": Status("warn", "stale"),
     "known-failure": Status("warn", "known failure"),
     "not-graded": Status("unknown", "not graded"),
-    "not-recorded": Status("unknown", "not recorded"),
     "passed": Status("pass", "passed"),
 }
 
@@ -60,9 +59,10 @@ class EvalsPresenter(Presenter):
         return ["Scenarios: " + ", ".join(parts)]
 
     def suite_panels(self, report: Report) -> list[Panel]:
-        scenarios = report.get("scenarios", [])
+        # Those never recorded have their line among what is not tested.
+        scenarios = [e for e in report.get("scenarios", []) if e["status"] != "not-recorded"]
         panels = []
-        if any(entry["status"] != "not-recorded" for entry in scenarios):
+        if scenarios:
             section = report["evals"]
             failures = list(_failure_blocks(scenarios, section))
             panels += [
@@ -70,11 +70,14 @@ class EvalsPresenter(Presenter):
                 Panel("Behaviour, accuracy and conversations", list(figure_blocks(section))),
                 Panel("Where runs broke", failures),
                 Panel("Claims", list(_claim_blocks(scenarios))),
-                Panel("Comparisons", list(comparison_blocks(section))),
+                Panel("Comparisons", list(comparison_blocks(section)), _has_moved(section)),
             ]
-        elif scenarios and report["command"] == "eval":
-            panels.append(Panel("Scenarios", [_scenario_table(scenarios)]))
         return [panel for panel in (*panels, areas_panel(report)) if panel.blocks]
+
+
+def _has_moved(section: EvalsSection) -> bool:
+    against_base = (each for each in section["comparisons"] if each["against"] == "base")
+    return any(test["rose"] or test["fell"] for each in against_base for test in each["tests"][:1])
 
 
 def _scenario_table(scenarios: Sequence[ScenarioEntry]) -> Table:
@@ -86,7 +89,7 @@ def _scenario_table(scenarios: Sequence[ScenarioEntry]) -> Table:
         diagnoses = entry.get("diagnoses")
         rows.append(
             [
-                Place(entry["path"], entry["line"], entry["name"]),
+                Place(entry["path"], entry["line"], _label(entry)),
                 _STATUSES[entry["status"]],
                 success + (f" ({tally(unaided)} without the skill)" if unaided else ""),
                 f"{entry['steps']['median']:g}" if "steps" in entry else "",
@@ -94,6 +97,12 @@ def _scenario_table(scenarios: Sequence[ScenarioEntry]) -> Table:
             ]
         )
     return Table(("Scenario", "Result", "Runs that succeed", "Steps", "First broken link"), rows)
+
+
+def _label(entry: ScenarioEntry) -> str:
+    """Every skill has its own `eval-1`."""
+    folders = entry.get("skill", "").split("/")[:-1]
+    return f"{folders[-1]}: {entry['name']}" if folders else entry["name"]
 
 
 def _origins(scenarios: Sequence[ScenarioEntry], section: EvalsSection) -> Iterator[Block]:
@@ -109,14 +118,15 @@ def _origins(scenarios: Sequence[ScenarioEntry], section: EvalsSection) -> Itera
 def _failure_blocks(scenarios: Sequence[ScenarioEntry], section: EvalsSection) -> Iterator[Block]:
     if not section["graded_runs"]:
         return
-    links, reaching = [], section["graded_runs"]
-    for link in LINKS:
-        broke = section["first_broken_link"][link]
-        links.append({"name": link, "fault": LINK_FAULTS[link], "runs": reaching, "broke": broke})
-        reaching -= broke
+    broken, tested = section["first_broken_link"], section["tested_at_link"]
+    links = [
+        {"name": link, "fault": LINK_FAULTS[link], "tested": tested[link], "broke": broken[link]}
+        for link in LINKS
+    ]
+    runs = section["graded_runs"]
     items: list[Line] = [
         [
-            Place(entry["path"], each["line"], entry["name"]),
+            Place(entry["path"], each["line"], _label(entry)),
             f", {plural(each['runs'], 'run')}: ",
             Strong(LINK_FAULTS[each["link"]]),
             f" at turn {each['turn']}" if each["turn"] > 1 else "",
@@ -127,14 +137,14 @@ def _failure_blocks(scenarios: Sequence[ScenarioEntry], section: EvalsSection) -
         for entry in scenarios
         for each in entry.get("diagnoses", ())
     ]
-    yield Figure("chain", {"links": links, "whole": reaching})
+    yield Figure("chain", {"links": links, "runs": runs, "whole": runs - sum(broken.values())})
     yield Bullets(items) if items else Paragraph("No graded run broke at any link.")
 
 
 def _claim_blocks(scenarios: Sequence[ScenarioEntry]) -> Iterator[Block]:
     rows: list[list[Line]] = [
         [
-            Place(entry["path"], entry["line"], entry["name"]),
+            Place(entry["path"], entry["line"], _label(entry)),
             kind,
             Code(claim["text"][:200]),
             claim["reason"] or "the judges' verdict",
