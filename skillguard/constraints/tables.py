@@ -5,7 +5,6 @@ import re
 from skillguard.constraints.blocks import Block
 from skillguard.constraints.context import Context
 from skillguard.constraints.grammar import BRANCH, Reading, masked, read_instruction
-from skillguard.constraints.vocabulary import FINITE_VERBS
 
 _SITUATION = re.compile(
     r"\b(?:if|when|condition|situation|scenario|symptom|problem|issue|error|case|mistake|claim|"
@@ -42,7 +41,7 @@ def read_row(row: Block, context: Context) -> Reading | None:
             if reading and decides
             else None
         )
-    states = re.search(r"[<>≠=]", masked(action)) or FINITE_VERBS.intersection(action.split())
+    states = re.search(r"[<>≠=]| (?:is|are) ", masked(action))
     if states and not reading:
         return None
     condition = first if BRANCH.match(first) else f"if {first}"

@@ -61,7 +61,12 @@ def _demand(tally: Tally, progress: Progress, clear: Verdict | None) -> Verdict:
     if clear and (constraint.signals or probe.stops or not progress.cut_short_of(constraint)):
         return clear
     if not progress.condition_held(tally):
+        if tally.signal.strength == Match.EXACT:
+            return Verdict("uncovered", "estimated", reasons.ONLY_BEHAVIOUR)
         return uncovered(constraint, reasons.NO_CONDITION)
+    if tally.signal.strength == Match.EXACT:
+        reason = f"{reasons.seen(tally.signal.kind)}, in a branch that the run took"
+        return covered("estimated", reason, tally.cause, tally.signal.citation)
     if verdict := _left_out(tally, progress) if constraint.signals else _faint(tally, progress):
         return verdict
     if progress.session.incomplete:

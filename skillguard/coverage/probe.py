@@ -31,7 +31,7 @@ _ASIDE = re.compile(r"\([^()]*\)|(?:\be\.g\.|\bsuch as|\bso that|\bbecause|\bso 
 _EMPTY = """
 following follow always never ensure sure make also first one two use need must every still let
 include get keep like e g etc explicitly specific relevant actual based unless otherwise
-without whenever already really either yet instead rather via per x
+without whenever already really either yet instead rather via per x re don doesn isn
 """
 _MOST_TERMS = 8
 
@@ -111,6 +111,8 @@ def _probe(constraint: Constraint, others: _Others) -> Probe:
     keys = set(map(_identity, constraint.signals))
     gate = _gate(constraint)
     behaviour = _key_terms(constraint.behaviour)
+    if constraint.forbids and terms("skip omit forget").intersection(behaviour[:1]):
+        behaviour = behaviour[1:]  # "Never skip the review" is exercised by the review.
     verb = "".join(behaviour[:1])
     about_user = bool(_ABOUT_USER.match(constraint.condition))
     ignored = terms("user human partner ask want say request" if about_user else "done finish seem")

@@ -13,6 +13,7 @@ NO_SITUATION = "no occasion to break it arose"
 CANNOT_TELL = "cannot tell: the trace leaves out some content"
 ONLY_CONDITION = "its condition seems to have arisen, but the behaviour was not seen"
 UNREAD = "the agent never opened this file"
+ONLY_BEHAVIOUR = "the behaviour was seen, but not its condition"
 OUTDATED = "the trace is older than this wording"
 
 _SEEN = {
@@ -40,6 +41,6 @@ def violated(grade: Grade, reason: str, *citations: Citation | None) -> Verdict:
 
 
 def uncovered(constraint: Constraint, reason: str) -> Verdict:
-    """That something exact is absent is measured. That a condition in prose is, is not."""
-    exact = constraint.signals and reason in (NOT_SEEN, NO_SITUATION)
+    """That something exact is absent is measured."""
+    exact = constraint.signals and reason != CANNOT_TELL
     return Verdict("uncovered", "measured" if exact else "estimated", reason)

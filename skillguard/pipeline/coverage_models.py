@@ -27,11 +27,13 @@ class SecondTier(ExitStack):
     """Does nothing for a skill with no recording, unless models are live."""
 
     def __init__(
-        self, workspace: Workspace, models: Models | None, findings: list[Finding]
+        self, workspace: Workspace, models: Models | None, findings: list[Finding], usual: bool
     ) -> None:
+        """`usual` says that the traces are those beside the skills, which a recording is for."""
         super().__init__()
         self._workspace = workspace
         self._models = models
+        self._usual = usual
         self._findings = findings
         self._askers: dict[str, list[Asker]] = {}
         self._digests: dict[tuple[str, str], Digest] = {}
@@ -84,7 +86,9 @@ class SecondTier(ExitStack):
         from skillguard.clients.models import Models
 
         try:
-            return self.enter_context((self._models or Models()).open(tree, path, prune=True))
+            return self.enter_context(
+                (self._models or Models()).open(tree, path, prune=self._usual)
+            )
         except BadFile as problem:
             self._findings.append(invalid_file(problem, skill.path))
             return []
@@ -103,7 +107,8 @@ class SecondTier(ExitStack):
         return answers
 
     def _note_stale(self, skill: str) -> None:
-        if skill not in self._stale and not (self._models and self._models.dry_run):
+        counting = self._models and self._models.dry_run
+        if self._usual and skill not in self._stale and not counting:
             self._stale.add(skill)
             path = self._workspace.skill(skill).file(RECORDING)
             message = "the skill or its traces changed since these answers were recorded"

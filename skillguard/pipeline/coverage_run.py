@@ -38,7 +38,7 @@ class CoverageRun:
         self.findings: list[Finding] = []
         self.sections: dict[str, CoverageSection] = {}
         self._extractions: dict[str, Extraction] = {}
-        self._tier = SecondTier(workspace, options.models, self.findings)
+        self._tier = SecondTier(workspace, options.models, self.findings, not options.traces)
         self._in_scope = frozenset(workspace.skill_paths)
 
     def measurement(self) -> Measurement:

@@ -30,9 +30,9 @@ def model(event=3):
     return answer
 
 
-def record(repo, script):
+def record(repo, script, *flags):
     with ModelServer(script) as server:
-        assert repo.run("coverage", "--record", *server.flags("openai")).status == 0
+        assert repo.run("coverage", "--record", *flags, *server.flags("openai")).status == 0
     return server.requests
 
 
@@ -63,3 +63,10 @@ def test_a_changed_trace_makes_the_recording_stale(repo):
     report = repo.report("coverage")
     assert rules_in(report) == ["coverage-recording-stale"]
     assert entry_for(coverage_of(report), "Disclose")["judged_by"] == "rules"
+
+
+def test_recording_a_named_trace_keeps_the_answers_for_the_others(repo):
+    record(deploy_repo(repo, *RUN, body=BODY), model())
+    other = repo.write("other.jsonl", trace(*RUN[:2], says("Built.")))
+    record(repo, model(), "--traces", other)
+    assert entry_for(coverage_of(repo.report("coverage")), "Disclose")["judged_by"] == "model"
