@@ -39,6 +39,13 @@ FIXED = {
     "wordy markers": "Invoke this whenever circumstances warrant it. It cannot anticipate every "
     "conceivable eventuality, and does not cater for unorthodox demands. It returns whatever is "
     "deemed fitting. Each argument carries its customary significance.",
+    "about itself": "This tool is part of the server and is available at all times. It was written "
+    "by the team and is kept up to date. It should be suitable for beginners and experts alike.",
+    "support notice": "If you encounter any issues, please contact our support team. We value your "
+    "feedback and are constantly working to improve the product for our customers.",
+    "rubric headings": "When to use: whenever relevant. When not to use: when irrelevant. "
+    "Limitations: does not return what it cannot return. Parameters: each has a type, a meaning, "
+    "an effect and a default. Returns: data in JSON format.",
     "one word": "very " * 60,
     "noise": "asdf qwer zxcv hjkl uiop. Xyzzy plugh frobnicate wibble wobble flob.",
     "Chinese": "这是一个非常强大且实用的工具。适用于各种场景，"

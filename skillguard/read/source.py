@@ -44,7 +44,7 @@ _SKIPPED_NAME_PARTS = (
     ".min.",
     ".bundle.",
 )
-_PYTHON_SIGNS = (".tool", "Tool", "_tool", "@tool")
+_PYTHON_SIGNS = (".tool", "Tool", "_tool", "@tool", "inputSchema")
 _SCRIPT_SDKS = ("@modelcontextprotocol/", "fastmcp", "mcp-framework", "mcp-nest", "mcp-handler")
 _SCRIPT_SIGNS = (*_SCRIPT_SDKS, "registerTool", "inputSchema", "McpServer")
 _sources: WeakKeyDictionary[Tree, dict[str, Source]] = WeakKeyDictionary()

@@ -15,8 +15,10 @@ if TYPE_CHECKING:
     from skillguard.pipeline.change import Change
     from skillguard.pipeline.tools.survey import Survey
     from skillguard.pipeline.workspace import Workspace
+    from skillguard.read.tools.finder import Found
 
-_CANDIDATES = (".json", ".yaml", ".yml", ".py", "ts", "js", ".tsx", ".jsx")
+_SCRIPTS = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+_CANDIDATES = (".json", ".yaml", ".yml", ".py", *_SCRIPTS)
 _PROMPT_NAMES = ("system-prompt", "system_prompt", "systemprompt", "system.prompt")
 
 
@@ -52,13 +54,12 @@ class ToolsStage(Stage):
         result = result._replace(base_findings=[*result.base_findings, *base_faults])
         return self._finish(change.head, result, faults)
 
-    def _named(self, workspace: Workspace) -> list[str]:
-        if not self._asked:
-            return []
-        return [p for p in workspace.files if p in workspace.scope and not _is_prompt(p)]
+    def _named(self, workspace: Workspace) -> set[str]:
+        named = workspace.scope.intersection(workspace.files) if self._asked else ()
+        return {path for path in named if not _is_prompt(path)}
 
     def _survey(
-        self, workspace: Workspace, files: Sequence[str], named: Sequence[str], always: bool = False
+        self, workspace: Workspace, files: Sequence[str], named: set[str], always: bool = False
     ) -> tuple[Survey | None, list[Finding]]:
         paths = [path for path in files if path.lower().endswith(_CANDIDATES) or path in named]
         prompted = self._prompts or any(map(_is_prompt, files)) or _lists_prompt(workspace, files)
@@ -68,17 +69,7 @@ class ToolsStage(Stage):
 
         finder = ToolFinder(workspace.tree)
         found = {path: finder.read(path, path in named) for path in paths}
-        faults = [
-            # Source that this Python cannot parse may be fine on the one that runs it.
-            invalid_file(problem)._replace(severity="warning" if lenient else "error")
-            for path, each in found.items()
-            for problem in each.problems
-            for lenient in [path.endswith(".py") and path not in named]
-        ]
-        if empty := [path for path in named if path in found and not any(found[path])]:
-            from skillguard.rules.tools.description import NO_TOOLS
-
-            faults += [NO_TOOLS.at(p, 1, "the file holds no tool definitions") for p in empty]
+        faults = [f for path in found for f in _faults(path, found[path], path in named)]
         holders = [path for path, each in found.items() if each.tools]
         if not (holders or prompted or always):
             return None, faults
@@ -100,6 +91,17 @@ class ToolsStage(Stage):
             paths = ", ".join(finding.path for finding in empty[:5])
             raise CannotRun(f"no tool definitions were found in {paths}", empty[0].help)
         return result._replace(findings=findings, sections={"tools": [], **result.sections})
+
+
+def _faults(path: str, found: Found, named: bool) -> list[Finding]:
+    if named and not any(found):
+        from skillguard.rules.tools.description import NO_TOOLS
+
+        return [NO_TOOLS.at(path, 1, "the file holds no tool definitions")]
+    # Source that this Python cannot parse may be fine on the one that runs it.
+    lenient = path.endswith(".py") and not named
+    findings = map(invalid_file, found.problems)
+    return [each._replace(severity="warning") if lenient else each for each in findings]
 
 
 def _is_prompt(path: str) -> bool:

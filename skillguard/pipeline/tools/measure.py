@@ -37,8 +37,9 @@ def measure_both(head: Survey, base: Survey, head_path: Callable[[str], str]) ->
         entry["change"] = "added"
         if before := earlier.get(id(twins.get(id(assessment.tool)))):
             entry["change"] = "unchanged" if _same_definition(assessment, before) else "changed"
-            if bool(comparable(assessment, before)[0].jury) == bool(assessment.jury):
-                entry["base_scores"] = dict(comparable(assessment, before)[1].scores)
+            now, then = comparable(assessment, before)
+            if now.jury is assessment.jury:
+                entry["base_scores"] = dict(then.scores)
             drops += filter(None, [regression(assessment, before, min_score)])
         entries.append(entry)
     sections = _sections(head, entries)

@@ -14,6 +14,7 @@ from skillguard.report.blocks import (
     Panel,
     Paragraph,
     Place,
+    Span,
     Status,
     Strong,
     Table,
@@ -80,7 +81,7 @@ def _changes(report: Report, changed: Sequence[ToolEntry]) -> list[Block]:
 def _table(tools: Sequence[ToolEntry]) -> Table:
     """Drops first, then the weakest."""
     ranked = sorted(tools, key=lambda tool: (not _drops(tool), -len(tool["smells"])))
-    rows = [
+    rows: list[list[Line]] = [
         [
             [Place(tool["path"], tool["line"], tool["name"]), " (new)" * _is_added(tool)],
             *(_cell(tool, component) for component in _COLUMNS),
@@ -88,7 +89,7 @@ def _table(tools: Sequence[ToolEntry]) -> Table:
         ]
         for tool in ranked
     ]
-    return Table(("Tool", *_COLUMNS.values(), "Evidence"), rows)  # type: ignore[arg-type]
+    return Table(("Tool", *_COLUMNS.values(), "Evidence"), rows)
 
 
 def _is_added(tool: ToolEntry) -> bool:
@@ -131,8 +132,7 @@ def _notes(report: Report) -> list[Block]:
 def _reasons(tool: ToolEntry) -> Panel:
     items: list[Line] = []
     for name, component in tool["components"].items():
-        line: Line = [Strong(f"{name} {tool['scores'][name]}")]
-        assert isinstance(line, list)
+        line: list[Span] = [Strong(f"{name} {tool['scores'][name]}")]
         if name not in ("examples", "length"):
             line += [
                 span for words in component["earned_by"][:1] for span in (" for ", Code(words))

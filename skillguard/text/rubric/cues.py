@@ -32,7 +32,8 @@ LIMIT = _any(
     r"\b(?:only|cannot|can ?not|can't|won't|never|unsupported|unable|except|excludes?|excluding"
     r"|omits?|ignores?|skips?|requires|irreversible|permanently|overwrites?|truncated?|expires?)\b",
     r"\b(?:does|do|will|is|are|may|might|must|has|have)(?: not|n't)\b|\bno (?:more|support|longer)",
-    r"\b(?:at most|up to \d+|max(?:imum)?|limit(?:ed|s)?|capped|restricted|timeout|times out)\b",
+    r"\b(?:at most|up to \d+|max(?:imum)?"
+    r"|limit(?:ed|s)?|capped|restricted|timeout|times out)\b",
     r"\b(?:fails?|must (?:be|have|already|exist)|rate.limit|not (?:included|returned|supported))",
     r"\b(?:be careful|with caution|warning|an error (?:if|when)|(?:older|larger|longer|more) than)\b",
     r"\b(?:is|are) (?:rejected|refused|dropped|ignored|skipped|excluded|omitted)\b",
@@ -55,8 +56,8 @@ NAMED_PARAMETER = _any(
 NO_PARAMETERS = _any(r"\b(?:no|without) (?:input |further )?(?:parameters|arguments|inputs?)\b")
 EXAMPLE = _any(r"\b(?:for example|examples?:|e\.g\.)|例如")
 FIGURE = _any(
-    r"\b\d[\d,.]{0,12} ?(?:[kmg]i?b|ms|s|%|seconds?|minutes?|hours?|days?|results?|items?|lines?|words?"
-    r"|rows?|characters?|requests?|calls?|entries)\b",
+    r"\b\d[\d,.]{0,12} ?(?:[kmg]i?b|ms|s|%|seconds?|minutes?|hours?|days?|results?|items?|lines?"
+    r"|words?|rows?|characters?|requests?|calls?|entries)\b",
     r"\b(?:at most|up to|max(?:imum)?(?: of)?|limited to|capped at|than) \d",
 )
 IDENTIFIER = re.compile(r"\b[a-z]+_[a-z]\w*|\b[a-z]{2,}[A-Z][a-z]\w*|`[^`\s]{2,60}`")

@@ -5,9 +5,9 @@ from skillguard.text.rubric.score import Scale
 SCALES = {
     "purpose": Scale(
         {
-            "facts": 3.52,
+            "facts": 3.53,
         },
-        (0.89, 3.43, 5.76, 8.86),
+        (0.89, 3.44, 5.77, 8.74),
     ),
     "guidelines": Scale(
         {
@@ -15,7 +15,7 @@ SCALES = {
             "boundaries": 1.24,
             "prose_facts": 2.33,
         },
-        (2.66, 3.76, 6.33, 9.36),
+        (2.7, 3.76, 6.33, 9.36),
     ),
     "limitations": Scale(
         {
@@ -23,7 +23,7 @@ SCALES = {
             "facts": 0.42,
             "prose_facts": 1.33,
         },
-        (2.1, 2.67, 5.05, 8.48),
+        (2.13, 2.67, 5.05, 8.48),
     ),
     "parameters": Scale(
         {
@@ -35,15 +35,15 @@ SCALES = {
     ),
     "examples": Scale(
         {
-            "prose_size": 2.62,
+            "prose_size": 2.47,
         },
-        (12.26, 13.1, 15.62, 18.27),
+        (11.62, 12.41, 14.73, 17.22),
     ),
     "length": Scale(
         {
-            "size": 2.84,
-            "prose_facts": 1.51,
+            "size": 2.88,
+            "prose_facts": 1.46,
         },
-        (12.91, 17.13, 19.88, 22.55),
+        (13.07, 17.05, 20.0, 22.68),
     ),
 }

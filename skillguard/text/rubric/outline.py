@@ -22,6 +22,7 @@ _SECTIONS: tuple[tuple[Section, re.Pattern[str]], ...] = tuple(
         ("usage", r"usage|guid"),
     )
 )
+_OPEN = ("", "other", "usage", "limits")
 _INLINE_HEADING = re.compile(
     r"(?<=\S) +(?=(?:Args|Arguments|Parameters|Returns|Raises|Limitations|Examples?):)"
 )
@@ -85,7 +86,7 @@ def _items(description: str) -> Iterator[tuple[Section, str, str]]:
         for piece in _INLINE_ENTRY.split(text) if label and section == "parameters" else [text]:
             entry = _ENTRY.match(piece)
             listed = section == "parameters" or piece.startswith((":param", "@param"))
-            if entry and (listed or (entry[2] and section != "returns")):
+            if entry and (listed or (entry[2] and "=" not in entry[2] and section in _OPEN)):
                 yield "parameters", entry[1], piece
             elif piece:
                 yield section, "", piece

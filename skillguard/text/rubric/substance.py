@@ -23,7 +23,8 @@ Worth = Literal["fact", "likely", "support", "padding"]
 
 _OBJECT_REACH = 5
 _OF_THE_TOOL = re.compile(
-    r"(?i)(?:it|this tool|does not|cannot|only|not for|returns|requires|fails"
+    r"(?i)(?:(?:it|this tool) )?(?:(?:does|will|is) not|doesn't|cannot|only|not for|returns"
+    r"|requires|fails"
     r"|(?:do not |never )?(?:use|call) (?:this|it|when|for))\b"
 )
 # The endings of roots, which have lost a final e or y.
@@ -65,7 +66,7 @@ def _is_particular(text: str, new: set[str]) -> bool:
     """Said of the tool itself, and about real things, though none that came up before."""
     if has_ideographs(text):
         return len(new) > 3
-    if not _OF_THE_TOOL.match(text):
+    if not _OF_THE_TOOL.match(text) or not PRAISE.isdisjoint(terms(text)):
         return False
     tangible = {term for term in new if not _ABSTRACT.search(term)}
     return bool(new & CONCRETE) or 2 * len(tangible) >= max(4, len(set(terms(text))))

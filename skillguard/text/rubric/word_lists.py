@@ -38,54 +38,54 @@ vital welcome wise wonderful world worth
 GENERAL = """
 ability able absolute accept accomplish accord accordingly achieve act action activity actual
 actually adapt addition additional adequate adipiscing adjust advice advisable advise affect agent
-ai aim aliqua aliquip allow alternative amet amount answer anticipate appear applicability
+ai aim alike aliqua aliquip allow alternative amet amount answer anticipate appear applicability
 applicable application apply appreciate approach appropriate arbitrary arg argument arise array ask
 aspect assist assistance assistant assume attempt atypical aute available avoid aware back bar based
-basic basically basis baz become begin behalf behave behavior behaviour believe big bit blah bool
-boolean bound boundary bring broad build built call caller came capability carefully carry case
-cause caution caveat certain challenge change check choose chosen cillum circumstance class clear
-come commodo common compatible complete complex component conceivable concern condition configurable
-configuration configure consectetur consequat consequence consider consideration consist constraint
-consult contain context contingency continue continuous control convention core correct
-corresponding course cover create criteria criterion current custom customizable customize daily
-data day deal decide decision deem default define definitely deliver demand depend describe
-description design desire detail determine develop developer development differ difference different
-direct disallow disclaimer discretion diverse documentation dolor dolore done due duis ea edge
-effect eiusmod element elit employ enable encounter encourage end enim enough ensure entire
-environment equal error especially esse essentially et eu eventuality evolve ex exact example except
-exception exclude execute execution exercitation exist expect explain explanation explicit extent
-extra facilitate fact factor fail failure fair false familiar far fashion feature feedback feel
-field filler final find fine fit float follow foo forget form format forward found free frequent
-fugiat fulfil fulfill full fully function functional fundamental further future gave general
-generally generic get give given go goal goes got guarantee guidance guide guideline hand handle
-happen hard help hope idea imaginable implement implementation implicit importance important
+basic basically basis baz become begin beginner behalf behave behavior behaviour believe big bit
+blah bool boolean bound boundary bring broad build built call caller came capability carefully carry
+case cause caution caveat certain challenge change check choose chosen cillum circumstance class
+clear come commodo common compatible complete complex component conceivable concern condition
+configurable configuration configure consectetur consequat consequence consider consideration
+consist constraint consult contain context contingency continue continuous control convention core
+correct corresponding course cover create criteria criterion current custom customizable customize
+daily data day deal decide decision deem default define definitely deliver demand depend describe
+description design desire detail determine develop developer development dict dictionary differ
+difference different direct disallow disclaimer discretion diverse documentation dolor dolore done
+due duis ea edge effect eiusmod element elit employ enable encounter encourage end enim enough
+ensure entire environment equal error especially esse essentially et eu eventuality evolve ex exact
+example except exception exclude execute execution exercitation exist expect explain explanation
+explicit extent extra facilitate fact factor fail failure fair false familiar far fashion feature
+feedback feel field filler final find fine fit float follow foo forget form format forward found
+free frequent fugiat fulfil fulfill full fully function functional fundamental further future gave
+general generally generic get give given go goal goes got guarantee guidance guide guideline hand
+handle happen hard help hope idea imaginable implement implementation implicit importance important
 inappropriate incididunt include incorrect indicate individual influence info inform information
 input insight instance instruction int integer integrate integration intend intent interact interest
 invalid invocation invoke involve ipsum irregular irrelevant irure item json judgement judgment keep
 kept key kind know known labore laboris large later learn level life like likely limit limitation
 list little long look lorem made magna main maintain major make mandatory manner matter max maximum
 mcp mean meaning meant meet mention method min minim minimal minimum miscellaneous model moment
-multiple nature necessarily necessary need new nisi nominal normal nostrud notable note notice nulla
-number numerous object objective obtain obvious occasion occasional occur offer ok okay operate
-operation opportunity optimize option optional ordinary outcome output outside overall overview
-padding param parameter pariatur part particular pass people perform person pertain pertinent place
-placeholder play point possibility possible possibly potential practical practice precaution
-predictable prefer preference prerequisite present pretty previous primarily primary principle prior
-problem procedure proceed process produce proper provide provider prudent purpose put question quis
-range rare read ready real really reason reasonable receive recommend refer reference regard regular
-relate relevant rely remain remember reprehenderit represent request require requirement resort
-respect respective respectively respond response restrict restriction result return right role
-routine run safe said sample satisfy say scenario schema scope section sed see seek seem sense
-sensible sentence serve server service set setting short show side significant similar single sit
-situation small sort special specific specification specify standard start state stay step str
-string structure stuff subject success successful sufficient suit suitable supply support suppose
-sure system take taken task tbd team technical technique technology tell tempor tend term test text
-thing think thought time timely tip today todo tool toolkit toolset total true truly try type
-typical ullamco unavailable uncommon undefined understand understood unexpected unforeseen unknown
-unlimited unnecessary unneeded unrelated unrestricted unspecified unsuitable unsupported unusual
-usable usage use used user using usual ut utility utilize valid value variable variety various vary
-velit veniam verify view voluptate want warning warrant way went whatsoever whole wide wish word
-work workflow worry worthwhile written wrong yield
+multiple nature necessarily necessary need new nisi nominal normal nostrud notable note notice
+novice nulla number numerous object objective obtain obvious occasion occasional occur offer ok okay
+operate operation opportunity optimize option optional ordinary outcome output outside overall
+overview padding param parameter pariatur part particular pass people perform person pertain
+pertinent place placeholder play point possibility possible possibly potential practical practice
+precaution predictable prefer preference prerequisite present pretty previous primarily primary
+principle prior problem procedure proceed process produce proper provide provider prudent purpose
+put question quis range rare read ready real really reason reasonable receive recommend refer
+reference regard regular relate relevant rely remain remember reprehenderit represent request
+require requirement resort respect respective respectively respond response restrict restriction
+result return right role routine run safe said sample satisfy say scenario schema scope section sed
+see seek seem sense sensible sentence serve server service set setting short show side significant
+similar single sit situation small sort special specific specification specify standard start state
+stay step str string structure stuff subject success successful sufficient suit suitable supply
+support suppose sure system take taken task tbd team technical technique technology tell tempor tend
+term test text thing think thought time timely tip today todo tool toolkit toolset total true truly
+try type typical ullamco unavailable uncommon undefined understand understood unexpected unforeseen
+unknown unlimited unnecessary unneeded unrelated unrestricted unspecified unsuitable unsupported
+unusual usable usage use used user using usual ut utility utilize valid value variable variety
+various vary velit veniam verify view voluptate want warning warrant way went whatsoever whole wide
+wish word work workflow worry worthwhile written wrong yield
 """
 
 # What a summary says that a tool does.
