@@ -1,0 +1,1 @@
+"""Running `skillguard criteria`."""

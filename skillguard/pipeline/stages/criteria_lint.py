@@ -1,0 +1,62 @@
+"""The static checks of criteria and .feature files. The hooks run them too."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from skillguard.model.measurement import Measurement
+from skillguard.pipeline.stages import Stage
+
+if TYPE_CHECKING:
+    from skillguard.model.finding import Finding
+    from skillguard.pipeline.change import Change
+    from skillguard.pipeline.workspace import Workspace
+
+CRITERIA_NAMES = ("criteria.yaml", "criteria.yml", "criteria.json")
+_LINTED = (*CRITERIA_NAMES, ".feature")
+
+
+class CriteriaLintStage(Stage):
+    shardable = True
+
+    def measure(self, workspace: Workspace) -> Measurement:
+        return Measurement(_lint(workspace, _paths(workspace)))
+
+    def measure_change(self, change: Change) -> Measurement:
+        head, base = change.head, change.base
+        paths = _paths(head)
+        everything = head.settings.text != base.settings.text
+        touched = set(paths) if everything else change.changed.intersection(paths)
+        old = _lint(head, [path for path in paths if path not in touched])
+        origins = sorted(filter(None, map(change.base_path, touched)))
+        return Measurement(
+            [*old, *_lint(head, sorted(touched))], base_findings=[*old, *_lint(base, origins)]
+        )
+
+
+def with_ending(paths: Iterable[str], endings: tuple[str, ...]) -> list[str]:
+    return [path for path in paths if path.lower().endswith(endings)]
+
+
+def named_data_files(workspace: Workspace) -> list[str]:
+    """Handed to `criteria` by name, a criteria file may be called anything."""
+    named = sorted(workspace.scope) if workspace.request.command == "criteria" else ()
+    return list(filter(workspace.tree.lists, with_ending(named, (".yaml", ".yml", ".json"))))
+
+
+def _paths(workspace: Workspace) -> list[str]:
+    found = with_ending(workspace.all_files, _LINTED)
+    paths = {*filter(workspace.in_scope, found), *named_data_files(workspace)}
+    return sorted(filter(workspace.in_shard, paths))
+
+
+def _lint(workspace: Workspace, paths: list[str]) -> list[Finding]:
+    if not paths:
+        return []
+    from skillguard.pipeline.criteria.linting import lint_file
+
+    return [finding for path in paths for finding in lint_file(workspace, path)]
+
+
+STAGE = CriteriaLintStage()

@@ -1,0 +1,1 @@
+"""Criteria files, Gherkin, and the documents that requirements come from."""
