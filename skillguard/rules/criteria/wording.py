@@ -78,7 +78,8 @@ _FORM = """fill enter type input select choose pick check uncheck tick set speci
 _SUBMIT = "submit click press tap hit save confirm send apply"
 _OTHER = """log sign open close create delete remove add edit update change rename export import
     download upload navigate go visit search filter sort refresh reload restart cancel approve
-    reject invite share pay buy checkout register publish print view run call reset archive assign"""
+    reject invite share pay buy checkout register publish print view run call reset archive
+    assign"""
 _ACTIONS = {
     form: kind
     for kind, verbs in (("form", _FORM), ("submit", _SUBMIT), ("other", _OTHER))

@@ -1,0 +1,87 @@
+"""Finds the documents that state requirements, and reads them."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+
+from skillguard.model.problems import BadFile
+from skillguard.model.requirement import Requirement
+from skillguard.pipeline.workspace import Workspace
+from skillguard.read.criteria.identity import hash_of
+
+_DATA = (".json", ".yaml", ".yml")
+_PROSE = (".md", ".markdown", ".mdx", ".txt", ".text", ".rst", "")
+# Not requirements.txt, which is pip's.
+_LIKELY = re.compile(
+    r"(?:^|[/._-])(?:(?:requirements|prd|srs|user[-_]stories)\.(?:md|markdown)"
+    r"|(?:openapi|swagger)\.(?:json|ya?ml))$|(?:^|/)(?:requirements|prds?)/[^/]+\.md$",
+    re.IGNORECASE,
+)
+
+
+def likely_documents(workspace: Workspace) -> list[str]:
+    """Going by their names. A skill's own files are its reference material."""
+    return [path for path in workspace.files if _LIKELY.search(path) and not workspace.owner(path)]
+
+
+def named_documents(workspace: Workspace, besides: Iterable[str]) -> list[str]:
+    """The files that the user named, other than `besides`."""
+    return sorted(filter(workspace.tree.lists, workspace.scope.difference(besides)))
+
+
+def is_skill(workspace: Workspace, path: str) -> bool:
+    return workspace.owner(path) == path
+
+
+def read_requirements(workspace: Workspace, path: str) -> list[Requirement]:
+    """Raises BadFile."""
+    if is_skill(workspace, path):
+        return _of_skill(workspace, path)
+    suffix = posixpath.splitext(path)[1].lower()
+    if suffix in _DATA:
+        from skillguard.read.criteria.openapi import read_openapi
+        from skillguard.read.documents import read_document
+
+        return read_openapi(read_document(workspace.tree, path))
+    if suffix not in _PROSE:
+        raise BadFile(
+            path,
+            "requirements cannot be read from this kind of file",
+            "Save it as Markdown or plain text, or give OpenAPI or a SKILL.md.",
+        )
+    from skillguard.read.criteria.prose import read_prose
+
+    return read_prose(workspace.tree.read_text(path), path)
+
+
+def _of_skill(workspace: Workspace, path: str) -> list[Requirement]:
+    from skillguard.constraints.extract import extract_constraints
+    from skillguard.coverage.targeted_cases import targeted_case
+
+    workspace.tree.read_text(path)  # An unreadable skill must not look like one that asks nothing.
+    skill = workspace.skill(path)
+    return [
+        Requirement(
+            id=constraint.id,
+            document=path,
+            path=constraint.path,
+            line=constraint.line,
+            text=(text := _stated(constraint.text, constraint.kind, constraint.behaviour)),
+            hash=hash_of(text),
+            type="requirement",
+            confidence=0.8 if constraint.kind == "prose" else 1.0,
+            version=str(skill.metadata.get("version") or "").strip(),
+            heading=skill.name,
+            context=f"The skill {skill.name}: {skill.description}",
+            constraint=constraint,
+            request=" ".join(targeted_case(skill, constraint, ())["prompt"].split()),
+        )
+        for constraint in extract_constraints(workspace.tree, skill).constraints
+    ]
+
+
+def _stated(text: str, kind: str, behaviour: str) -> str:
+    """Out of its list, a MUST NOT item would read as an order, and a section as a bare title."""
+    if kind == "output":
+        return behaviour[:1].upper() + behaviour[1:]
+    return f"MUST NOT: {text}" if kind == "must-not" else text
