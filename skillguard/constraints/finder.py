@@ -27,6 +27,7 @@ from skillguard.constraints.signals import fence_commands
 from skillguard.constraints.tables import read_row
 from skillguard.model.constraint import Kind
 
+_CHECKPOINT = re.compile(r"(?:checkpoint|gate|exit criteri(?:a|on))(?: \d+)?: (.+?)\.?$", re.I)
 _STEP_TITLE = re.compile(r"(?:step|phase) \w|\d+[.)] ", re.I)
 
 
@@ -79,6 +80,9 @@ def _in_prose(block: Block, context: Context) -> Iterator[Candidate]:
         if role_of(title_of(sentence.partition(":")[0])) == "background" and ":" in sentence:
             return
         reading = read_instruction(sentence)
+        if checkpoint := _CHECKPOINT.match(unmarked(sentence)):
+            reading = (reading or Reading(f"check: {checkpoint[1]}"))._replace(label="checkpoint")
+            context = context_of(block)
         if not reading and index == 0 and block.form == "item":
             reading = item_without_verb(block, sentence, context)
         if not reading or role_of(title_of(sentence)) in ("must-do", "must-not"):

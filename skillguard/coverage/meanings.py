@@ -36,7 +36,7 @@ _BY_COMMAND = (
     (r"^git (?:diff|status|log|show)", f"{_LOOKS} change commit history"),
     (r"^git add", "stage"),
     (r"^gh pr", "pull request pr github"),
-    (r"^(?:rm|rmdir) ", "delete remove clean"),
+    (r"^(?:rm|rmdir) ", "delete remove clean file directory folder"),
     (r"^mkdir ", "create directory folder"),
     (r"^(?:curl|wget) ", "fetch download request"),
 )

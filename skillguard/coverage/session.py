@@ -8,6 +8,7 @@ from skillguard.coverage.moments import Moment
 from skillguard.coverage.probe import Probe
 from skillguard.coverage.tally import Sighting, Tally
 from skillguard.model.constraint import Citation
+from skillguard.model.trace import Event
 
 _OPEN_CALLS = 64
 _SHORT_ANSWER = 400
@@ -66,7 +67,9 @@ class Session:
         if event.kind == "call":
             self.answer, self.gave_up = None, event.status == "error"
             self.unread = {p for p in self.unread if p.rpartition("/")[2] not in moment.text}
-            self._open_calls[event.call_id] = moment
+            # Not the call itself, whose arguments may be a whole file.
+            slim = Moment(Event("call"), moment.citation, moment.content, moment.meaning)
+            self._open_calls[event.call_id] = slim
             if len(self._open_calls) > _OPEN_CALLS:
                 self._open_calls.popitem(last=False)
         elif event.kind == "result" and event.status == "error":
@@ -89,7 +92,8 @@ class Session:
         if moment.event.kind == "call" or not probe.needs_call or probe.constraint.forbids:
             self._see_words(tally, moment.content, moment.meaning, moment)
         if probe.constraint.forbids and moment.runs and not moment.produced:
-            found = len(probe.behaviour & moment.content)
+            named = probe.behaviour & moment.content
+            found = len(named | (probe.behaviour & moment.meaning)) if named else 0
             tally.deed = self._stronger(tally.deed, found, probe.behaviour, moment)
 
     def _see_words(

@@ -118,7 +118,7 @@ def gate_coverage(
     constraints = section["constraints"]
     for entry in (entry for entry in constraints if entry["violated"]):
         cited = "".join(f" ({c['trace']}:{c['line']})" for c in entry["citations"][-1:])
-        fault = "is forbidden" if entry["kind"] == "must-not" else "was not followed"
+        fault = "is a prohibition that was broken" if entry["forbids"] else "was not followed"
         yield CONSTRAINT_VIOLATED.at(
             entry["path"],
             entry["line"],

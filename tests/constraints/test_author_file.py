@@ -100,3 +100,10 @@ def test_the_schema_accepts_the_example_and_knows_every_key():
     assert {"id", "text", *SCHEMA["$defs"]["definition"]["properties"]} == set(KEYS["add"])
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"add": [{"text": "a", "comand": "b"}]}, SCHEMA)
+
+
+def test_the_file_in_the_manual_is_read(repo):
+    manual = (PROJECT / "docs/coverage.md").read_text(encoding="utf-8")
+    report = report_with(repo, manual.partition("```yaml\n")[2].partition("```")[0])
+    assert not findings_of(report, "file-invalid")
+    assert entry_for(coverage_of(report), "production database")["forbids"]

@@ -18,6 +18,7 @@ from tests.coverage_support import DEPLOY, constraints_in, extracted
         ("### MUST NOT DO\n- Log passwords", "must-not", "always → must not: log passwords"),
         ("**Never:**\n- Skip the review", "must-not", "always → must not: skip the review"),
         ("1. List the form's fields.", "step", "always → must: list the form's fields"),
+        ("**Checkpoint:** CI is green.", "checkpoint", "always → must: check: CI is green"),
         ("- [ ] Links resolve", "checkpoint", "always → must: check: Links resolve"),
         ("If it is locked, ask for the key.", "branch", "if it is locked → must: ask for the key"),
         ("Add a banner when it is a draft.", "branch", "when it is a draft → must: add a banner"),

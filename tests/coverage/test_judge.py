@@ -154,6 +154,11 @@ def test_a_qualified_prohibition_allows_what_it_excepts(judge):
     assert (verdict.status, verdict.evidence) == ("violated", "estimated")
 
 
+def test_a_prohibition_in_prose_is_not_covered_by_breaking_it(judge):
+    (verdict,) = judge("Never delete the backups directory.", load(), shell("rm -r backups/"))
+    assert (verdict.status, verdict.evidence) == ("violated", "estimated")
+
+
 def test_forbidden_words_are_a_breach_unless_only_named(judge):
     work = says("Supplier prices compared.")
     assert judge(PROSE, load(), says("Great question! Let me see."))[3].status == "violated"

@@ -177,6 +177,8 @@ def _row(entry: ConstraintEntry, folder: str) -> list[Line]:
     elif evidence:
         evidence.append(entry["reason"])
     label = {"must-not": "MUST NOT: ", "output": "Section: "}.get(entry["kind"], "")
+    if entry["text"].lower().startswith(("never", "do not", "don't", "avoid")):
+        label = ""
     place = _place(entry["path"], entry["line"], folder)
     return [place, Code(_short(label + entry["text"])), verdict, evidence or Code(entry["id"])]
 
