@@ -24,7 +24,8 @@ def test_register_tool_with_zod_and_constants_from_other_files(tmp_path):
         "src/texts/all.ts": r"""
             export enum NAMES { get = "get_order" }
             const CAP = 5 as const;
-            export const describe = (thing: string) => [`Gets an ${thing}.`, "It\'s " + CAP].join("\n");
+            export const describe = (thing: string) =>
+              [`Gets an ${thing}.`, "It\'s " + CAP].join("\n");
         """,
         "src/shapes.ts": """
             const Base = z.object({ id: z.string().min(1).describe("Which"), secret: z.string() });

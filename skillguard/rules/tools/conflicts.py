@@ -9,6 +9,7 @@ from skillguard.text.markdown import scan
 from skillguard.text.rubric.outline import sentences, statements
 from skillguard.text.rubric.vocabulary import meaning, mentions, spelt_out
 
+_LONGEST_SENTENCE = 1000
 _FORBIDS = re.compile(r"(?i)\b(?:never|do not|don't|must not|should not|avoid)\b")
 _DIRECTS = re.compile(r"(?i)\b(?:use|using|call|calling|invoke|run|prefer|try|start with)\b")
 _RULES_OUT = re.compile(
@@ -36,7 +37,7 @@ _CAP = re.compile(
 )
 _RETURNS = re.compile(r"(?i)\b(?:returns?|returned|gives|includes?|provides?|result|response)\b")
 _PASSES = re.compile(
-    r"(?i)[`'\"](\w+)[`'\"] (?:parameter|argument|option|flag)|\b(\w+_\w+) (?:parameter|argument)"
+    r"(?i)[`'\"](\w+)[`'\"] (?:parameter|argument|option|flag)|\b(\w{1,40}_\w{1,40}) (?:parameter|argument)"
     r"|\b(?:pass|set|with|passing|setting) `?(\w+) ?=|\b(?:pass|passing) (?:the )?`(\w+)`"
 )
 _HARMLESS = re.compile(
@@ -81,7 +82,7 @@ def instructions(text: str, tools: Sequence[Tool]) -> list[Instruction]:
         names = sorted(mentions(sentence) & by_name.keys())
         rest = sentence
         for name in sorted(names, key=len, reverse=True):
-            rest = re.sub(rf"[\w-]*{re.escape(name)}", " ", rest)
+            rest = re.sub(rf"\b(?:mcp__[\w-]{{1,60}}__)?{re.escape(name)}\b", " ", rest)
         found.append(Instruction(sentence, line, tuple(by_name[name] for name in names), rest))
     return found
 
@@ -100,7 +101,9 @@ def _prompt_sentences(text: str) -> Iterator[tuple[int, str]]:
             paragraphs.append((number, [line[item.end() :] if item else line]))
         follows = bool(line) and not line.endswith((".", "!", "?")) and not line.startswith("#")
     for number, lines in paragraphs:
-        yield from ((number, sentence) for sentence in sentences(" ".join(lines)))
+        yield from (
+            (number, sentence[:_LONGEST_SENTENCE]) for sentence in sentences(" ".join(lines))
+        )
 
 
 def find_conflicts(found: Sequence[Instruction], tools: Sequence[Tool]) -> Iterator[Conflict]:

@@ -35,7 +35,8 @@ LIMIT = _any(
     r"\b(?:at most|up to \d+|max(?:imum)?"
     r"|limit(?:ed|s)?|capped|restricted|timeout|times out)\b",
     r"\b(?:fails?|must (?:be|have|already|exist)|rate.limit|not (?:included|returned|supported))",
-    r"\b(?:be careful|with caution|warning|an error (?:if|when)|(?:older|larger|longer|more) than)\b",
+    r"\b(?:be careful|with caution|warning|an error (?:if|when))\b",
+    r"\b(?:older|larger|longer|more) than\b",
     r"\b(?:is|are) (?:rejected|refused|dropped|ignored|skipped|excluded|omitted)\b",
     r"仅|只能|只支持|不支持|不能|无法|不会|不包|最多|必须|注意|导致|限制",
 )
