@@ -37,7 +37,8 @@ _CAP = re.compile(
 )
 _RETURNS = re.compile(r"(?i)\b(?:returns?|returned|gives|includes?|provides?|result|response)\b")
 _PASSES = re.compile(
-    r"(?i)[`'\"](\w+)[`'\"] (?:parameter|argument|option|flag)|\b(\w{1,40}_\w{1,40}) (?:parameter|argument)"
+    r"(?i)[`'\"](\w+)[`'\"] (?:parameter|argument|option|flag)"
+    r"|\b(\w{1,40}_\w{1,40}) (?:parameter|argument)"
     r"|\b(?:pass|set|with|passing|setting) `?(\w+) ?=|\b(?:pass|passing) (?:the )?`(\w+)`"
 )
 _HARMLESS = re.compile(

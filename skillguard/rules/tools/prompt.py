@@ -81,7 +81,7 @@ CONFLICT_RULES = {
 }
 _NAME = r"[a-z][a-z0-9]{0,40}(?:_{1,2}[a-z0-9]{1,40}){1,8}|[a-z]{1,40}(?:[A-Z][a-z]{1,40}){1,8}"
 _CALLED = re.compile(
-    rf"(?:\b(?i:call|use|invoke|calling|using)\s(?:the\s)?[`*]{{0,2}}({_NAME})\b(?![./=:(]\w)"
+    rf"(?:\b(?i:call|use|invoke|calling)\s(?:the\s)?[`*]{{0,2}}({_NAME})\b(?![./=:(]\w)"
     rf"|\b({_NAME})[`*]{{0,2}}\stool\b|`([\w.-]{{2,80}})`\stool\b)"
     r"(?![`*]{0,2}\s(?:parameter|argument|field|variable|option|flag|format"
     r"|key|table|column|for (?:variable|function|name)))"

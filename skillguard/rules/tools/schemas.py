@@ -65,10 +65,12 @@ def _check_schema(tool: Tool, part: str, schema: Any) -> Iterator[Finding]:
             yield UNDECLARED.at(tool.path, tool.line, message, key=key)
 
 
-def _fault(schema: Any, is_input: bool, may_be_empty: bool) -> str | None:
+def _fault(schema: Any, is_input: bool, is_function: bool) -> str | None:
     if not isinstance(schema, Mapping):
         return "is not an object"
-    typed = "type" in schema or not (may_be_empty or UNKNOWN in schema)
+    if is_function and schema.get("type") == "OBJECT":
+        return None  # Gemini's own dialect, under the same key as OpenAI's.
+    typed = "type" in schema or not (is_function or UNKNOWN in schema)
     if is_input and typed and schema.get("type") != "object":
         return 'does not have `"type": "object"` at its top'
     if pointer := next(_dangling(schema), None):

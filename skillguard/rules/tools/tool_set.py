@@ -106,7 +106,7 @@ def _overlaps(tools: Sequence[Tool]) -> Iterator[Finding]:
         rivals = list(group.values())
         name = rivals[0].name.lower()
         for word in sorted(claim - _CONTRASTS) if len(claim) > 3 else ():
-            if word[:3] not in name:
+            if word[:3] not in name and word not in meaning(name):
                 rivals += by_claim.get(claim - {word}, {}).values()
         if len(rivals) > 1 and claim and len(alike := _undistinguished(rivals)) > 1:
             tool, others = alike[0], [other.name for other in alike[1:]]
