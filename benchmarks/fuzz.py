@@ -70,7 +70,7 @@ class MemoryTree(Tree):
 
 
 def mutate(data: bytes, size: int, seed: int) -> bytes:
-    """Flipping bytes seldom keeps a data file well formed, so half the time one value is swapped."""
+    """Flipped bytes seldom leave a data file well formed, so half the time a value is swapped."""
     chance = random.Random(seed)
     if chance.random() < 0.5:
         with suppress(ValueError, BadFile, IndexError, RecursionError):

@@ -12,6 +12,7 @@ from skillguard.pipeline.commit import check_commit
 from skillguard.pipeline.request import Request
 from skillguard.pipeline.static import HOOKS
 from skillguard.report.render import render
+from skillguard.text.terminal import printable
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -40,8 +41,10 @@ def _run(arguments: argparse.Namespace) -> int:
         strict=arguments.strict,
         cache=not arguments.no_cache,
     )
-    report = check_commit(arguments.hook, request)
-    if any(f["severity"] != "info" and f.get("new", True) for f in report["findings"]):
-        report["command"] = "lint"
-        write(render(report, colour=wants_colour()))
-    return exit_status(report)
+    reports = check_commit(arguments.hook, request)
+    for folder, report in reports:
+        if any(f["severity"] != "info" and f.get("new", True) for f in report["findings"]):
+            report["command"] = "lint"
+            heading = printable(f"In {folder}/:") + "\n" if folder else ""
+            write(heading + render(report, colour=wants_colour()))
+    return max(exit_status(report) for _, report in reports)

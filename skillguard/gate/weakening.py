@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from skillguard.model.finding import Finding, Rule, quoted
-from skillguard.model.settings import Settings
+from skillguard.model.settings import HouseRule, Settings
 from skillguard.model.suppression import Accepted, Suppression
 from skillguard.text.words import plural
 
@@ -53,8 +53,15 @@ def loosened_settings(
             base, head, "select", f"only {quoted(', '.join(head.select))} is selected"
         )
     for rule in base.house_rules:
-        if all(rule.id != kept.id for kept in head.house_rules):
-            yield _in_settings(base, head, "house-rules", f"the house rule `{rule.id}` is gone")
+        if not any(_is_as_strict(rule, kept) for kept in head.house_rules):
+            yield _in_settings(
+                base, head, "house-rules", f"the house rule `{rule.id}` is gone, milder or changed"
+            )
+
+
+def _is_as_strict(old: HouseRule, new: HouseRule) -> bool:
+    is_same = old == new._replace(message=old.message, help=old.help, severity=old.severity)
+    return is_same and _LEVELS.index(new.severity) >= _LEVELS.index(old.severity)
 
 
 def newly_excluded(base: Settings, head: Settings, paths: Sequence[str]) -> Iterator[Finding]:
@@ -119,6 +126,8 @@ def _levels(
             new = head.level(name, after) or rule.severity
             if _LEVELS.index(new) < _LEVELS.index(old):
                 yield f"rules.{name}", f"goes from {old} to {new}"
+            elif base.level(name, before) == "error" and not head.level(name, after):
+                yield f"rules.{name}", "is no longer an error under every profile"
 
 
 def _in_settings(base: Settings, head: Settings, key: str, message: str) -> Finding:

@@ -22,10 +22,13 @@ class Change:
         """Paths on either side whose content differs, or that were added, deleted or moved."""
         self._moves: dict[str, str] = {}
         self._read_diff()
-        scope = {*head.scope, *(old for old, new in self._moves.items() if head.in_scope(new))}
-        self.base = Workspace(self.revision, head.settings, head.request, sorted(scope))
+        self.base = Workspace(self.revision, head.settings, head.request, sorted(head.scope))
         with suppress(CannotRun):  # Mending a broken settings file must be able to merge.
             self.base.settings = load_settings(self.revision, head.request)
+        moves = (self._moves | self._moved_skills).items()
+        if moved_in := {old for old, new in moves if head.in_scope(new) or new in head.skill_paths}:
+            scope = sorted(head.scope | moved_in)
+            self.base = Workspace(self.revision, self.base.settings, head.request, scope)
 
     def head_path(self, base_path: str) -> str:
         """Where a file of the base is now, following renamed files and skill folders."""

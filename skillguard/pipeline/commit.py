@@ -14,18 +14,32 @@ from skillguard.pipeline.scope import relative_to
 from skillguard.pipeline.static import static_stages
 from skillguard.pipeline.workspace import Workspace, load_settings
 from skillguard.read.git import GitFailed, git_fields
-from skillguard.read.worktree import WorkTree
+from skillguard.read.settings import SETTINGS_FILE
+from skillguard.read.worktree import StagedTree, WorkTree, find_upwards
 
 if TYPE_CHECKING:
     from skillguard.model.report import Report
 
 
-def check_commit(hook: str, request: Request) -> Report:
-    """`request.paths` are the files that pre-commit handed over, from the top of the repository."""
-    root = os.getcwd()
-    handed = {relative_to(root, os.path.abspath(path)) for path in request.paths}
-    tree = WorkTree(root)
-    settings = load_settings(tree, request)
+def check_commit(hook: str, request: Request) -> list[tuple[str, Report]]:
+    """A report for each root, by its folder. The paths are those that pre-commit handed over."""
+    top = os.getcwd()
+    by_root: dict[str, set[str]] = {top: set()}
+    for path in map(os.path.abspath, request.paths):
+        nearest = find_upwards(os.path.dirname(path), SETTINGS_FILE, ".git") or top
+        root = nearest if nearest.startswith(os.path.join(top, "")) else top
+        by_root.setdefault(root, set()).add(relative_to(root, path))
+    return [
+        (relative_to(top, root), _check_root(hook, request, root, handed))
+        for root, handed in sorted(by_root.items())
+    ]
+
+
+def _check_root(hook: str, request: Request, root: str, handed: set[str]) -> Report:
+    tree: WorkTree = StagedTree(root)
+    if not all(map(tree.lists, handed)):  # `pre-commit run --files` can name any file.
+        tree = WorkTree(root)
+    settings = load_settings(WorkTree(root), request)
     before = os.environ.get("PRE_COMMIT_FROM_REF") or "HEAD"
     everything = Workspace(tree, settings, request, [""])
     # Being handed a fixture is not the same as a user naming it.
@@ -61,6 +75,7 @@ def _removals(root: str, before: str) -> tuple[list[str], bool]:
         "diff",
         f"{before}...{after}" if after else "--cached",
         "-z",
+        "--relative",
         "--name-only",
         "--no-renames",
     )

@@ -3,8 +3,9 @@
 import codecs
 import difflib
 import os
-from collections.abc import Iterator
+from collections import Counter
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from skillguard.model.finding import Finding
@@ -16,6 +17,7 @@ from skillguard.pipeline.policy import Policy
 from skillguard.pipeline.workspace import Workspace
 from skillguard.read.git import GitFailed, git
 from skillguard.read.skills import parse_skill
+from skillguard.rules.skill.catalogue import collection_of
 from skillguard.rules.skill.fields import check_fields
 from skillguard.rules.skill.fixes import Edit, edit_for
 from skillguard.rules.skill.keywords import check_keywords
@@ -36,7 +38,20 @@ class Fix(NamedTuple):
 
 def plan_fixes(workspace: Workspace) -> list[Fix]:
     planner = _Planner(workspace)
-    return [fix for skill in workspace.skills if (fix := planner.plan(skill))]
+    fixes = [
+        Fix(skill.path, skill.path, data, data, [])
+        for skill in workspace.skills
+        if not workspace.tree.is_link(skill.path)
+        and all(fault.kind not in ("unreadable", "encoding") for fault in skill.faults)
+        and (data := workspace.tree.read_bytes(skill.path))
+    ]
+    # One fix can uncover the next, or free a name that another skill needs.
+    for _ in range(_MOST_EDITS):
+        improved = list(map(planner.improve, fixes))
+        if improved == fixes:
+            break
+        fixes = improved
+    return [fix for fix in fixes if fix.rules]
 
 
 class _Planner:
@@ -44,41 +59,38 @@ class _Planner:
         self._workspace = workspace
         self._policy = Policy(workspace)
         self._policy.validate()
-        self._taken = {skill.name for skill in workspace.catalogue}
+        self._skills = {skill.path: skill for skill in workspace.catalogue}
+        self._taken = Counter((collection_of(s.path), s.name) for s in workspace.catalogue)
         self._referred_to = {name for skill in workspace.catalogue for name in skill.related_skills}
 
-    def plan(self, skill: Skill) -> Fix | None:
-        tree = self._workspace.tree
-        if tree.is_link(skill.path) or any(
-            f.kind in ("unreadable", "encoding") for f in skill.faults
-        ):
-            return None
-        before = data = tree.read_bytes(skill.path)
-        found = {finding.rule.id for finding in self._findings(skill)}
-        rules = sorted(found & {"file-encoding", "file-name-case"})
-        if "file-encoding" in rules:
-            data = data.removeprefix(codecs.BOM_UTF8)
-        for _ in range(_MOST_EDITS):
-            step = next(self._edits(skill), None)
-            if step is None:
-                break
-            data = _edited(data, step[1])
-            rules.append(step[0])
-            skill = parse_skill(tree, skill.path, data, skill.profile)
-            self._taken.add(skill.name)
-        path = skill.file("SKILL.md") if "file-name-case" in rules else skill.path
-        return Fix(skill.path, path, before, data, sorted(set(rules))) if rules else None
-
-    def _edits(self, skill: Skill) -> Iterator[tuple[str, Edit]]:
-        def name_is_free(name: str) -> bool:
-            # Renaming must not create a duplicate, or strand the skills that refer to this one.
-            domain = skill.folder.rpartition("/")[0].rpartition("/")[2]
-            strands = skill.name in self._referred_to and skill.name != f"{domain}-{name}"
-            return name not in self._taken and not strands
-
+    def improve(self, fix: Fix) -> Fix:
+        """The fix with one more step, if there is one."""
+        skill = self._skills[fix.path]
         for finding in self._findings(skill):
-            if edit := edit_for(finding, skill, name_is_free):
-                yield finding.rule.id, edit
+            rule, improved = finding.rule.id, fix
+            if rule == "file-name-case":
+                improved = fix._replace(new_path=skill.file("SKILL.md"))
+            elif rule == "file-encoding":
+                improved = fix._replace(after=fix.after.removeprefix(codecs.BOM_UTF8))
+            elif edit := edit_for(finding, skill, partial(self._is_free, skill)):
+                improved = fix._replace(after=_edited(fix.after, edit))
+            if improved != fix:
+                self._reread(skill, improved.after)
+                return improved._replace(rules=sorted({*fix.rules, rule}))
+        return fix
+
+    def _reread(self, old: Skill, data: bytes) -> None:
+        new = self._skills[old.path] = parse_skill(
+            self._workspace.tree, old.path, data, old.profile
+        )
+        self._taken[collection_of(old.path), old.name] -= 1
+        self._taken[collection_of(old.path), new.name] += 1
+
+    def _is_free(self, skill: Skill, name: str) -> bool:
+        """Renaming must not create a duplicate, or strand the skills that refer to this one."""
+        domain = skill.folder.rpartition("/")[0].rpartition("/")[2]
+        strands = skill.name in self._referred_to and skill.name != f"{domain}-{name}"
+        return not self._taken[collection_of(skill.path), name] and not strands
 
     def _findings(self, skill: Skill) -> list[Finding]:
         settings = self._workspace.settings

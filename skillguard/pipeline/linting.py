@@ -44,7 +44,7 @@ class SkillLinter:
     def lint(self, path: str) -> tuple[Identity, list[Finding]]:
         files = self._bundled_files(path)
         texts = {}
-        for file in filter(_is_text, files):
+        for file in (file for file in files if _is_text(file[len(path) - len("SKILL.md") :])):
             with suppress(BadFile):  # A binary or huge asset is not the skill's text.
                 texts[file] = self._tree.read_text(file, MAX_SKILL_BYTES)
         key = self._key(path, files, texts)
@@ -115,5 +115,8 @@ class SkillLinter:
 
 
 def _is_text(path: str) -> bool:
-    """Test data is left out: adversarial queries are meant to look alarming."""
-    return path.lower().endswith(_TEXT_SUFFIXES) and "/evals/" not in f"/{path}"
+    """For a path from the skill's folder. Test data is left out: it is meant to look alarming."""
+    has_suffix = "." in path.rpartition("/")[2]
+    return (path.lower().endswith(_TEXT_SUFFIXES) or not has_suffix) and not path.startswith(
+        "evals/"
+    )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from skillguard.gate.severity import apply_settings
 from skillguard.model.finding import FILE_INVALID, Finding, Rule
-from skillguard.model.problems import BadFile
+from skillguard.model.problems import BadFile, CannotRun
 from skillguard.model.suppression import Accepted, Suppression
 
 if TYPE_CHECKING:
@@ -28,6 +28,13 @@ class Policy:
 
     def validate(self) -> None:
         """A misspelt rule must not pass for one that found nothing."""
+        if self._settings.house_rules:
+            from skillguard.pipeline.registry import skill_rules
+
+            for house in self._settings.house_rules:
+                if house.id in skill_rules():
+                    cause = f"{self._settings.path}: the house rule '{house.id}' has a built-in id"
+                    raise CannotRun(cause, "Give it another.")
         levels = [name for layer in self._settings.layers for name in layer.rules]
         if levels or self._select or self._ignore:
             from skillguard.pipeline.registry import require_rules

@@ -81,10 +81,12 @@ def _against_base(
 
     earlier = _gather(change.base, [(each.base_findings, each.base_gaps) for each in results])
     # The head's severities apply to both sides: promoting a rule makes no old finding new.
-    earlier = policy.grade(Policy(change.base).unsuppressed(earlier))
+    base_policy = Policy(change.base)
+    earlier = policy.grade(base_policy.unsuppressed(earlier))
     findings, gone = mark_new(findings, earlier, change.head_path)
     if change.head.is_first_shard:
-        findings += [f._replace(new=True) for f in policy.grade(weakenings(change, policy))]
+        # Graded by the base's settings, or a change could silence the report of itself.
+        findings += [f._replace(new=True) for f in base_policy.grade(weakenings(change, policy))]
     hidden = {(each.path, each.rule) for each in policy.suppressions()}
     mended = [
         finding

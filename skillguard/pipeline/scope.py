@@ -1,10 +1,11 @@
 """Works out the checked root, and what the caller's paths mean inside it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from skillguard.model.problems import CannotRun
-from skillguard.read.settings import SETTINGS_FILE
+from skillguard.read.settings import SETTINGS_FILE, read_settings
 from skillguard.read.tree import Tree
 from skillguard.read.worktree import WorkTree, find_upwards
 
@@ -18,7 +19,18 @@ def locate(paths: Sequence[str]) -> tuple[str, list[str]]:
     except ValueError:
         raise CannotRun("the paths are on different drives", "Check one at a time.") from None
     root = find_upwards(common, ".git", SETTINGS_FILE) or _root_outside_a_project(common)
-    return root, [relative_to(root, target) for target in targets]
+    return root, [relative_to(root, each) for each in (*targets, *_linked_folders(root, targets))]
+
+
+def _linked_folders(root: str, targets: Sequence[str]) -> Iterator[str]:
+    """Clients' folders often hold only links to skills that are kept elsewhere in the root."""
+    for target in targets:
+        if target != root and os.path.isdir(target):
+            with suppress(OSError), os.scandir(target) as entries:
+                links = (os.path.realpath(entry) for entry in entries if entry.is_symlink())
+                yield from (
+                    real for real in links if real.startswith(root + os.sep) and os.path.isdir(real)
+                )
 
 
 def _existing(path: str) -> str:
@@ -33,6 +45,9 @@ def _existing(path: str) -> str:
 
 def _root_outside_a_project(common: str) -> str:
     """The folder given, unless that is one skill of a collection: its folder's name matters."""
+    project = find_upwards(common, "pyproject.toml")
+    if project and read_settings(WorkTree(project)).path:
+        return project
     if not os.path.lexists(os.path.join(common, "SKILL.md")):
         return common
     parent = os.path.dirname(common)

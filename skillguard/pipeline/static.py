@@ -20,9 +20,4 @@ HOOKS: dict[str, tuple[tuple[str, ...] | None, tuple[str, ...]]] = {
 def static_stages(hook: str = "all") -> list[Stage]:
     groups, others = HOOKS[hook]
     stages: list[Stage] = [] if groups == () else [SkillsStage(groups)]
-    others = tuple(
-        n
-        for n in others
-        if __import__("importlib.util").util.find_spec(f"skillguard.pipeline.stages.{n}")
-    )  # TEMPORARY
     return stages + [import_module(f"skillguard.pipeline.stages.{name}").STAGE for name in others]

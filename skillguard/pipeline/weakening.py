@@ -21,8 +21,12 @@ def weakenings(change: Change, policy: Policy) -> Iterator[Finding]:
         places = [(None, None), *((change.base_path(path) or path, path) for path in files)]
         tables = {name: table_type(name) for name in table_names()}
         yield from weakening.loosened_settings(base, head, places, tables, policy.rule_named)
-        moved = map(change.head_path, change.base.files)
-        hidden = [p for p in moved if change.head.tree.lists(p) and not change.head.includes(p)]
+        hidden = [
+            path
+            for path in change.head.tree.files
+            if not change.head.includes(path)
+            and change.base.includes(change.base_path(path) or path)
+        ]
         hidden.sort(key=_skills_first)
         yield from weakening.newly_excluded(base, head, hidden)
     added = [each for each in policy.suppressions() if each.path in change.changed]

@@ -105,16 +105,29 @@ def _refuse_long_lines(text: str, path: str) -> None:
 def _choose_profile(tree: Tree, path: str, fields: Mapping[str, Any], asked: str | None) -> Profile:
     if asked and asked != "auto":
         return cast(Profile, asked)
-    metadata = fields.get("metadata")
-    keys = _ROUTER_KEYS.intersection(metadata) if isinstance(metadata, dict) else frozenset()
-    if len(keys) >= 4 or ("triggers" in keys and len(keys) >= 3):
+    located = _profile_of_location(tree, path)
+    signs = _router_signs(path, fields.get("metadata"))
+    # Other collections use the router's key names too, with values of their own.
+    if signs >= (1 if located in (None, "opencode") else 2):
         return "router"
+    return located or ("spec" if _CLAUDE_CODE_FIELDS.isdisjoint(fields) else "claude-code")
+
+
+def _profile_of_location(tree: Tree, path: str) -> Profile | None:
     folders = [*tree.root.split(os.sep)[-3:], *path.split("/")[:-1]]
     for index in range(len(folders) - 1, 0, -1):
         if folders[index] == "skills" and folders[index - 1] in _CLIENT_FOLDERS:
             return _CLIENT_FOLDERS[folders[index - 1]]
-    if not _CLAUDE_CODE_FIELDS.isdisjoint(fields):
-        return "claude-code"
     plugin, found, _ = f"/{path}".rpartition("/skills/")
     in_plugin = found and tree.lists(f"{plugin}/.claude-plugin/plugin.json".lstrip("/"))
-    return "claude-code" if in_plugin else "spec"
+    return "claude-code" if in_plugin else None
+
+
+def _router_signs(path: str, metadata: object) -> int:
+    if not isinstance(metadata, dict) or len(_ROUTER_KEYS.intersection(metadata)) < 3:
+        return 0
+    from skillguard.model.settings.router import RouterSettings
+
+    known, domain = RouterSettings(), metadata.get("domain")
+    in_domain_folder = path.split("/")[-3:-2] == [domain]
+    return (domain in known.domains or in_domain_folder) + (metadata.get("role") in known.roles)

@@ -10,6 +10,7 @@ from skillguard.read.frontmatter import split_frontmatter
 from skillguard.text.markdown import Outline, line_around, scan
 
 _DIRECTIVE = r"(<!--|#|//|/\*) ?skillguard: ignore(-file)?(?:\[([^\]\n]{0,300})\])?([^\n]*)"
+_STACKED = r"(?:\s*+(?:<!-- ?skillguard:[\s\S]{0,1000}?-->|(?:#|//|/\*) ?skillguard:.*)){1,20}\s*"
 
 
 def read_suppressions(text: str, path: str) -> list[Suppression]:
@@ -20,7 +21,7 @@ def read_suppressions(text: str, path: str) -> list[Suppression]:
     body_start = split_frontmatter(text, path).body_start if is_markdown else len(text)
     found = []
     for match in islice(re.finditer(_DIRECTIVE, text), MAX_MATCHES):
-        start, end = line_around(text, match.start())
+        start, _ = line_around(text, match.start())
         before = text[start : match.start()]
         in_body = match.start() >= body_start
         is_example = match[1] != "<!--" or outline.fence_at(start) or before.count("`") % 2
@@ -30,15 +31,16 @@ def read_suppressions(text: str, path: str) -> list[Suppression]:
         if match[2]:
             first, last = 1, sys.maxsize
         else:
-            first, last = line, line if before.strip() else _end_of_next(text, end, outline)
-        reason = match[4].partition("-->")[0].removesuffix("*/").strip(" :-–—")
+            first, last = line, line if before.strip() else _end_of_next(text, start, outline)
+        rest = text[match.start(4) : match.start(4) + 1000] if match[1] == "<!--" else match[4]
+        reason = " ".join(rest.partition("-->")[0].split()).removesuffix("*/").strip(" :-–—")
         rules = (match[3] or "").replace(",", " ").split() or [""]
         found += [Suppression(rule, path, line, first, last, reason) for rule in rules]
     return found
 
 
 def _end_of_next(text: str, offset: int, outline: Outline) -> int:
-    following = re.compile(r"\s*").match(text, offset)
+    following = re.compile(_STACKED).match(text, offset)
     start = following.end() if following else offset
     fence = outline.fence_at(start)
     return text.count("\n", 0, fence.end if fence else start) + 1

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import BinaryIO
 
 from skillguard.model.problems import BadFile
+from skillguard.model.skill import ancestry
 from skillguard.read.git import GitFailed, git_fields
 from skillguard.read.tree import Tree, leads_outside
 
@@ -15,10 +16,13 @@ _IgnoreFile = tuple[str, Callable[[str], bool | None]]
 
 
 class WorkTree(Tree):
+    _also_list: tuple[str, ...] = ("--others", "--exclude-standard")
+
     def __init__(self, root: str, named: Sequence[str] = ()) -> None:
         """`named` are paths that the user asked for: they are listed even if git ignores them."""
         super().__init__(os.path.realpath(root))
         self._named = named
+        self._sparse: set[str] = set()
         self._real_folders: dict[str, str] = {}
 
     def absolute(self, path: str) -> str:
@@ -42,7 +46,7 @@ class WorkTree(Tree):
             ) from None
 
     def exists(self, path: str) -> bool:
-        return os.path.exists(self.absolute(path))
+        return os.path.exists(self.absolute(path)) or path in self._sparse
 
     def is_link(self, path: str) -> bool:
         return os.path.islink(self.absolute(path))
@@ -71,10 +75,11 @@ class WorkTree(Tree):
         if find_upwards(self.root, ".git") is None:
             return set()
         try:
-            rows = git_fields(self.root, "ls-files", "-ztcdo", "--exclude-standard")
+            rows = git_fields(self.root, "ls-files", "-ztcd", *self._also_list)
         except GitFailed:
             return set()
         # Tags: R is deleted from disk, S is outside a sparse checkout.
+        self._sparse = {above for row in rows if row[0] == "S" for above in ancestry(row[2:])}
         absent = {row[2:] for row in rows if row[0] in "RS"}
         present = {row[2:] for row in rows if not row.endswith("/")} - absent
         return {path for path in present if _NEVER_SEARCHED.isdisjoint(path.split("/"))}
@@ -108,6 +113,17 @@ class WorkTree(Tree):
             with suppress(ValueError):  # Git passes over a malformed pattern too.
                 spec += GitIgnoreSpec.from_lines([line])
         return lambda relative: spec.check_file(relative).include
+
+
+class StagedTree(WorkTree):
+    """The files that a commit will hold: one that was never added is not there."""
+
+    _also_list = ()
+
+    def exists(self, path: str) -> bool:
+        # A link or a submodule is listed as one entry, with nothing below it.
+        is_known = any(map(self.lists, ancestry(path))) or self.under(path) or path in self._sparse
+        return bool(is_known) and super().exists(path)
 
 
 def _is_ignored(path: str, ignores: list[_IgnoreFile]) -> bool:

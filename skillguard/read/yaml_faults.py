@@ -2,6 +2,7 @@
 
 from skillguard.model.limits import MAX_NESTING
 
+_COLON = "a colon inside an unquoted value starts a new key: the value needs quotes"
 _QUOTE = "Put the whole value in double quotes."
 
 
@@ -32,7 +33,7 @@ def explain_fault(error: Exception, text: str) -> tuple[int, str, str]:
             return row, cause, "Line the key up with its neighbours, or quote the whole value."
         return (
             row,
-            "a colon inside an unquoted value starts a new key: the value needs quotes",
+            _COLON,
             _QUOTE,
         )
     if character == "\t" or "tab character" in problem:
@@ -46,6 +47,9 @@ def explain_fault(error: Exception, text: str) -> tuple[int, str, str]:
         return start, "a quote is opened and never closed", "Add the closing quote."
     if "flow" in context:
         return start, "a bracket or brace starts a list or map that is not well formed", _QUOTE
+    previous = lines[start - 1].strip() if start else ""
+    if "simple key" in context and ": " in previous and " " in previous.partition(": ")[0]:
+        return start - 1, _COLON, _QUOTE
     if "simple key" in context:
         cause = "this line is neither `key: value` nor an indented part of the value above"
         return start, cause, "Indent it, or add the colon and the space after it."

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from skillguard.model.finding import Finding, Rule, quoted
 from skillguard.model.limits import MAX_MATCHES
-from skillguard.text.markdown import Outline, line_around
+from skillguard.rules.counter_examples import is_counter_example, is_quoted
+from skillguard.text.markdown import Outline
 
 SENTINELS = (
     "Implementing this specific pattern or feature",
@@ -46,20 +47,11 @@ GENERIC_PHRASE = Rule(
     minutes=10,
 )
 
-_AVOIDANCE = (
-    r"\b(?:avoid\w*|never|don['’]t|do not|must not|should not|not contain|instead of|forbid\w*"
-    r"|no (?:stub|placeholder)\w*|prohibit\w*|banned|reject\w*|anti-?patterns?|sentinels?"
-    r"|(?:stub|generic|placeholder)[ _-](?:detect|phrase|pattern|marker|check|text|workflow)\w*"
-    r"|red flags?)\b|❌|🚫|✗"
-)
-_BAD_EXAMPLE = r"^\W*(?:\w+ )?(?:bad|wrong|incorrect|before)\b\W*(?:$|[:(—–-]|example)"
-_GOOD_EXAMPLE = r"^\W*(?:good|right|correct|better|after)\b|✅"
-_QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’"}
-
 
 class Phrase(NamedTuple):
     text: str
     line: int
+    function: str = ""
 
 
 def find_stubs(outline: Outline, extra: Iterable[str] = ()) -> list[Phrase]:
@@ -75,7 +67,7 @@ def check_phrases(
 ) -> Iterator[Finding]:
     for stub in find_stubs(outline, sentinels):
         role = "is a function's whole body" if stub.text == "return {}" else "marks a stub"
-        yield STUB.at(path, stub.line, f"{quoted(stub.text)} {role}")
+        yield STUB.at(path, stub.line, f"{quoted(stub.text)} {role}", key=stub.text + stub.function)
     for phrase in find_generic_phrases(outline, generic):
         yield GENERIC_PHRASE.at(path, phrase.line, f"{quoted(phrase.text)} is a generic step")
 
@@ -90,9 +82,9 @@ def _find(outline: Outline, phrases: Iterable[str]) -> Iterator[Phrase]:
         for match in islice(re.finditer(pattern, outline.lowered), MAX_MATCHES):
             start, end = match.span()
             inside_word = parts[0][0].isalnum() and outline.lowered[start - 1 : start].isalnum()
-            if inside_word or _is_mentioned(outline.lowered, start, end):
+            if inside_word or is_quoted(outline.lowered, start, end):
                 continue
-            if not _is_counter_example(outline, start):
+            if not is_counter_example(outline, start):
                 yield Phrase(phrase, outline.line_at(outline.text, start))
 
 
@@ -102,8 +94,10 @@ def _empty_functions(outline: Outline) -> Iterator[Phrase]:
         return
     returns = re.finditer(r"return \{ ?\}(?=;?[ \t]*(?:#|//|\}|\n|\Z))", text)
     for match in islice(returns, MAX_MATCHES):
-        if _is_whole_body(text, *match.span()) and not _is_counter_example(outline, match.start()):
-            yield Phrase("return {}", outline.line_at(text, match.start()))
+        if _is_whole_body(text, *match.span()) and not is_counter_example(outline, match.start()):
+            before = text[max(0, match.start() - 4000) : match.start()]
+            name = "".join(re.findall(r"\b(?:def|function)( \w+)", before)[-1:])
+            yield Phrase("return {}", outline.line_at(text, match.start()), name)
 
 
 def _is_whole_body(text: str, start: int, end: int) -> bool:
@@ -132,45 +126,4 @@ def _is_signature(rest: str) -> bool:
         depth += (character in "([{") - (character in ")]}")
         if depth == 0 and character == ":":
             return bool(re.fullmatch(r"[ \t]*(?:#.*)?", rest[index + 1 :]))
-    return False
-
-
-def _is_mentioned(text: str, start: int, end: int) -> bool:
-    """Text that puts a phrase in quotation marks is talking about it, not using it."""
-    line_start, line_end = line_around(text, start)
-    before, after = text[max(line_start, start - 300) : start], text[end : min(line_end, end + 300)]
-    if before.endswith(('"""', "'''")):
-        return False
-    return any(
-        closer in after
-        and (before.rstrip("*_").endswith(opener) or (opener in '`"' and before.count(opener) % 2))
-        for opener, closer in _QUOTES.items()
-    )
-
-
-def _is_counter_example(outline: Outline, offset: int) -> bool:
-    """Whether the nearest label above a phrase presents it as something to avoid."""
-    text = outline.text
-    line_start, _ = line_around(text, offset)
-    fence = outline.fence_at(offset)
-    labels = [] if fence else [text[max(line_start, offset - 300) : offset]]
-    if fence:
-        code = text[max(fence.start, line_start - 2000) : line_start].split("\n")
-        # An ordinary comment may say "never"; only one that opens with the warning is a label.
-        comments = [
-            line.strip() for line in reversed(code) if line.lstrip().startswith(("#", "//"))
-        ]
-        labels += [" ".join(comment.split()[:3]) for comment in comments]
-    top = fence.start if fence else line_start
-    above = [line.strip() for line in reversed(text[max(0, top - 2000) : top].split("\n"))]
-    lead_in = next((line for line in above if line and not re.match(r"[-*+|] |\d+[.)] ", line)), "")
-    if lead_in.endswith((":", "**")) or len(lead_in) < 40:
-        labels.append(lead_in)
-    line = outline.line_at(text, top)
-    labels += [heading.text for heading in outline.headings if heading.line < line][-1:]
-    for label in labels:
-        if re.search(_GOOD_EXAMPLE, label.lower()):
-            return False
-        if re.search(f"{_AVOIDANCE}|{_BAD_EXAMPLE}", label.lower()):
-            return True
     return False

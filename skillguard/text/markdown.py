@@ -117,8 +117,13 @@ def without_code_spans(prose: str) -> str:
 
 
 def html_comments(prose: str) -> Iterator[tuple[int, int]]:
+    return html_blocks(prose, "<!--", "-->")
+
+
+def html_blocks(prose: str, opening: str, closing: str) -> Iterator[tuple[int, int]]:
     end = 0
-    while (start := prose.find("<!--", end)) >= 0 and (end := prose.find("-->", start) + 3) > 2:
+    while (start := prose.find(opening, end)) >= 0 and (end := prose.find(closing, start)) >= 0:
+        end += len(closing)
         yield start, end
 
 

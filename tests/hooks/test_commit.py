@@ -76,3 +76,17 @@ def test_each_single_hook_reports_its_own_rules(repo, name, rule):
     assert [line.rpartition(" ")[2] for line in output.split("\n") if line.endswith("]")] == [
         f"[{rule}]"
     ]
+
+
+def test_a_file_that_the_commit_leaves_out_is_missing(repo):
+    repo.write(".gitignore", "a.md")
+    repo.write("skills/pdf/a.md", "Text.")
+    repo.skill("pdf", body="See [a](a.md).")
+    assert "link-broken" in hook(repo)[1]
+
+
+def test_a_root_further_down_keeps_its_own_settings(repo):
+    repo.write("app/skillguard.toml", 'rules.name-mismatch = "warning"')
+    repo.write("app/skills/pdf/SKILL.md", skill_text("other"))
+    status, output = hook(repo)
+    assert (status, output.startswith("In app/:\nskills/pdf/SKILL.md:2: warning")) == (0, True)

@@ -131,3 +131,25 @@ def test_strict_blocks_on_missing_evidence_only_for_new_skills(repo):
     assert repo.run("check", "--strict", "--base", "HEAD").status == 0
     repo.skill("csv", "Cleans CSV tables. Use when rows have stray commas.")
     assert set(new_rules(repo.report("check", "--strict", "--base", "HEAD"))) == {"not-tested"}
+
+
+def test_a_change_cannot_silence_the_report_of_its_own_loosening(repo):
+    repo.write("skillguard.toml", 'rules.gate-weakened = "error"')
+    repo.commit()
+    repo.skill("pdf", body=BROKEN)
+    repo.write("skillguard.toml", 'exclude = ["skills"]\nrules.gate-weakened = "off"')
+    report = lint(repo)
+    assert (report["verdict"], new_rules(report)) == ("no-go", ["gate-weakened"] * 2)
+
+
+def test_an_old_stub_does_not_excuse_one_in_another_function(repo):
+    repo.skill("pdf", body="```py\ndef load():\n    return {}\n```")
+    repo.commit()
+    edit(repo, "load", "save")
+    assert new_rules(lint(repo)) == ["stub-sentinel"]
+
+
+def test_a_moved_skill_is_followed_when_it_alone_is_checked(indebted):
+    (indebted.path / "skills/more").mkdir()
+    (indebted.path / "skills/pdf").rename(indebted.path / "skills/more/pdf")
+    assert indebted.run("lint", "skills/more", "--base", "HEAD").status == 0

@@ -83,3 +83,16 @@ def test_quoting_keeps_the_words(repo, tail):
     repo.write(PATH, f"---\nname: pdf\ndescription: {meant}\n---\n{BODY}")
     repo.run("lint", "--fix")
     assert load_yaml(repo.read(PATH).split("---\n")[1], PATH).value["description"] == meant
+
+
+def test_a_name_that_one_fix_frees_is_used_in_the_same_run(repo):
+    for folder, name in (("b", "c"), ("a", "x"), ("c", "d"), ("x", "y")):
+        repo.write(f"skills/{folder}/SKILL.md", skill_text(name))
+    repo.write("skills/d/SKILL.md", skill_text("a"))
+    assert repo.report("lint", "--fix")["findings"] == []
+
+
+def test_a_real_comment_stays_outside_the_quotes(repo):
+    path = repo.skill("pdf", extra="argument-hint: [file] # shown in the menu")
+    repo.run("lint", "--fix")
+    assert 'argument-hint: "[file]" # shown in the menu' in repo.read(path)

@@ -54,3 +54,10 @@ def test_a_rule_that_did_not_run_is_not_called_unused(repo):
     repo.skill("pdf", body="<!-- skillguard: ignore-file[body-near-duplicate] a fork -->\nStep.")
     assert rules_in(repo.report("lint")) == []
     assert "unused-suppression" in rules_in(repo.report("check"))
+
+
+def test_suppressions_stack_and_their_reasons_may_wrap(repo):
+    comments = "<!-- skillguard: ignore[link-broken]\nbuilt later -->\n"
+    comments += "<!-- skillguard: ignore[generic-phrase] a heading -->\n"
+    repo.skill("pdf", body=f"{comments}Iterate based on results. {LINK}\n{LINK}")
+    assert [f["line"] for f in repo.report("lint")["findings"]] == [10]

@@ -82,3 +82,18 @@ def test_a_file_deleted_but_not_staged_is_gone(repo):
     repo.commit()
     (repo.path / path).unlink()
     assert paths(repo.report("lint")) == []
+
+
+def test_a_sparse_checkout_breaks_no_link(repo):
+    repo.skill("a", body="See [b](../b/SKILL.md).")
+    repo.skill("b")
+    repo.commit()
+    repo.git("sparse-checkout", "set", "skills/a")
+    assert repo.report("lint")["findings"] == []
+
+
+def test_a_folder_of_links_stands_for_the_skills_behind_them(repo):
+    repo.skill("pdf")
+    (repo.path / ".github/skills").mkdir(parents=True)
+    (repo.path / ".github/skills/pdf").symlink_to("../../skills/pdf")
+    assert paths(repo.report("lint", ".github/skills")) == ["skills/pdf/SKILL.md"]

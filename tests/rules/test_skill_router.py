@@ -57,3 +57,10 @@ def test_size_floor_counts_bytes(repo):
 def test_limits_and_values_are_settings(repo):
     repo.write("skillguard.toml", '[router]\nmin-triggers = 1\nmin-bytes = 0\ndomains = ["law"]')
     assert lint(repo, "Fill it.", domain="law", triggers="acroform")["findings"] == []
+
+
+def test_the_same_keys_with_other_values_are_not_this_dialect(repo):
+    extra = "metadata:\n  domain: finance\n  role: analyst\n  triggers: invoice, receipt"
+    repo.skill("pdf", extra=extra)
+    report = repo.report("lint")
+    assert (report["skills"][0]["profile"], report["findings"]) == ("spec", [])

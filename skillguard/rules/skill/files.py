@@ -1,7 +1,6 @@
 """Whether the files that a skill points at are there."""
 
 import posixpath
-import re
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
@@ -14,11 +13,11 @@ from skillguard.rules.skill.references import (
     BUNDLE_FOLDERS,
     Link,
     Mention,
-    is_placeholder,
     links,
     mentions,
+    role_of,
 )
-from skillguard.text.markdown import Outline, line_around, scan
+from skillguard.text.markdown import Outline, scan
 
 BROKEN_LINK = Rule(
     "link-broken",
@@ -38,7 +37,7 @@ MISSING_PATH = Rule(
     "A bundled script or reference that the skill names does not exist",
     "The step fails when the model reaches it. Paths under `scripts/`, `references/` and "
     "`assets/` count, unless given as an example or an output. It only warns where the path "
-    "may mean the user's own project.",
+    "is merely named, with no order to run or read it.",
     "Add the file, or correct the path.",
     bad="Run `python scripts/fil.py`.",
     good="Run `python scripts/fill.py`.",
@@ -70,11 +69,6 @@ _PROJECT_FILES = frozenset(
     {"readme", "claude", "agents", "gemini", "contributing", "changelog", "license", "skill"}
     | {"security", "code_of_conduct", "todo", "design", "architecture", "plan", "spec"}
 )
-_NOT_A_DEMAND = (
-    r"\b(?:e\.g|examples?|such as|like|would|could|might|creates?|generates?|writes?|saves?|adds?"
-    r"|outputs?|produces?|mkdir|touch|if|optional\w*|your|project's|repo's|new)\b|[├└→]|\s(?:>|-o) "
-)
-_DEMAND = r"\b(?:run|execute|read|see|load|use|python3?|bash|sh|node|uv)\b|\./"
 
 
 class Bundle(NamedTuple):
@@ -120,7 +114,7 @@ class _Checker:
     def check_links(self, source: str, outline: Outline, depth: int) -> Iterator[Finding]:
         for link in islice(links(outline), MAX_MATCHES):
             wanted = _join(posixpath.dirname(source), link.target)
-            if wanted.startswith("..") or not self._is_first(source, wanted):
+            if wanted.startswith(".."):
                 continue
             # Authors also write links from the skill's folder, or from the root.
             places = (wanted, _join(self.skill.folder, link.target), _join("", link.target))
@@ -131,11 +125,12 @@ class _Checker:
             if exact is not None:
                 self._reach(exact, depth, source, link.line)
             elif link.is_indented and link.line in outline.indented_code_lines:
-                self._judged.remove((source, wanted))
+                continue
             elif real := spellings[wanted]:
                 yield self._wrong_case(source, link.line, link.target, real)
             else:
                 yield self._broken(source, link, wanted)
+            self._judged.add((source, wanted))
 
     def check_mentions(self, outline: Outline) -> Iterator[Finding]:
         text = outline.text
@@ -150,7 +145,9 @@ class _Checker:
                 self._reach(real, 1, self.skill.path, 1)
             elif real:
                 is_bare = "/" not in mention.path
-                ambiguous = is_bare and (_is_project_file(real) or outline.fence_at(mention.offset))
+                is_product = real.endswith(".js") and mention.path[0].isupper()  # Next.js
+                is_common = is_product or _is_project_file(real)
+                ambiguous = is_bare and (is_common or outline.fence_at(mention.offset))
                 if not ambiguous and self._is_first(self.skill.path, wanted):
                     line = outline.line_at(text, mention.offset)
                     yield self._wrong_case(self.skill.path, line, mention.path, real)
@@ -159,30 +156,22 @@ class _Checker:
 
     def _missing(self, mention: Mention, outline: Outline) -> Iterator[Finding]:
         path, text = mention.path, outline.text
-        start, end = line_around(text, mention.offset)
-        before = text[max(start, mention.offset - 200) : mention.offset].lower()
-        after = text[mention.offset + len(path) : min(end, mention.offset + 300)].lower()
-        if (
-            is_placeholder(path)
-            or before.endswith(("](", "](./"))
-            or after.startswith(("](", "`]("))
-        ):
-            return
-        if re.search(_NOT_A_DEMAND, before) or re.search(
-            r"\b(?:if|optional|exists?|would|could)\b", after
-        ):
+        role = role_of(mention, text)
+        if role == "made":  # Later steps may use what this one creates.
+            self._judged.add((self.skill.path, self.skill.file(path)))
+        if role in ("made", "other"):
             return
         # A plugin or a monorepo keeps shared scripts further up.
         if any(self.bundle.spelling(_join(folder, path)) for folder in ancestry(self.skill.folder)):
             return
         top = path.partition("/")[0]
         is_bundled = mention.in_skill_folder or top in self._folders
-        is_demanded = bool(re.search(_DEMAND, before))
+        is_demanded = role == "demanded"
         fence = outline.fence_at(mention.offset)
         if fence and not (is_demanded and is_bundled) and fence.info not in ("sh", "bash", "shell"):
             return
         if (is_bundled or is_demanded) and self._is_first(self.skill.path, self.skill.file(path)):
-            is_certain = (is_bundled or top.startswith("reference")) and is_demanded
+            is_certain = is_demanded and (is_bundled or top != "assets")
             yield MISSING_PATH.at(
                 self.skill.path,
                 outline.line_at(text, mention.offset),

@@ -36,10 +36,10 @@ def edit_for(finding: Finding, skill: Skill, name_is_free: Callable[[str], bool]
         or (rule == "yaml-invalid" and "quote" in finding.help.lower())
         or (rule == "field-type" and finding.key in ("name", "description", "argument-hint"))
     )
-    return _quote(lines, finding.line) if needs_quotes else None
+    return _quote(lines, finding.line, rule == "field-type") if needs_quotes else None
 
 
-def _quote(lines: list[str], line: int) -> Edit | None:
+def _quote(lines: list[str], line: int, has_real_comments: bool) -> Edit | None:
     # A fault on a continuation line belongs to the top-level field that the value began in.
     starts = (row for row in range(line - 1, 0, -1) if not lines[row].startswith(" "))
     top = next(starts, line - 1)
@@ -47,14 +47,15 @@ def _quote(lines: list[str], line: int) -> Edit | None:
     field = _FIELD.fullmatch(lines[first])
     if not field or field[3].startswith(("'", '"', "|", ">")):
         return None
-    indent, value = field[1], field[3]
-    rest = list(_continuation(lines, first, len(indent)))
+    rest = list(_continuation(lines, first, len(field[1])))
+    comment = r" +#" if has_real_comments else r"  +# | # ?skillguard:"
+    value = field[3] if rest else re.split(comment, field[3])[0]
     # An indented line shaped like a field is more likely one that slipped than part of the text.
     if any(re.match(r" *[a-z][\w-]*:(?: |$)", text) for text in rest):
         return None
     escaped = [json.dumps(text, ensure_ascii=False)[1:-1] for text in (value, *rest)]
     escaped[0] = f'{lines[first][: field.start(3)]}"{escaped[0]}'
-    escaped[-1] += '"' if rest else '"' + lines[first][field.end(3) :]
+    escaped[-1] += '"' if rest else '"' + lines[first][field.start(3) + len(value) :]
     meant = " ".join(text.strip() for text in (value, *rest))
     return Edit(first + 1, first + 1 + len(rest), escaped) if _reads_as(escaped, meant) else None
 

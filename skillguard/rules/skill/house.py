@@ -13,7 +13,7 @@ _MOST_MATCHES = 20
 
 
 def as_rule(house: HouseRule) -> Rule:
-    demand = "requires" if house.required else "forbids"
+    demand = "require" if house.required else "forbid"
     why = f"This repository's settings {demand} {quoted(house.pattern)} in the {house.where}."
     return Rule(house.id, house.severity, "house", house.message, why, house.help, "", "")
 

@@ -2,11 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
-from typing import NamedTuple
+from itertools import chain, islice
+from typing import Literal, NamedTuple
 
 from skillguard.model.limits import MAX_MATCHES
-from skillguard.text.markdown import Outline, html_comments, line_around, without_code_spans
+from skillguard.text.markdown import (
+    Outline,
+    html_blocks,
+    html_comments,
+    line_around,
+    without_code_spans,
+)
 
 BUNDLE_FOLDERS = ("scripts", "references", "reference", "assets")
 _TITLE = r"""(?: ++["'][^\n]{0,200}?["'])? *+"""
@@ -17,7 +23,20 @@ _DEFINITION = r"\]:[ \t]+<?([^\s<>]{1,300}\.\w{1,5}(?:#[\w-]*)?)>?" + _TITLE + r
 _SKILL_FOLDER = r"(?:\$\{?\w*SKILL_\w+\}?|\{baseDir\}|[<{]skill[-_ ]\w+[>}])[\"']?/\Z"
 _PATH_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./"
 _EXTENSION = r"\.[A-Za-z][A-Za-z0-9]{0,4}(?![\w/*{<-]|\.\w)"
-_PLACEHOLDER = r"[{}<>$*|\[\]]|…|\.\.\.|path/to|\b(?:your|foo|bar|xxx+|yyyy|nnn+)\b"
+_PLACEHOLDER = (
+    r"[{}<>$*|\[\]]|…|\.\.\.|path/to|(?:^|/)(?:your[-_]|(?:foo|bar)[./])|\b(?:xxx+|yyyy|nnn+)\b"
+)
+_ADDRESS = r"[\w.-]+\.(?:com|org|io|dev|net)(?:/|$)"
+_SAMPLE_NAME = r"|\b(?:example|my|name|file|script)\.\w+$"
+_HYPOTHETICAL = (
+    r"\b(?:e\.g|examples?|such as|would|could|might|optional\w*|(?:not|never|n't) (?:run|use)"
+    r"|(?:target|your|their|user's) (?:project|repo\w*)|project's|repo's)\b|\b(?:like|if)\W*$|[├└]"
+)
+_OPTIONAL = r"\b(?:if (?:\w+ ){0,2}(?:exists?|present|available)|optional|would|could)\b|^\W*exists"
+_MAKES = r"\b(?:create|generate|write|save|add|output|produce|mkdir|touch|new)s?\b|\s(?:>|-o) "
+_DEMANDS = r"\b(?:run|execute|read|see|load|use|python3?|bash|sh|node|uv)\b|\./"
+
+Role = Literal["demanded", "named", "made", "other"]
 
 
 class Link(NamedTuple):
@@ -41,21 +60,18 @@ def links(outline: Outline) -> Iterator[Link]:
     if not any(_local(match) for match in _link_matches(outline.prose)):
         return
     text = without_code_spans(outline.prose)
-    for start, end in list(islice(html_comments(text), MAX_MATCHES))[::-1]:
-        text = text[:start] + "\n" * text.count("\n", start, end) + text[end:]
+    hidden = chain(html_comments(text), html_blocks(text, "<pre", "</pre>"))
+    for start, end in list(islice(hidden, MAX_MATCHES)):
+        text = text[:start] + re.sub(".", "·", text[start:end]) + text[end:]
     for match in _link_matches(text):
         target = _local(match)
-        if not target:
-            continue
-        start, _ = line_around(text, match.start())
-        before = text[max(start, match.start() - 500) : match.start()]
-        opening = before.rfind("[")
-        lead = before[:opening]
-        is_definition = match[0].startswith("]:")
-        if opening < 0 or lead.endswith("\\") or (is_definition and lead.strip()):
-            continue
-        line = outline.line_at(text, match.start())
-        yield Link(target, line, lead.endswith("!"), before.startswith(("    ", "\t")))
+        paragraph = text[max(0, match.start() - 500) : match.start()].rpartition("\n\n")[2]
+        lead, opening, label = paragraph.rpartition("[")
+        lead = lead.rpartition("\n")[2]
+        is_note = match[0].startswith("]:") and (lead.strip() or label.startswith("^"))
+        if target and opening and "]" not in label and not lead.endswith("\\") and not is_note:
+            line = outline.line_at(text, match.start())
+            yield Link(target, line, lead.endswith("!"), lead.startswith(("    ", "\t")))
 
 
 def _link_matches(text: str) -> Iterator[re.Match[str]]:
@@ -74,10 +90,10 @@ def _local(match: re.Match[str]) -> str | None:
 
         target = unquote(target)
     target = target.removeprefix("{baseDir}/").removeprefix("${CLAUDE_SKILL_DIR}/")
-    # `[text](url)` and `[text](example.com/page)` are not paths.
-    is_path = ("." in target or "/" in target) and not re.match(
-        r"[\w.-]+\.(?:com|org|io|dev|net)\b", target
-    )
+    target = target.replace("&amp;", "&").replace("\\_", "_").replace("\\-", "-")
+    # `[text](url)`, `f[x](1.5)` and `[text](example.com/page)` are not paths.
+    has_suffix = "." in target and target.rpartition(".")[2][:1].isalpha()
+    is_path = (has_suffix or "/" in target) and not re.match(_ADDRESS, target)
     return target if is_path and not re.search(_PLACEHOLDER, target.lower()) else None
 
 
@@ -104,5 +120,16 @@ def mentions(text: str) -> Iterator[Mention]:
             yield Mention(path.removeprefix("./"), match.end() - len(path), bool(anchored))
 
 
-def is_placeholder(path: str) -> bool:
-    return bool(re.search(_PLACEHOLDER + r"|\b(?:example|my|name|file|script)\.\w+$", path.lower()))
+def role_of(mention: Mention, text: str) -> Role:
+    """What the sentence around a path makes of it."""
+    start, end = line_around(text, mention.offset)
+    line = text[max(start, mention.offset - 200) : mention.offset].lower()
+    before = re.split(r"(?<!e\.g)[.;] ", line)[-1]
+    after = text[mention.offset + len(mention.path) : min(end, mention.offset + 200)].lower()
+    is_link = before.endswith(("](", "](./")) or after.startswith(("](", "`]("))
+    if is_link or re.search(_PLACEHOLDER + _SAMPLE_NAME, mention.path.lower()):
+        return "other"
+    if re.search(_HYPOTHETICAL, before) or re.search(_OPTIONAL, after.partition(". ")[0]):
+        return "other"
+    verbs = re.findall(f"({_MAKES})|({_DEMANDS})", before)
+    return "named" if not verbs else "made" if verbs[-1][0] else "demanded"

@@ -7,6 +7,7 @@ from itertools import islice
 from skillguard.model.finding import Finding, Rule, quoted
 from skillguard.model.limits import MAX_MATCHES
 from skillguard.model.skill import Skill
+from skillguard.text.digest import digest
 from skillguard.text.markdown import html_comments, line_around, scan, without_code_spans
 from skillguard.text.secrets import find_secrets
 
@@ -101,7 +102,8 @@ def check_safety(path: str, text: str) -> Iterator[Finding]:
         yield from _invisible(path, text)
     for secret in islice(find_secrets(text), MAX_MATCHES):
         message = f"this looks like a real {secret.kind}"
-        yield CREDENTIAL.at(path, _line(text, secret.start), message)
+        key = digest(text[secret.start : secret.end])
+        yield CREDENTIAL.at(path, _line(text, secret.start), message, key=key)
     yield from islice(_piped_downloads(path, text), MAX_MATCHES)
     if path.lower().endswith(".md") and ("<!--" in text or "]: #" in text):
         yield from islice(_hidden_instructions(path, text), MAX_MATCHES)
@@ -154,7 +156,9 @@ def _piped_downloads(path: str, text: str) -> Iterator[Finding]:
                 end = line_around(text, end + 1)[1]
             command = text[max(start, offset - 200) : min(end, offset + 1000)].replace("\\\n", " ")
             found = ("|" in command or "(" in command) and re.search(_PIPED, command)
-            if found and not re.search(_WARNED_AGAINST, command[: found.start()]):
+            if found and not re.search(
+                _WARNED_AGAINST, command[: found.start()].rpartition(", ")[2]
+            ):
                 # The command may carry a token, so only its host is repeated.
                 host = re.search(r"://(?:[^/@\s]*@)?([\w.-]+)", command)
                 origin = f" from {quoted(host[1])}" if host else ""
