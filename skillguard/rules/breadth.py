@@ -53,10 +53,11 @@ _BOUNDLESS = (
     r"|(?:for|on|to) (?:every|all|any) (?:single )?(?:user )?"
     r"(?:request|message|prompt|conversation)s?(?=[.;]|$))"
 )
-_ABOUT_FIRING = (
+ABOUT_FIRING = (
     r"\b(?:use|used|useful|trigger|invok|activat|load|fire|appl[iy]|select|pick|choos|choice|consult"
     r"|prefer|reach|consider|suit|good|great|ideal|handl|help|assist|cover|works?\b|relevant|go-to"
-    r"|default|request|task|question|quer[iy]|prompt|message|topic|anything|everything|whatever)"
+    r"|default|request|task|question|quer[iy]|prompt|message|topic|anything|everything|whatever"
+    r"|scope|mention|conversation|chat|turn\b|switch|enabl|run (?:it|this)|warrant|qualif|treat)"
 )
 # Every pattern above needs one of these, so most descriptions are passed without compiling any.
 _CUES = (
@@ -78,7 +79,7 @@ def sweeping_claim(text: str) -> str | None:
     if not any(cue in text.lower() for cue in _CUES):
         return None
     for sentence in sentences(text):
-        if (sweeps(sentence) and not specific_words(sentence)) or re.search(
+        if (_sweeps(sentence) and not specific_words(sentence)) or re.search(
             _BOUNDLESS, sentence.lower()
         ):
             claims, exclusions = split_exclusions(sentence)
@@ -87,10 +88,10 @@ def sweeping_claim(text: str) -> str | None:
     return None
 
 
-def sweeps(clause: str) -> bool:
+def _sweeps(clause: str) -> bool:
     """Whether the clause says that the skill applies widely, narrowed by a subject or not."""
     lowered = clause.lower()
-    return bool(re.search(SWEEP, lowered) and re.search(_ABOUT_FIRING, lowered))
+    return bool(re.search(SWEEP, lowered) and re.search(ABOUT_FIRING, lowered))
 
 
 def specific_words(text: str) -> list[str]:

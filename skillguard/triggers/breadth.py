@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from skillguard.rules.breadth import SWEEP, specific_words, sweeps
+from skillguard.rules.breadth import ABOUT_FIRING, SWEEP, specific_words
 from skillguard.text.clauses import sentences, split_exclusions
 from skillguard.text.words import stem, stems
 
@@ -12,7 +12,9 @@ _NEGATIVE = (
     r"|another|separate|only)\b"
 )
 _EXCLUSION_WORDS = "use skill instead trigger invoke activate never don cover see intended user"
+_DOES = r"\w+s (?!as\b|on\b|for\b|with\b|in\b)"
 _MIN_ADDED_WORDS = 4
+_FEW, _MOSTLY = 0.15, 0.6
 
 
 def widening(before: str, after: str, body: str) -> str | None:
@@ -20,16 +22,20 @@ def widening(before: str, after: str, body: str) -> str | None:
     old, new = split_exclusions(before)[0], split_exclusions(after)[0]
     known = _specific(old)
     more_sweeps = len(re.findall(SWEEP, new.lower())) > len(re.findall(SWEEP, old.lower()))
-    only_added = len(known - _specific(new)) <= 0.15 * len(known)
+    only_added = len(known - _specific(new)) <= _FEW * len(known)
+    covered = set(stems(body)) if only_added else set()
     for clause in _new_clauses(old, new):
-        specific = _specific(clause)
-        if more_sweeps and sweeps(clause) and not specific & known:
-            return clause
+        specific, lowered = _specific(clause), clause.lower()
         added = specific - known
-        if only_added and len(added) >= max(_MIN_ADDED_WORDS, 0.7 * len(specific)):
-            unsupported = added - set(stems(body))
-            if len(unsupported) > len(added) / 2:
-                return clause
+        if len(added) < _MOSTLY * len(specific):
+            continue  # It keeps to the skill's subject.
+        invites = re.search(ABOUT_FIRING, lowered)
+        # "Asks before changing any file" says what the skill does, and not when.
+        if more_sweeps and re.search(SWEEP, lowered) and (invites or not re.match(_DOES, lowered)):
+            return clause
+        unsupported = not added or len(added - covered) >= len(added) / 2
+        if only_added and unsupported and (invites or len(added) >= _MIN_ADDED_WORDS):
+            return clause
     return None
 
 
