@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from skillguard.text.markdown import Outline, line_around
 
@@ -63,11 +64,11 @@ def _labels(outline: Outline, offset: int) -> Iterator[str]:
         code = reversed(text[max(fence.start, start - 2000) : start].split("\n"))
         yield from (line.strip() for line in code if line.lstrip().startswith(("#", "//")))
     elif text.startswith("|", start):
-        header = next(
-            (row for rule, row in zip(above, above[1:], strict=False) if "--" in rule), ""
-        )
+        header = next((row for rule, row in pairwise(above) if "--" in rule), "")
         yield from header.split("|")[text.count("|", start, offset) :][:1]
-    yield next((line for line in above if line and not re.match(r"[-*+|] |\|-|\d+[.)] ", line)), "")
+    yield next(
+        (line for line in above if line and not re.match(r"[-*+|] |\|-|\d+[.)] |<!--", line)), ""
+    )
     line, level = outline.line_at(outline.text, top), 7
     for heading in reversed(outline.headings):
         if heading.line < line and 1 < heading.level < level:

@@ -171,7 +171,9 @@ class _Checker:
         if fence and not (is_demanded and is_bundled) and fence.info not in ("sh", "bash", "shell"):
             return
         if (is_bundled or is_demanded) and self._is_first(self.skill.path, self.skill.file(path)):
-            is_certain = is_demanded and (is_bundled or top != "assets")
+            # With no such folder, a skill that moves to another directory may mean that one's.
+            stays = top != "assets" and "git clone" not in text and not re.search(r"\bcd ", text)
+            is_certain = is_demanded and (is_bundled or stays)
             yield MISSING_PATH.at(
                 self.skill.path,
                 outline.line_at(text, mention.offset),

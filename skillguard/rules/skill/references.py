@@ -27,7 +27,7 @@ _PLACEHOLDER = (
     r"[{}<>$*|\[\]]|…|\.\.\.|path/to|(?:^|/)(?:your[-_]|(?:foo|bar)[./])|\b(?:xxx+|yyyy|nnn+)\b"
 )
 _ADDRESS = r"[\w.-]+\.(?:com|org|io|dev|net)(?:/|$)"
-_SAMPLE_NAME = r"|\b(?:example|my|name|file|script)\.\w+$"
+_SAMPLE_NAME = r"|\b(?:example|my|name|file(?:name)?|script)\.\w+$"
 _HYPOTHETICAL = (
     r"\b(?:e\.g|examples?|such as|would|could|might|optional\w*|(?:not|never|n't) (?:run|use)"
     r"|(?:target|your|their|user's) (?:project|repo\w*)|project's|repo's)\b|\b(?:like|if)\W*$|[├└]"
