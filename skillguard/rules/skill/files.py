@@ -172,7 +172,7 @@ class _Checker:
             return
         if (is_bundled or is_demanded) and self._is_first(self.skill.path, self.skill.file(path)):
             # With no such folder, a skill that moves to another directory may mean that one's.
-            stays = top != "assets" and "git clone" not in text and not re.search(r"\bcd ", text)
+            stays = top != "assets" and " clone " not in text and "cd " not in text
             is_certain = is_demanded and (is_bundled or stays)
             yield MISSING_PATH.at(
                 self.skill.path,
