@@ -37,6 +37,7 @@ def _for_response(operation: Operation, status: str, meaning: str) -> Criterion:
     elif status == "400" and in_route and inputs[in_route[-1]].isdecimal():
         inputs[in_route[-1]] = "not-a-number"
     elif status[0] == "2":
+        inputs |= operation.optional
         given += [f"the {name} {inputs[name]} exists" for name in in_route]
     elif status not in _CALLERS:
         given.append(f"this holds: {shortened(meaning)}" if meaning else "")

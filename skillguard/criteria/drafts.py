@@ -19,16 +19,25 @@ _CONDITION_FIRST = (
     re.compile(rf"{_OPENS} ([^,]+), (.+)", re.I),
 )
 _CONDITION_LAST = re.compile(
-    rf"(.+? {_MODAL} .+?),? (?:only )?(?:when(?:ever)?|if|once) (.+)", re.I
+    rf"(.+? {_MODAL} .+?),? (?:only )?(?:when(?:ever)?|if|once) (\S+ .+)", re.I
 )
+_AFTER = re.compile(rf"(.+? {_MODAL} .+?),? (?:after|upon) (\S+ .+)", re.I)
 _STORY = re.compile(
     r"as (an? .+?),? (?:I|we)(?: want| need| can| would like|'d like)(?: to be able)?( to)? (.+?)"
     r"(?:,? so(?: that)? (.+))?",
     re.I,
 )
 _ABILITY = (
-    re.compile(rf"(.+?) (?:{_MODAL} (not )?be (?:able|allowed) to|can(not)?) (.+)", re.I),
+    re.compile(
+        rf"((?:\S+ ){{0,4}}?\S+) (?:{_MODAL} (not )?be (?:able|allowed) to|can(not)?) (.+)", re.I
+    ),
     re.compile(rf".+? {_MODAL} (not )?(?:allow|enable|permit) (.+?) to (.+)", re.I),
+)
+_FACILITY = re.compile(rf".+? {_MODAL} (allow|not allow|prevent|reject|block) (.+)", re.I)
+_ACTOR = re.compile(
+    r"\b(?:an?|the) (?:[\w-]+ ){0,2}?"
+    r"(?:user|admin|administrator|customer|visitor|guest|client|member)\b",
+    re.I,
 )
 _FIELD_NAME = re.compile(r"^[\w -]{1,30}: ")
 _FORBIDS = re.compile(rf"\b{_MODAL} (?:not|never)\b", re.I)
@@ -80,19 +89,38 @@ def _from_sentence(text: str) -> Iterator[Criterion]:
         yield from _conditional(match[1], match[2])
     elif match := _CONDITION_LAST.fullmatch(text):
         yield from _conditional(match[2], match[1])
+    elif match := _AFTER.fullmatch(text):
+        yield from _conditional(f"this has happened: {match[2]}", match[1], f"after {match[2]}")
     elif match := _ABILITY[0].fullmatch(text):
         yield _ability(match[1], match[4], bool(match[2] or match[3]))
     elif match := _ABILITY[1].fullmatch(text):
         yield _ability(match[2], match[3], bool(match[1]))
+    elif match := _FACILITY.fullmatch(text):
+        yield _ability("a user", f"carry out {match[2]}", match[1].lower() != "allow")
 
 
-def _conditional(condition: str, outcome: str) -> Iterator[Criterion]:
-    given, unknown = f"it is not yet the case that {condition}", "Who acts, and from what state"
-    happy = _scenario(f"when {condition}", given, condition, outcome, unknown=unknown)
-    yield happy._replace(negative=True) if _FORBIDS.search(outcome) else happy
+def _conditional(condition: str, outcome: str, title: str = "") -> Iterator[Criterion]:
+    """The case that it states, and the opposite one, which it only implies."""
+    opposite = f"it is not yet {title}" if title else f"it is not the case that {condition}"
+    title = title or f"when {condition}"
+    actor = _ACTOR.search(condition) or _ACTOR.search(outcome)
+    given = _lower_first(actor[0]) if actor else "a user"
+    stated = _scenario(title, given, condition, outcome, "The state to start from")
+    if _FORBIDS.search(outcome):
+        yield stated._replace(negative=True)
+        return
+    yield stated
+    yield _scenario(
+        f"only {title}",
+        given,
+        opposite,
+        f"this does not happen: {_lower_first(outcome)}",
+        "What should happen instead",
+    )._replace(negative=True)
 
 
 def _ability(actor: str, action: str, is_refused: bool) -> Criterion:
+    actor, action = "a user" if actor == "I" else actor, _third_person(action)
     outcome = "the attempt is refused" if is_refused else f"they are allowed to {action}"
     title = f"{actor} {'cannot' if is_refused else 'can'} {action}"
     shown = f"What is shown on {'refusal' if is_refused else 'success'}"

@@ -18,7 +18,8 @@ _AMBIGUOUS = re.compile(
     r"\b(?:fast|quick(?:ly)?|eas(?:y|ily)|simple|intuitive|user.friendly|appropriate(?:ly)?|etc"
     r"|adequate(?:ly)?|reasonabl[ey]|sufficient(?:ly)?|efficient(?:ly)?|flexible|robust"
     r"|seamless(?:ly)?"
-    r"|as needed|if possible|and/or|various|several|tb[dc]|might|ideally|properly|good|nice|modern)\b",
+    r"|as needed|if possible|and/or"
+    r"|various|several|tb[dc]|might|ideally|properly|good|nice|modern)\b",
     re.I,
 )
 _DEFINITE = re.compile(r"\b(?:shall|must|never|always|when|if|I want|cannot)\b", re.I)

@@ -1,42 +1,48 @@
 """Tags from the controlled vocabulary, and the functional group of a requirement."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from skillguard.model.criterion import Criterion
 from skillguard.model.requirement import Requirement
 from skillguard.model.settings.criteria import CriteriaSettings
-from skillguard.text.words import stem, words
+from skillguard.text.words import words
 
 _CUES = {
-    "admin": "administrator, superuser, moderator",
+    "admin": "admin, administrator, superuser, moderator",
     "standard-user": "user, customer, member, signed in, logged in",
-    "read-only": "viewer, auditor, view only",
-    "anonymous": "guest, visitor, unauthenticated, signed out, logged out, not signed in, "
-    "not logged in",
-    "api-client": "api key, sdk, api consumer, service account",
-    "performance": "latency, response time, milliseconds, ms, throughput, load time, p95, p99",
-    "accessibility": "screen reader, wcag, aria, keyboard, contrast, alt text",
-    "security": "encrypt, tls, https, xss, csrf, injection, password, unauthorized, secret",
-    "reliability": "uptime, failover, retry, recover, backup, outage, crash",
-    "scalability": "concurrent, scale, simultaneous",
-    "usability": "intuitive, easy to use, user friendly, onboarding",
-    "chromium": "chrome",
-    "webkit": "safari",
-    "mobile": "android, ios, tablet, smartphone",
-    "ci": "continuous integration",
-    "auth": "login, log in, logs in, logout, sign in, signs in, sign up, password, authenticate, "
-    "authorize, authorise, permission, credentials, mfa, sso, oauth, register an account",
-    "dashboard": "widget, home page",
-    "settings": "preferences, configuration, profile",
-    "data-management": "create, update, delete, edit, upload, import, archive, database, backup",
-    "reporting": "analytics, chart, statistics, a report, monthly report",
-    "export": "download, csv",
-    "search": "filter, sort, query",
-    "navigation": "menu, navigate, breadcrumb, sidebar, redirect",
-    "notifications": "notify, alert, reminder, sms, send an email",
+    "read-only": "read only, viewer, auditor, view only",
+    "anonymous": "anonymous, guest, visitor, unauthenticated, signed out, logged out, "
+    "not signed in, not logged in",
+    "api-client": "api client, api key, sdk, api consumer, service account",
+    "performance": "performance, latency, response time, millisecond, ms, throughput, load time, "
+    "p95, p99",
+    "accessibility": "accessibility, screen reader, wcag, aria, keyboard, contrast, alt text",
+    "security": "security, secure, encrypt, encryption, tls, xss, csrf, injection, password, "
+    "unauthorized, secret",
+    "reliability": "reliability, uptime, failover, retry, retries, recovery, backup, outage, crash",
+    "scalability": "scalability, scalable, concurrent, simultaneous",
+    "usability": "usability, intuitive, easy to use, user friendly",
+    "chromium": "chromium, chrome",
+    "webkit": "webkit, safari",
+    "mobile": "mobile, android, tablet, smartphone",
+    "ci": "ci, continuous integration",
+    "auth": "auth, login, log in, logout, sign in, sign up, password, authenticate, "
+    "authentication, authorization, authorisation, permission, access control, credentials, mfa, "
+    "sso, oauth, jwt",
+    "dashboard": "dashboard, widget, home page",
+    "settings": "settings, preferences, configuration, profile",
+    "data-management": "data management, create, creation, update, delete, deletion, edit, "
+    "upload, import, archive, database",
+    "reporting": "analytics, chart, statistics, a report, the report, monthly report",
+    "export": "export, download, csv",
+    "search": "search, filter, sort, query",
+    "navigation": "navigation, navigate, menu, breadcrumb, sidebar, redirect",
+    "notifications": "notification, notify, notified, alert, reminder, sms, send an email",
 }
 _INTEGRATION = "integrate, webhook, third party, external, sync, plugin, gateway"
+_INFLECTION = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
 GROUPS = (
     *("authentication and authorisation", "core workflows", "data management", "integrations"),
     "non-functional",
@@ -53,13 +59,13 @@ class Tags(NamedTuple):
 
 
 class _Kind:
-    """One list of the vocabulary. A tag's own name is a cue for it."""
+    """One list of the vocabulary. A tag with no built-in cues has its own name for one."""
 
     def __init__(self, entries: Iterable[str]) -> None:
         self._cues: dict[str, list[str]] = {}
         for entry in entries:
             name, _, own = (part.strip() for part in entry.partition(":"))
-            cues = f"{name},{own},{_CUES.get(name, '')}".split(",")
+            cues = f"{own},{_CUES.get(name, name)}".split(",")
             self._cues[name] = [_stemmed(cue) for cue in cues if words(cue)]
         self.names = tuple(self._cues)
 
@@ -130,4 +136,5 @@ def _subject(requirement: Requirement) -> str:
 
 
 def _stemmed(text: str) -> str:
-    return f" {' '.join(map(stem, words(text)))} "
+    """Inflections only: a real stemmer takes "access" for "accessibility"."""
+    return f" {' '.join(_INFLECTION.sub('', word) for word in words(text))} "

@@ -14,7 +14,8 @@ WITHOUT_CRITERIA = Rule(
     "A requirement of a traced document has no acceptance criterion",
     "Nothing says how to tell that it was met. For a skill this is only a note, "
     "since coverage measures its constraints.",
-    "Run `skillguard criteria generate` on the document, or write a criterion for it.",
+    "Run `skillguard criteria generate` on the document, or write a criterion for it. "
+    "One that is flagged as manual needs `--model`, or you.",
     bad="FR-7: A locked account must refuse sign-in.",
     good="- id: AC-12\n  source: FR-7\n  title: A locked account is refused",
     minutes=10,

@@ -18,6 +18,8 @@ class Operation:
     summary: str
     inputs: Mapping[str, str] = field(default_factory=dict)
     """An example, as JSON, of each required parameter and body field."""
+    optional: Mapping[str, str] = field(default_factory=dict)
+    """Likewise of a few others, when it requires none."""
     secured: bool = False
     responses: Mapping[str, str] = field(default_factory=dict)
     """The description of each status."""

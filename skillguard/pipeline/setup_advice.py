@@ -1,16 +1,10 @@
 """What is left for the user to do after `init`, most needed first."""
 
-import os
-import re
-import shlex
 from collections.abc import Collection, Iterator, Sequence
 
 from skillguard.pipeline.setup import Setup, Step
+from skillguard.pipeline.setup_criteria import criteria_steps
 from skillguard.pipeline.traces import find_traces
-
-_REQUIREMENTS = re.compile(
-    r"(?:requirements|prd|user[-_]stories)\.md|(?:openapi|swagger)\.(?:json|ya?ml)", re.IGNORECASE
-)
 
 
 def next_steps(setup: Setup, steps: Sequence[Step], parts: Collection[str]) -> Iterator[str]:
@@ -37,18 +31,8 @@ def next_steps(setup: Setup, steps: Sequence[Step], parts: Collection[str]) -> I
         )
     elif "traces" in parts and _lacks_traces(setup, steps):
         yield "For coverage, log your agent's runs: `skillguard init --log claude-code`."
-    if "criteria" in parts and (document := _requirements(setup)):
-        yield f"Draft acceptance criteria: `skillguard criteria generate {shlex.quote(document)}`."
-
-
-def _requirements(setup: Setup) -> str | None:
-    """A document to start from, unless there are criteria already."""
-    files = setup.workspace.files
-    if any(path.endswith("criteria.yaml") for path in files):
-        return None
-    found = (path for path in files if _REQUIREMENTS.fullmatch(path.rpartition("/")[2]))
-    document = next(found, None)
-    return document and os.path.relpath(os.path.join(setup.workspace.tree.root, document))
+    if "criteria" in parts:
+        yield from criteria_steps(setup.workspace, asked_for=len(parts) == 1)
 
 
 def _hook_step(setup: Setup) -> str:

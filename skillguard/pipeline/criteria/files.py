@@ -1,5 +1,6 @@
 """Finds and reads a workspace's criteria files."""
 
+import re
 from collections.abc import Iterable
 
 from skillguard.model.criterion import CriteriaFile
@@ -9,16 +10,20 @@ from skillguard.pipeline.workspace import Workspace
 from skillguard.read.criteria.file import criteria_from, is_marked
 from skillguard.read.documents import parse_document
 
+_LOOKS_LIKE_OURS = re.compile(r'^[ {]{0,4}"?(?:criteria|scenarios)"? ?:', re.I | re.M)
+
 
 def read_criteria(workspace: Workspace, path: str) -> CriteriaFile | None:
     """None for another tool's file that happens to have such a name. Raises BadFile."""
-    is_claimed = _is_claimed(workspace, path)
+    is_named = workspace.request.command == "criteria" and path in workspace.scope
     try:
         text = workspace.tree.read_text(path)
     except BadFile:
-        if is_claimed or _holds_marker(workspace, path):
+        if is_named or _holds_marker(workspace, path):
             raise
         return None
+    # Handed over by name, a file that only lacks the marker must not pass unread.
+    is_claimed = is_named and _LOOKS_LIKE_OURS.search(text)
     return criteria_from(parse_document(text, path)) if is_claimed or is_marked(text) else None
 
 
@@ -44,12 +49,6 @@ def in_scope(workspace: Workspace, files: Iterable[CriteriaFile]) -> list[Criter
         if workspace.in_scope(file.path)
         or (file.source and (workspace.in_scope(file.source) or file.source in skills))
     ]
-
-
-def _is_claimed(workspace: Workspace, path: str) -> bool:
-    """The user handed it to `criteria` by name, so silence would pass it unread."""
-    named = workspace.request.command == "criteria" and path in workspace.scope
-    return named and path.lower().endswith(CRITERIA_NAMES)
 
 
 def _holds_marker(workspace: Workspace, path: str) -> bool:

@@ -48,6 +48,10 @@ def named_data_files(workspace: Workspace) -> list[str]:
 def _paths(workspace: Workspace) -> list[str]:
     found = with_ending(workspace.all_files, _LINTED)
     paths = {*filter(workspace.in_scope, found), *named_data_files(workspace)}
+    if workspace.request.command == "criteria" and "" not in workspace.scope:
+        from skillguard.pipeline.criteria.files import all_criteria, in_scope
+
+        paths.update(file.path for file in in_scope(workspace, all_criteria(workspace)[0]))
     return sorted(filter(workspace.in_shard, paths))
 
 

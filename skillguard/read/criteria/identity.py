@@ -1,6 +1,5 @@
 """Ids and hashes of requirements, which survive rewrapping and edits elsewhere."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -22,12 +21,10 @@ def id_from_wording(text: str) -> str:
 
 
 def with_unique_ids(requirements: Iterable[Requirement]) -> list[Requirement]:
-    """A repeat is dropped. Others under one label are told apart by their wording."""
-    distinct: dict[tuple[str, str], Requirement] = {}
-    for requirement in requirements:
-        distinct.setdefault((requirement.id, requirement.hash), requirement)
-    uses = Counter(label for label, _ in distinct)
-    return [
-        one if uses[one.id] == 1 else replace(one, id=f"{one.id}-{one.hash[:6]}")
-        for one in distinct.values()
-    ]
+    """A repeat is dropped. After the first, those under one label get a suffix."""
+    found: dict[str, Requirement] = {}
+    for one in requirements:
+        if found.setdefault(one.id.casefold(), one).hash != one.hash:
+            other = replace(one, id=f"{one.id}-{one.hash[:6]}")
+            found.setdefault(other.id.casefold(), other)
+    return list(found.values())

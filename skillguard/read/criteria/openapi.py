@@ -86,6 +86,10 @@ class _Reader:
             route,
             _text(details.get("summary") or details.get("description"))[:200],
             {name: self._example_text(schema, name) for name, schema in required[:_MOST_FIELDS]},
+            {
+                name: self._example_text(schema, name)
+                for name, schema, _ in ([] if required else fields[:2])
+            },
             secured=bool(security) and all(security),
             responses=responses,
         )

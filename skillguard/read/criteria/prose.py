@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from skillguard.model.requirement import Requirement, RequirementType
-from skillguard.read.criteria.blocks import Block, read_blocks
+from skillguard.read.criteria.blocks import BOLD_TITLE_DEPTH, Block, read_blocks
 from skillguard.read.criteria.identity import hash_of, id_from_wording, with_unique_ids
 
 _LABEL = re.compile(
@@ -17,6 +17,7 @@ _LABEL = re.compile(
 )
 _STORY = re.compile(r"\bas an? [^.]{2,80}?\b(?:I|we)(?: want| need| can| would like|'d like)", re.I)
 _BINDING = re.compile(r"\b(?:(?i:shall|must)|SHOULD|(?:is|are) required to)\b")
+_FORMAL = re.compile(r"\b(?:shall|SHALL|MUST|SHOULD|MAY|(?i:given\b.{3,400}?\bthen))\b")
 _WISHED = re.compile(r"\b(?:should|needs? to|ha(?:s|ve) to|cannot|may not|MAY)\b")
 _SCENARIO = re.compile(r"(?:given|when|if)\b.{3,400}?\bthen\b", re.I)
 _ASKS = re.compile(
@@ -28,7 +29,8 @@ _ASKS_NOTHING = re.compile(
     r"out.of.scope|not in scope|non.?goals?|glossary|definitions$|references$"
     r"|open (?:question|issue)"
     r"|contents$|(?:revision|version|document) history|change.?log|licen[cs]e$|won't have"
-    r"|future (?:work|enhancement|consideration)",
+    r"|future (?:work|enhancement|consideration)"
+    r"|milestones$|timeline$|problem statement$|risks(?: and mitigations?| & mitigations?)?$",
     re.I,
 )
 _BOILERPLATE = re.compile(r"RFC ?2119|BCP ?14|are to be interpreted as", re.I)
@@ -48,6 +50,7 @@ _LEAST_WORDS = 4
 
 class _Section(NamedTuple):
     headings: tuple[str, ...]
+    """From the top down, without the title of a document that has other headings."""
     blocks: list[Block]
     label: str = ""
     """Set when a heading names one requirement, such as "FR-3: Export"."""
@@ -60,6 +63,8 @@ class _Chunk(NamedTuple):
     confidence: float
     label: str = ""
     type: RequirementType = "requirement"
+    details: str = ""
+    """More text whose change is a change of this requirement."""
 
 
 def read_prose(text: str, path: str) -> list[Requirement]:
@@ -78,7 +83,7 @@ def read_prose(text: str, path: str) -> list[Requirement]:
                 path=path,
                 line=chunk.line,
                 text=chunk.text,
-                hash=hash_of(chunk.text),
+                hash=hash_of(chunk.text + chunk.details),
                 type=chunk.type,
                 confidence=chunk.confidence,
                 version=version,
@@ -96,11 +101,13 @@ def _sections(blocks: Sequence[Block]) -> list[_Section]:
     sections = [_Section((), [])]
     trail: list[Block] = []
     labelled_depth = 0
-    for block in blocks:
+    for block in _without_title(blocks):
         if block.kind != "heading":
             sections[-1].blocks.append(block)
             continue
         label, _ = _split_label(block.text)
+        if label and block.depth == BOLD_TITLE_DEPTH:
+            block = block._replace(depth=block.depth - 1)
         is_inside = 0 < labelled_depth < block.depth
         if is_inside and not label and not _ASKS_NOTHING.search(block.text):
             continue
@@ -110,27 +117,52 @@ def _sections(blocks: Sequence[Block]) -> list[_Section]:
     return sections
 
 
+def _without_title(blocks: Sequence[Block]) -> Sequence[Block]:
+    """That a document is called "Requirements" does not make its every list one of them."""
+    first, *rest = [one for one in blocks if one.kind == "heading"] or [Block("heading", "", 1)]
+    is_title = any(one.depth < BOLD_TITLE_DEPTH for one in rest) and not _LABEL.match(first.text)
+    if is_title and first.depth == 1 and all(one.depth > 1 for one in rest):
+        return [block for block in blocks if block is not first]
+    return blocks
+
+
 def _chunks(section: _Section) -> list[_Chunk]:
-    asks = not section.label and any(map(_ASKS.search, section.headings[-2:]))
+    asks = not section.label and any(map(_ASKS.search, section.headings))
     chunks = [
         chunk
-        for block in _joined(section.blocks)
+        for block in _joined(list(_folded(section.blocks)) if asks else section.blocks)
         for chunk in _in_block(block, asks)
         if len(chunk.text.split()) >= (2 if chunk.label else _LEAST_WORDS)
     ]
     if not section.label:
         return chunks
-    if chunks:
-        firm = [chunk for chunk in chunks if chunk.confidence > 0.7 or chunk.label] or chunks
+    body = [_flat(block.text) for block in section.blocks if not _FIELD.match(block.text)]
+    firm = [
+        one for one in chunks if one.label or one.type == "user_story" or _FORMAL.search(one.text)
+    ]
+    if [one.type for one in firm] == ["user_story"]:
+        firm = [firm[0]._replace(details=" ".join(body))]
+    if firm := firm or (chunks if len(section.blocks) == 1 else []):
         return [chunk._replace(label=chunk.label or section.label, confidence=1) for chunk in firm]
     title = _split_label(section.headings[-1])[1]
-    body = [_flat(block.text) for block in section.blocks if not _FIELD.match(block.text)]
-    text = ": ".join(filter(None, (title, " ".join(body)[:_CONTEXT_LENGTH])))
+    text = ": ".join(filter(None, (title, " ".join(body))))
     return [_Chunk(text, section.line, 0.8, section.label)] if text else []
 
 
+def _folded(blocks: Sequence[Block]) -> Iterator[Block]:
+    """A listed feature takes in its details, unless one of them is a requirement itself."""
+    starts = [index for index, block in enumerate(blocks) if block.depth < 2 or index == 0]
+    for start, end in zip(starts, [*starts[1:], len(blocks)], strict=False):
+        head, *details = family = blocks[start:end]
+        texts = [_flat(block.text) for block in family]
+        if details and not any(_BINDING.search(text) or _LABEL.match(text) for text in texts):
+            yield head._replace(text=f"{texts[0].rstrip(':')}: {'; '.join(texts[1:])}")
+        else:
+            yield from family
+
+
 def _joined(blocks: Sequence[Block]) -> Iterator[Block]:
-    """ "The system must:" is completed by each item of the list that follows."""
+    """A lead-in such as "The system must:" is completed by each item of its list."""
     lead: Block | None = None
     for index, block in enumerate(blocks):
         if lead and block.kind == "item" and block.depth > lead.depth:
@@ -148,7 +180,7 @@ def _joined(blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def _in_block(block: Block, asks: bool) -> Iterator[_Chunk]:
-    if _BOILERPLATE.search(block.text) or _FIELD.match(block.text):
+    if _FIELD.match(block.text):
         return
     if block.kind == "row":
         yield from _in_row(block)
@@ -165,11 +197,11 @@ def _in_block(block: Block, asks: bool) -> Iterator[_Chunk]:
 
 
 def _in_row(block: Block) -> Iterator[_Chunk]:
-    cells = block.text.splitlines()
-    label, rest = _split_label(cells[0]) if cells else ("", "")
-    if cells := [rest, *cells[1:]] if label else cells:
-        text = next(filter(_BINDING.search, cells), max(cells, key=len))
-        yield from _classified(text, block.line, label, False)
+    first, *others = block.text.split("\n")
+    label, rest = _split_label(first)
+    cells = list(filter(None, (rest, *others)))
+    stated = (cell for cell in cells if _STORY.search(cell) or _BINDING.search(cell))
+    yield from _classified(next(stated, ": ".join(cells)), block.line, label, False)
 
 
 def _statements(text: str) -> Iterator[tuple[int, str]]:
@@ -185,7 +217,7 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _classified(text: str, line: int, label: str, is_listed: bool) -> Iterator[_Chunk]:
-    if text.endswith("?"):
+    if text.endswith("?") or _BOILERPLATE.search(text):
         return
     if _STORY.search(text):
         yield _Chunk(text, line, 1.0 if label else 0.9, label, "user_story")

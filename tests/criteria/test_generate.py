@@ -1,0 +1,235 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from skillguard.clients.calls import Limits
+from skillguard.clients.models import Models
+from skillguard.criteria.merging import Update, merge, new_file
+from skillguard.criteria.reply import read_reply
+from skillguard.criteria.scoring import finish
+from skillguard.criteria.selection import Selection, search
+from skillguard.criteria.tagging import Vocabulary
+from skillguard.model.chat import Reply
+from skillguard.model.settings.criteria import CriteriaSettings
+from skillguard.pipeline.criteria.generation import Options, generate
+from skillguard.pipeline.criteria.jobs import plan
+from skillguard.pipeline.request import Request
+from skillguard.pipeline.workspace import open_workspace
+from skillguard.read.criteria.prose import read_prose
+from tests.criteria_support import LOCKOUT, PRD, SAVED, answer, saved, scenario, snapshot
+from tests.model_support import ModelServer, ScriptedProvider
+from tests.support import findings_of
+
+GOOD = json.dumps(answer())
+GENERATE = ("criteria", "generate", "prd.md")
+
+
+@pytest.fixture(autouse=True)
+def _document(repo):
+    repo.write("prd.md", PRD)
+
+
+def ask(repo, script, *flags):
+    with ModelServer(script) as server:
+        result = repo.run(*GENERATE, "--requirement", "FR-1", *server.flags(), *flags)
+    assert result.status == 0, result.stderr
+    return server.requests
+
+
+def test_with_no_model_there_are_only_drafts_and_a_second_run_changes_no_byte(repo):
+    repo.run(*GENERATE)
+    assert {(one.source.id, one.status) for one in saved(repo)} == {
+        ("FR-1", "draft"),
+        ("FR-2", "draft"),
+    }
+    before = snapshot(repo)
+    assert repo.report(*GENERATE)["criteria_generated"][0]["skipped"] == 2
+    assert repo.report(*GENERATE, "--regenerate")["criteria_generated"][0]["draft"] == 3
+    assert snapshot(repo) == before
+
+
+def test_a_good_reply_is_tagged_scored_approved_and_replayed_offline(repo):
+    (request,) = ask(repo, [GOOD])
+    assert LOCKOUT in request.messages[0].content
+    first, second = saved(repo)
+    assert (first.status, second.status, second.negative) == ("approved", "approved", True)
+    assert first.tags == ("standard-user", "auth", "security")
+    assert tuple(first.confidence) == (0.97, 0.9, 1, 1, 1, 1)
+    before = snapshot(repo)
+    assert ask(repo, [GOOD]) == []
+    (repo.path / SAVED).unlink()
+    repo.run(*GENERATE, "--requirement", "FR-1")
+    assert snapshot(repo) == before
+    assert len(ask(repo, [answer(confidence=0.5)], "--again")) == 1
+    assert saved(repo)[0].confidence.model == 0.5
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        f"Here you go:\n```json\n{GOOD}\n```\nEnjoy!",
+        GOOD.replace('"e2e"}', '"e2e",}').replace("}],", "},],"),
+        GOOD.replace('\\"wrong\\"', '"wrong" again'),
+    ],
+    ids=["fence", "trailing commas", "unescaped quotes"],
+)
+def test_common_faults_are_repaired_without_asking_again(repo, broken):
+    assert len(ask(repo, [broken])) == 1
+    assert [one.status for one in saved(repo)] == ["approved"] * 2
+    assert '"wrong"' in saved(repo)[0].when[0].text
+
+
+@pytest.mark.parametrize(
+    ("bad", "fault"),
+    [
+        ("I cannot help with that.", "no JSON object"),
+        ("", "no JSON object"),
+        (Reply(GOOD[:300], finish="length"), "cut off"),
+        (GOOD[:-20], "cut off"),
+        (answer(scenarios=[]), "`scenarios` must be a list"),
+        (answer("a string"), "`scenarios[0]` must be an object"),
+        (answer(scenario(then=" ")), "`scenarios[0].then`"),
+        (answer(scenario(priority="high")), "P0, P1, P2, P3"),
+        (answer(scenario(testType="unit")), "testType"),
+        (answer(confidence=90), "from 0 to 1"),
+        (answer(unknowns=[{}]), "`unknowns` must be a list of strings"),
+    ],
+)
+def test_an_unusable_reply_is_asked_for_again_with_its_fault_named(repo, bad, fault):
+    _, second = ask(repo, [bad, GOOD])
+    assert fault in second.messages[-1].content
+    assert len(saved(repo)) == 2
+
+
+def test_after_two_retries_the_requirement_is_manual_and_the_run_goes_on(repo):
+    with ModelServer(["no", "no", "no", GOOD]) as server:
+        arguments = (*GENERATE, *server.flags(), "--concurrency", "1")
+        assert repo.run(*arguments).status == 0
+        before = snapshot(repo)
+        repo.run(*arguments)
+    assert (len(server.requests), snapshot(repo)) == (4, before)
+    flag, *others = saved(repo)
+    assert (flag.is_flag, flag.source.id) == (True, "FR-1")
+    assert "3 tries" in flag.suggestions[0]
+    # The answer was about signing in, and FR-2 is about exporting.
+    assert [(one.source.id, one.status) for one in others] == [("FR-2", "manual")] * 2
+
+
+@pytest.mark.parametrize(
+    ("reply", "status", "suggestion"),
+    [
+        (answer(confidence=0.2), "draft", "Check it against the requirement"),
+        (answer(scenario()), "draft", "Add a negative"),
+        (answer(scenario(then="it works", negative=True)), "draft", "can be observed"),
+        (answer(scenario(then="it works"), confidence=0), "manual", "can be observed"),
+    ],
+)
+def test_a_weak_answer_is_not_approved(repo, reply, status, suggestion):
+    ask(repo, [reply])
+    assert saved(repo)[0].status == status
+    assert suggestion in " ".join(saved(repo)[0].suggestions)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("status: draft", "status: rejected"),
+        ("    status: draft", "    status: draft  # ask legal"),
+        ("    status: draft", "    notes: ask legal\n    status: draft"),
+        ("criteria:\n", "criteria:\n  # ask legal\n"),
+        ("then: the system must lock the account", "then: it is locked for 15 minutes"),
+    ],
+)
+def test_edits_and_comments_survive_regeneration(repo, old, new):
+    repo.run(*GENERATE)
+    theirs, replaced, _ = (one.id for one in saved(repo))
+    edited = repo.read(SAVED).replace(old, new, 1)
+    repo.write(SAVED, (edited + "# The end.\n").replace("\n", "\r\n").encode("utf-8-sig"))
+    ask(repo, [GOOD], "--regenerate")
+    after = (repo.path / SAVED).read_bytes()
+    kept = edited.partition(f"  - id: {replaced}")[0]
+    assert after.startswith(kept.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert after.endswith(b"# The end.\r\n")
+    assert (after.count(theirs.encode()), after.count(replaced.encode())) == (1, 0)
+    assert after.count(b"status: approved") == 2
+
+
+def test_a_failed_regeneration_keeps_what_was_there(repo):
+    repo.run(*GENERATE)
+    before = repo.read(SAVED)
+    ask(repo, ["no"], "--regenerate")
+    assert repo.read(SAVED) == before
+
+
+def test_an_interrupt_keeps_the_requirements_that_were_finished(repo):
+    def script(request):
+        return GOOD if request.about["requirement"] == "FR-1" else KeyboardInterrupt()
+
+    workspace = open_workspace(Request([str(repo.path)], command="criteria"))
+    (job,), _ = plan(workspace, Selection())
+    with pytest.raises(KeyboardInterrupt):
+        generate(
+            workspace, job, Models([ScriptedProvider(script)], Limits(concurrency=1)), Options()
+        )
+    assert [one.source.id for one in saved(repo)] == ["FR-1", "FR-1"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mine: 1\n",
+        "skillguard_criteria: 1\nsource: prd.md\ncriteria: [{id: A}]\n",
+        "skillguard_criteria: [",
+    ],
+)
+def test_a_file_that_cannot_be_added_to_is_left_alone(repo, text):
+    repo.write(SAVED, text)
+    assert [one["path"] for one in findings_of(repo.report(*GENERATE), "file-invalid")] == [SAVED]
+    assert repo.read(SAVED) == text
+
+
+@pytest.mark.parametrize(
+    "flags", [("--tag", "export"), ("--persona", "admin"), ("--search", "exporting members")]
+)
+def test_scope(repo, flags):
+    repo.run(*GENERATE, *flags)
+    assert {one.source.id for one in saved(repo)} == {"FR-2"}
+
+
+def test_a_filter_that_matches_nothing_and_a_dry_run_write_nothing(repo):
+    before = snapshot(repo)
+    assert "no requirement matches" in repo.run(*GENERATE, "--type", "api_spec").stderr
+    assert "3 draft" in repo.run(*GENERATE, "--dry-run").stdout
+    assert ask(repo, [GOOD], "--dry-run") == []
+    assert snapshot(repo) == before
+
+
+def test_embeddings_find_what_shares_no_stem_with_the_query(repo):
+    assert search("lockout", ["bar entry", "export"], [0.9, 0.1]) == [0, 1]
+    flags = (*GENERATE, "--search", "be able as of", "--top", "1")
+    repo.write("prd.md", PRD.replace("must be able to", "can be"))
+    assert repo.run(*flags).status == 2
+    with ModelServer([GOOD]) as server:
+        url = server.flags()[server.flags().index("--base-url") + 1]
+        repo.run(*flags, "--embedding-model", "scripted", "--base-url", url)
+    assert {one.source.id for one in saved(repo)} == {"FR-2"}
+
+
+def test_a_prompt_of_your_own_can_extend_the_bundled_one(repo):
+    repo.write("mine.j2", '{% extends "prompts/criteria.j2" %}{% block task %}Hi.{% endblock %}')
+    (request,) = ask(repo, [GOOD], "--prompt", "mine.j2")
+    assert request.messages[0].content.startswith("Hi.")
+    assert LOCKOUT in request.messages[0].content
+
+
+@settings(max_examples=60)
+@given(st.text(min_size=1, max_size=12).filter(str.split) | st.sampled_from(["12e4", "08", "no"]))
+def test_any_text_from_a_model_is_saved_whole_and_stays_unedited(text):
+    (requirement,) = read_prose(LOCKOUT, "prd.md")
+    reply = Reply(json.dumps(answer(scenario(title=text, then=text), unknowns=[text])))
+    options = CriteriaSettings()
+    criteria = finish(requirement, read_reply(reply, "m"), Vocabulary(options), options)
+    first = merge(new_file("prd.md"), SAVED, [Update([], criteria)])
+    assert merge(first.text, SAVED, [Update([criteria[0].id], criteria)]) == (first.text, 0)
