@@ -27,7 +27,7 @@ FEATURES = {
     "limitations": ("limits", "facts", "prose_facts"),
     "parameters": ("parameters", "parameter_size", "parameter_detail"),
     "examples": ("prose_size",),
-    "length": ("size", "prose_facts"),
+    "length": ("size", "facts"),
 }
 PADDED = ("purpose", "guidelines", "limitations", "parameters")
 PENALTY = 0.001

@@ -5,25 +5,25 @@ from skillguard.text.rubric.score import Scale
 SCALES = {
     "purpose": Scale(
         {
-            "facts": 3.53,
+            "facts": 3.72,
         },
-        (0.89, 3.44, 5.77, 8.74),
+        (0.98, 3.59, 6.05, 9.21),
     ),
     "guidelines": Scale(
         {
-            "usage": 1.21,
-            "boundaries": 1.24,
-            "prose_facts": 2.33,
+            "usage": 1.22,
+            "boundaries": 1.25,
+            "prose_facts": 2.35,
         },
-        (2.7, 3.76, 6.33, 9.36),
+        (2.68, 3.83, 6.39, 9.44),
     ),
     "limitations": Scale(
         {
-            "limits": 1.6,
-            "facts": 0.42,
-            "prose_facts": 1.33,
+            "limits": 1.65,
+            "facts": 0.46,
+            "prose_facts": 1.36,
         },
-        (2.13, 2.67, 5.05, 8.48),
+        (2.18, 2.82, 5.24, 8.79),
     ),
     "parameters": Scale(
         {
@@ -41,9 +41,9 @@ SCALES = {
     ),
     "length": Scale(
         {
-            "size": 2.88,
-            "prose_facts": 1.46,
+            "size": 2.9,
+            "facts": 0.86,
         },
-        (13.07, 17.05, 20.0, 22.68),
+        (12.75, 16.08, 19.9, 21.77),
     ),
 }

@@ -125,6 +125,9 @@ class Subject:
             return "support" if on_topic and len(every) <= 8 * len(own) else "padding"
         if on_topic and len(own) > 1:
             return "fact"
+        lists_fields = "returns" in roles and text.count(",") > 1 and len(new) > 2
+        if (lists_fields and _OF_THE_TOOL.match(text)) or (roles and len(own & TECHNICAL) > 1):
+            return "fact"
         if announced and len(new) > 1:
             return "likely"
         familiar = len(own & (TECHNICAL | self.said))
