@@ -104,4 +104,7 @@ class Policy:
             # `merge` keeps what every shard finds unused in a SKILL.md; elsewhere one shard speaks.
             is_entry = path in workspace.skill_paths
             return is_entry or (workspace.is_first_shard and rule.group != "triggers")
-        return self._request.command == "lint" and (is_static or rule.group == "house")
+        by_file = rule.group == "house" or (
+            rule.group in ("tools", "errors") and "" in workspace.scope
+        )
+        return self._request.command == "lint" and (is_static or by_file)
