@@ -23,12 +23,14 @@ def widening(before: str, after: str, body: str) -> str | None:
     known = _specific(old)
     more_sweeps = len(re.findall(SWEEP, new.lower())) > len(re.findall(SWEEP, old.lower()))
     only_added = len(known - _specific(new)) <= _FEW * len(known)
-    covered = set(stems(body)) if only_added else set()
+    covered = set(stems(body))
     for clause in _new_clauses(old, new):
         specific, lowered = _specific(clause), clause.lower()
         added = specific - known
         if len(added) < _MOSTLY * len(specific):
             continue  # It keeps to the skill's subject.
+        if len(added) >= _MIN_ADDED_WORDS and len(added & covered) >= len(added) / 2:
+            continue  # It spells out something that the body already does.
         invites = re.search(ABOUT_FIRING, lowered)
         # "Asks before changing any file" says what the skill does, and not when.
         if more_sweeps and re.search(SWEEP, lowered) and (invites or not re.match(_DOES, lowered)):
