@@ -1,7 +1,9 @@
 """Writing files so that an interrupt leaves the old content or the new, never a part."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from skillguard.model.problems import CannotRun
 
@@ -54,6 +56,14 @@ def private_folder(root: str, name: str) -> str:
 
 def stable_json(value: object) -> str:
     """JSON that diffs well."""
+    return "".join(stable_json_parts(value))
+
+
+def stable_json_parts(value: object) -> Iterator[str]:
+    """The same text in parts: whole, one emoji would make a huge report four times its size."""
     import json
 
-    return json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    pieces = json.JSONEncoder(indent=2, ensure_ascii=False, allow_nan=False).iterencode(value)
+    while part := "".join(islice(pieces, 10_000)):
+        yield part
+    yield "\n"

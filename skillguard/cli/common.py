@@ -14,6 +14,7 @@ from skillguard.pipeline.request import ROUTERS, Request
 from skillguard.pipeline.run import run_stages
 from skillguard.pipeline.workspace import Workspace, open_workspace
 from skillguard.report.render import FORMATS, render
+from skillguard.storage import stable_json_parts, write_atomically
 
 if TYPE_CHECKING:
     from skillguard.model.report import Report
@@ -78,24 +79,22 @@ def report_on(arguments: argparse.Namespace, *stages: Stage) -> int:
 
 
 def emit(report: Report, arguments: argparse.Namespace) -> int:
-    text = render(
-        report,
-        arguments.format,
-        colour=not arguments.output and wants_colour(),
-        verbose=arguments.verbose,
-        template=arguments.template,
-    )
-    deliver(text, arguments.output)
+    if arguments.format == "json":
+        deliver(stable_json_parts(report), arguments.output)
+    else:
+        colour = not arguments.output and wants_colour()
+        options = {"colour": colour, "verbose": arguments.verbose, "template": arguments.template}
+        deliver(render(report, arguments.format, **options), arguments.output)
     return exit_status(report)
 
 
-def deliver(text: str, output: str | None) -> None:
+def deliver(text: str | Iterable[str], output: str | None) -> None:
+    parts = [text] if isinstance(text, str) else text
     if output and output != "-":
-        from skillguard.storage import write_atomically
-
-        write_atomically(output, text)
+        write_atomically(output, b"".join(p.encode(errors="backslashreplace") for p in parts))
     else:
-        write(text)
+        for part in parts:
+            write(part)
 
 
 def exit_status(report: Report) -> int:
