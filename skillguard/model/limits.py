@@ -6,3 +6,5 @@ MAX_LINE_CHARACTERS = 100_000
 MAX_NESTING = 64
 MAX_ALIASED_NODES = 100_000
 MAX_QUERIES_PER_FILE = 20_000
+MAX_MATCHES = 1000
+"""How often one rule looks closely at one file. Past this it has made its point."""

@@ -71,10 +71,11 @@ class Change:
         }
 
     def _read_diff(self) -> None:
-        root = self.head.tree.root
-        fields = iter(
-            git_fields(root, *_DIFF, "-z", "--name-status", "-M", self.revision.commit, "--")
-        )
+        diff = (self.head.tree.root, *_DIFF, "-z", "--name-status", self.revision.commit)
+        try:
+            fields = iter(git_fields(*diff, "-M", "--"))
+        except GitFailed:  # Finding renames reads old files, which a partial clone may lack.
+            fields = iter(git_fields(*diff, "--no-renames", "--"))
         for status in fields:
             path = next(fields)
             self.changed.add(path)
