@@ -56,20 +56,15 @@ def required_target(arguments: argparse.Namespace) -> ServerTarget:
 
 
 def _command(text: str) -> tuple[str, ...]:
-    import shlex
+    from skillguard.clients.processes import split_command
 
-    try:
-        words = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
-    except ValueError:
-        raise CannotRun("--server has a quote that is never closed", "Close it.") from None
-    if not words:
-        raise CannotRun("--server is empty", 'Give a command, such as "python server.py".')
+    words = split_command(text, "--server")
     if words[0].startswith(("http://", "https://")):
         raise CannotRun("--server was given a URL", "Use --server-url for a running server.")
-    if "=" in words[0] or not {"&&", "||", "|", ";", ">"}.isdisjoint(words):
+    if "=" in words[0]:
         raise CannotRun(
             "--server holds shell syntax, and no shell is used",
-            "Set variables with --server-env, or wrap the command: sh -c '...'.",
+            "Set variables with --server-env.",
         )
     return tuple(words)
 

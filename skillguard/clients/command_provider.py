@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 import shutil
 import signal
 import subprocess
@@ -13,12 +12,11 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from skillguard.clients.agent_output import AgentFailed, read_reply
-from skillguard.clients.mcp_processes import ProcessFamily
+from skillguard.clients.processes import ProcessFamily, split_command
 from skillguard.clients.provider import is_scripted
 from skillguard.clients.redaction import redact
 from skillguard.model.chat import CallFailed, ChatRequest, Reply, ToolsUnsupported
 from skillguard.model.finding import quoted
-from skillguard.model.problems import CannotRun
 from skillguard.storage import write_atomically
 
 
@@ -153,14 +151,8 @@ def project_with(skills: Mapping[str, Mapping[str, str]], skills_folder: str) ->
 
 
 def _split(command: str) -> list[str]:
-    """No shell is involved. Files are made absolute, since the program may run elsewhere."""
-    try:
-        words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
-    except ValueError:
-        raise CannotRun("--command has a quote that is not closed", "Close it.") from None
-    if not words:
-        raise CannotRun("no program is named", 'Give --command "PROGRAM ARGUMENTS".')
+    """Files are made absolute, since the program may run elsewhere."""
     return [
         os.path.abspath(word) if os.path.isfile(word) and re.search(r"[./\\]", word) else word
-        for word in words
+        for word in split_command(command, "--command")
     ]

@@ -13,7 +13,7 @@ from mcp.client.stdio import get_default_environment
 from mcp.shared.message import SessionMessage
 from mcp_types import jsonrpc_message_adapter
 
-from skillguard.clients.mcp_processes import ProcessFamily
+from skillguard.clients.processes import ProcessFamily
 from skillguard.model.finding import quoted
 from skillguard.model.limits import MAX_FILE_BYTES
 from skillguard.model.server import ServerFault

@@ -5,12 +5,13 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 
 from skillguard.evals.call_matching import Match
-from skillguard.evals.checks import as_text, first_objection, mentions, schema_objection
 from skillguard.model.chat import ToolSpec
 from skillguard.model.finding import quoted
 from skillguard.model.grade import Link, Mark, Share
 from skillguard.model.run import Call, Exchange
 from skillguard.model.scenario import HarnessCall, Turn
+from skillguard.text.validation import violation
+from skillguard.text.value_checks import as_text, first_objection, mentions
 from skillguard.text.words import plural
 
 
@@ -84,10 +85,8 @@ def _rejected_arguments(match: Match, tools: Sequence[ToolSpec]) -> list[str]:
         return [f"the arguments of {quoted(call.tool)} are not a JSON object"]
     for tool in tools:
         with suppress(ValueError):
-            if tool.name == call.tool and (
-                error := schema_objection(tool.input_schema, call.arguments)
-            ):
-                return [f"the arguments of {quoted(call.tool)} break its schema: {quoted(error)}"]
+            if tool.name == call.tool and (error := violation(tool.input_schema, call.arguments)):
+                return [f"the arguments of {quoted(call.tool)} break its schema: {error}"]
     return []
 
 

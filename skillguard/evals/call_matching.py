@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from skillguard.evals.checks import first_objection
 from skillguard.model.finding import quoted
 from skillguard.model.run import Call
 from skillguard.model.scenario import ExpectedCall
+from skillguard.text.value_checks import first_objection
 
 
 class Match(NamedTuple):

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from skillguard.evals.accuracy import estimate
 from skillguard.evals.accuracy.claims import split_claims
 from skillguard.evals.accuracy.sources import Sources, shared_sources
-from skillguard.evals.checks import as_text, first_objection
 from skillguard.evals.judges import Bench, Case, Ruling
 from skillguard.model.finding import quoted
 from skillguard.model.grade import Accuracy, Claim, Jury, Link, Mark, Share
 from skillguard.model.run import Call
 from skillguard.model.scenario import Scenario, Turn
 from skillguard.model.settings.evals import EvalsSettings
+from skillguard.text.value_checks import as_text, first_objection
 
 _GRACEFUL = "It tells the user that a tool failed, or that the information could not be had."
 

@@ -3,23 +3,16 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
+from skillguard.model.value_check import Check
+
 SCENARIO_FORMAT = 1
 SCENARIO_MARKER = "skillguard_scenarios"
 """The top-level key that holds the format version. Without it, a YAML file is not ours."""
 SKILL_FILE_TOOL = "read_skill_file"
 
-CheckKind = Literal["equals", "one_of", "contains", "excludes", "regex", "number", "schema"]
 Order = Literal["in-order", "exact", "any"]
 Grading = Literal["claims", "judge", "exact", "regex", "schema", "numeric"]
 FaultKind = Literal["error", "timeout", "empty", "garbled"]
-
-
-class Check(NamedTuple):
-    """One test of an argument, a tool result or an answer."""
-
-    kind: CheckKind
-    value: Any
-    tolerance: float = 0.0
 
 
 class ExpectedCall(NamedTuple):

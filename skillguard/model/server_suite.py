@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from skillguard.model.scenario import Check
+from skillguard.model.value_check import Check
 
 SUITE_FORMAT = 1
 SNAPSHOT_FILE = "tools.json"

@@ -5,7 +5,6 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any
 
 from skillguard.clients.mcp import connect
-from skillguard.evals.checks import first_objection
 from skillguard.gate import servers as gate
 from skillguard.model.error_message import ErrorMessage
 from skillguard.model.finding import invalid_file, quoted
@@ -111,8 +110,6 @@ class SuiteRun(Survey):
         result = _cleaned(answer, self.portable)
         shown = _cleaned(result, lambda value: with_text(value, without_secrets))
         flaws = list(flaws_in(shown, case, tool))
-        if objection := first_objection(case.text, shown.text, is_text=True):
-            flaws.append(Flaw("expectation", f"gave text that {objection}"))
         if case.golden and not flaws:
             flaws += self._golden_flaws(case, case.golden, shown)
         self._record(case, flaws)

@@ -7,9 +7,9 @@ from typing import Any
 from skillguard.model.finding import quoted
 from skillguard.model.server_suite import SNAPSHOT_FILE, SUITE_FORMAT, Case, Masks, Suite
 from skillguard.read.documents import read_document
-from skillguard.read.scenarios.checks import checks_of, text_checks
-from skillguard.read.scenarios.fields import Node
+from skillguard.read.fields import Node
 from skillguard.read.tree import Tree
+from skillguard.read.value_checks import checks_of, text_checks
 
 _FILE_KEYS = ("version", "snapshot", "env", "files", "probe", "mask", "cases")
 _CASE_KEYS = ("name", "tool", "arguments", "expect", "golden", "mask", "timeout")

@@ -7,8 +7,8 @@ from skillguard.model.server import CallResult
 from skillguard.model.server_suite import Case, PathKind
 from skillguard.model.tool import Tool
 from skillguard.servers.probes import identifier_of
-from skillguard.servers.schemas import breaks
 from skillguard.text.numbers import ratio
+from skillguard.text.validation import breaks
 
 _ABSENCE = ("not found", "not_found", "no such", "not exist", "n't exist", "not find", "404")
 

@@ -10,13 +10,13 @@ from skillguard.model.tool import Parameter, Tool
 from skillguard.servers.schemas import (
     Schema,
     bound,
-    breaks,
     choices_of,
     listed,
     main_branch,
     mapping,
     types_of,
 )
+from skillguard.text.validation import breaks
 
 MAX_PROBES = 20
 _ABSENT = "skillguard-no-such-thing"

@@ -8,14 +8,15 @@ from skillguard.model.finding import quoted
 from skillguard.model.server import CallResult
 from skillguard.model.server_suite import Case, Flaw
 from skillguard.model.tool import Tool
-from skillguard.servers.schemas import violation
 from skillguard.text.errors.tone import announces_error, is_error_body, sounds_like_error
+from skillguard.text.validation import violation
+from skillguard.text.value_checks import first_objection
 
 _MAX_ERROR_LENGTH = 300
 
 
 def flaws_in(result: CallResult, case: Case, tool: Tool | None) -> Iterator[Flaw]:
-    """Everything but the case's checks on the text, and its golden file."""
+    """Everything but the case's golden file."""
     shown = quoted(result.text, 120)
     if result.is_error:
         if not case.error:
@@ -34,6 +35,8 @@ def flaws_in(result: CallResult, case: Case, tool: Tool | None) -> Iterator[Flaw
         difference = first_difference(case.structured, result.structured, whole=False)
         if difference:
             yield Flaw("expectation", f"has other structured content: {difference}")
+    if objection := first_objection(case.text, result.text, is_text=True):
+        yield Flaw("expectation", f"gave text that {objection}")
 
 
 def is_disguised_error(result: CallResult, case: Case) -> bool:

@@ -3,33 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from skillguard.model.finding import quoted
 from skillguard.model.tool import dereferenced
 
 Schema = Mapping[str, Any]
-
-
-def violation(schema: Any, value: Any) -> str | None:
-    """Where and how `value` breaks the schema. Raises ValueError for an unusable schema."""
-    from jsonschema import Draft202012Validator
-    from jsonschema.exceptions import best_match
-    from jsonschema.validators import validator_for
-    from referencing import Registry
-
-    try:
-        # With no registry of its own, the validator would fetch a remote `$ref`.
-        kind = validator_for(schema, Draft202012Validator)
-        found = best_match(kind(schema, registry=Registry()).iter_errors(value))
-    except Exception as fault:
-        raise ValueError(str(fault)) from None
-    return None if found is None else f"at {quoted(found.json_path)}, {quoted(found.message, 120)}"
-
-
-def breaks(schema: Any, value: Any) -> bool:
-    try:
-        return violation(schema, value) is not None
-    except ValueError:
-        return False
 
 
 def branches(schema: object, root: object, depth: int = 0) -> list[Schema]:

@@ -5,11 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillguard.evals.call_matching import match_calls
-from skillguard.evals.checks import first_objection
 from skillguard.evals.grading import first_broken_link
 from skillguard.model.chat import ToolSpec
 from skillguard.model.run import Exchange
-from skillguard.model.scenario import Check, ExpectedCall, Turn
+from skillguard.model.scenario import ExpectedCall, Turn
+from skillguard.model.value_check import Check
+from skillguard.text.value_checks import first_objection
 from tests.evals_support import call, exchange, failures, grade
 
 

@@ -5,7 +5,8 @@ import jsonschema
 import pytest
 
 from skillguard.model.problems import BadFile
-from skillguard.model.scenario import Check, ToolFault
+from skillguard.model.scenario import ToolFault
+from skillguard.model.value_check import Check
 from skillguard.read.documents import read_document
 from skillguard.read.scenarios.evals_json import read_evals_json
 from skillguard.read.scenarios.find import find_scenario_files

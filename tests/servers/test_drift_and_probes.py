@@ -6,7 +6,7 @@ from jsonschema import Draft202012Validator
 from skillguard.read.tools.entry import tool_from_entry
 from skillguard.servers.drift import differences
 from skillguard.servers.probes import MAX_PROBES, derive_probes
-from skillguard.servers.schemas import violation
+from skillguard.text.validation import violation
 from tests.server_support import tool
 
 TEXT, WHOLE, NUMBER = ({"type": kind} for kind in ("string", "integer", "number"))

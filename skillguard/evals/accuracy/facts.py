@@ -1,10 +1,10 @@
 """The checkable parts of a text: its dates, times, numbers, names and words."""
 
-import math
 import re
 import unicodedata
 from typing import NamedTuple
 
+from skillguard.text.quantities import Number, numbers_in
 from skillguard.text.words import words
 
 Date = tuple[int | None, int, int | None]
@@ -37,13 +37,6 @@ _TIME = re.compile(
     r"(?: ?([ap])\.?m\b\.?)?",
     re.I,
 )
-_NUMBER = re.compile(
-    r"(?P<minus>(?<![^\s(:=\[$€£])-)?"
-    r"(?P<digits>\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(?:\.(?P<decimals>\d{1,30}))?"
-    r"(?: ?(?P<unit>%|percent\b|thousand\b|million\b|billion\b|k\b))?"
-)
-_HEDGE = re.compile(r"(?:about|around|roughly|approximately|nearly|almost|over|under|than|~) ?\W?$")
-_SCALES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "billion": 1e9}
 _SMALL_NUMBERS = """
 zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
 sixteen seventeen eighteen nineteen twenty
@@ -52,14 +45,6 @@ NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL_NUMBERS.split())
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|(?<=\d)(?=[A-Za-z])")
 _CAPITALISED = re.compile(r"(?<![\w'’])[^\W\d_a-z][^\W\d_]+")
 _OPENS_PHRASE = re.compile(r"(?:^|[.!?:|])[\W\d]{0,8}$")
-
-
-class Number(NamedTuple):
-    text: str
-    value: float
-    slack: float
-    """How far the true value may be, given how this one was rounded or hedged."""
-    is_percent: bool = False
 
 
 class Facts(NamedTuple):
@@ -101,20 +86,6 @@ def facts_in(text: str) -> Facts:
         text = pattern.sub(take_written, text)
     text = _TIME.sub(take_time, text)
     return Facts(dates, times, numbers_in(text), text)
-
-
-def numbers_in(text: str) -> list[Number]:
-    found = []
-    for match in _NUMBER.finditer(text):
-        decimals = match["decimals"] or ""
-        scale = _SCALES.get(match["unit"], 1.0)
-        size = float(f"{match['digits'].replace(',', '')}.{decimals}0") * scale
-        slack = 0.5 * 10 ** -len(decimals) * scale
-        if _HEDGE.search(text[max(0, match.start() - 16) : match.start()].lower()):
-            slack = max(slack, size / 10)
-        value = math.copysign(size, -1 if match["minus"] else 1)
-        found.append(Number(match[0], value, slack, match["unit"] in ("%", "percent")))
-    return found
 
 
 def names_in(sentence: str) -> list[str]:

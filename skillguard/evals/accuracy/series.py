@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
-from skillguard.evals.accuracy.facts import NUMBER_WORDS, Number, facts_in, numbers_in
+from skillguard.evals.accuracy.facts import NUMBER_WORDS, facts_in
+from skillguard.text.quantities import Number, numbers_in
 from skillguard.text.words import stem
 
 Period = tuple[int, int | None, int | None]

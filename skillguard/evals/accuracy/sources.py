@@ -11,7 +11,6 @@ from skillguard.evals.accuracy.facts import (
     MONTH_NAMES,
     NUMBER_WORDS,
     Date,
-    Number,
     facts_in,
     plain_words,
 )
@@ -19,6 +18,7 @@ from skillguard.evals.accuracy.lexicon import NEGATIONS, RIVAL_STATES
 from skillguard.evals.accuracy.results import Rows, read_result
 from skillguard.evals.accuracy.series import NumberedKeys, TimeSeries
 from skillguard.evals.accuracy.tables import Table
+from skillguard.text.quantities import Number
 from skillguard.text.words import STOP_WORDS, stem
 
 Style = Literal["prose", "labels", "figures"]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from skillguard.evals.accuracy.facts import (
     NUMBER_WORDS,
     Facts,
-    Number,
     facts_in,
     names_in,
     plain_words,
@@ -20,6 +19,7 @@ from skillguard.evals.accuracy.lexicon import (
     UNITS,
 )
 from skillguard.evals.accuracy.sources import Sources, Style, polarities
+from skillguard.text.quantities import Number
 from skillguard.text.words import STOP_WORDS, stem
 
 # The most words a claim may add to sources of each style. Fitted by benchmarks/faithfulness.py.

@@ -6,7 +6,7 @@ from typing import Any
 
 from skillguard.model.scenario import Scenario, Turn
 from skillguard.read.documents import read_document
-from skillguard.read.scenarios.fields import Node, plain_key
+from skillguard.read.fields import Node, plain_key
 from skillguard.read.tree import Tree
 
 _LISTS = ("evals", "cases", "test_cases", "tests")

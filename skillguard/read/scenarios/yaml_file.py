@@ -18,9 +18,9 @@ from skillguard.model.scenario import (
     Turn,
 )
 from skillguard.read.documents import read_document
-from skillguard.read.scenarios.checks import argument_checks, checks_of, text_checks
-from skillguard.read.scenarios.fields import Node, plain_key
+from skillguard.read.fields import Node, plain_key
 from skillguard.read.tree import Tree
+from skillguard.read.value_checks import argument_checks, checks_of, text_checks
 
 _SHARED_KEYS = ("skill", "tools", "system", "seed")
 _FILE_KEYS = (SCENARIO_MARKER, *_SHARED_KEYS, "scenarios")

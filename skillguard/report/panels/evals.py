@@ -50,6 +50,8 @@ class EvalsPresenter(Presenter):
             return []
         section = report["evals"]
         parts = [f"{sum(e['status'] == 'passed' for e in tested)} of {len(tested)} pass"]
+        if known := sum(entry["status"] == "known-failure" for entry in tested):
+            parts.append(f"{known} {'fails' if known == 1 else 'fail'} as expected (known_failure)")
         if rate := section["success_rate"]:
             parts.append(f"success rate {percent(rate['median'])} ({section['evidence']})")
         if scripted := sum(entry.get("scripted", False) for entry in tested):

@@ -1,11 +1,29 @@
-"""A started server and everything that it starts in turn."""
+"""A program that a flag names: its words, and everything that it starts in turn."""
 
 import os
+import shlex
 import subprocess
 import sys
 from collections import defaultdict
 from contextlib import suppress
 from typing import NamedTuple
+
+from skillguard.model.problems import CannotRun
+
+
+def split_command(text: str, flag: str) -> list[str]:
+    """The words of a command, as a shell would split them. No shell runs it."""
+    try:
+        words = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
+    except ValueError:
+        raise CannotRun(f"{flag} has a quote that is never closed", "Close it.") from None
+    if not words:
+        raise CannotRun(f"{flag} names no program", f'Give {flag} "PROGRAM ARGUMENTS".')
+    if not {"&&", "||", "|", ";", ">"}.isdisjoint(words):
+        raise CannotRun(
+            f"{flag} holds shell syntax, and no shell is used", "Wrap the command: sh -c '...'."
+        )
+    return words
 
 
 class _Status(NamedTuple):

@@ -1,10 +1,10 @@
-"""Reads the checks that a scenario puts on an argument, a result or an answer."""
+"""Reads the checks that a scenario or a server case puts on an argument, a result or an answer."""
 
 from typing import Any, get_args
 
 from skillguard.model.finding import quoted
-from skillguard.model.scenario import Check, CheckKind
-from skillguard.read.scenarios.fields import Node, plain_key
+from skillguard.model.value_check import Check, CheckKind
+from skillguard.read.fields import Node, plain_key
 
 _KEYS = (*get_args(CheckKind), "tolerance")
 

@@ -1,16 +1,18 @@
-"""Applies a scenario's checks to an argument, a tool result or an answer."""
+"""Applies checks to an argument, a tool result or an answer."""
 
 import json
 import re
 from collections.abc import Iterable
 from typing import Any
 
-from skillguard.evals.accuracy.facts import numbers_in
 from skillguard.model.finding import quoted
-from skillguard.model.scenario import Check
+from skillguard.model.value_check import Check
+from skillguard.text.quantities import numbers_in
+from skillguard.text.validation import violation
 
 _PATTERN_SECONDS = 1.0
 _FENCED = re.compile(r"```[a-z]{0,10}\n(.*)```", re.S)
+_JSON_SPACING = re.compile(r'(?<=":) |(?<=[\[{]) | (?=[\]}])|(?<=,) (?=["{\[])')
 _NOT_JSON = object()
 
 
@@ -21,22 +23,6 @@ def first_objection(checks: Iterable[Check], value: Any, *, is_text: bool = Fals
 
 def as_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def schema_objection(schema: Any, value: Any) -> str | None:
-    """Raises ValueError if the schema itself is at fault."""
-    from jsonschema import Draft202012Validator
-    from jsonschema.exceptions import best_match
-    from jsonschema.validators import validator_for
-    from referencing import Registry
-
-    try:
-        # An empty registry, or a `$ref` would be fetched from the network.
-        validator = validator_for(schema, Draft202012Validator)(schema, registry=Registry())
-        error = best_match(validator.iter_errors(value))
-    except Exception as fault:  # A broken schema can make the validator raise anything.
-        raise ValueError(str(fault)) from None
-    return None if error is None else str(error.message)
 
 
 def _objection(check: Check, value: Any, is_text: bool) -> str | None:
@@ -64,10 +50,15 @@ def _objection(check: Check, value: Any, is_text: bool) -> str | None:
 
 def mentions(text: str, phrase: str) -> bool:
     """In any letter case and spacing. Digits must be whole: "A-10" is not in "A-1001"."""
-    text, phrase = (" ".join(each.casefold().split()) for each in (text, phrase))
+    text, phrase = _folded(text), _folded(phrase)
     before = r"(?<!\d)" if phrase[:1].isdigit() else ""
     after = r"(?!\d)" if phrase[-1:].isdigit() else ""
     return phrase in text and re.search(before + re.escape(phrase) + after, text) is not None
+
+
+def _folded(text: str) -> str:
+    """Servers print JSON compactly or spread out, and an author need not know which."""
+    return _JSON_SPACING.sub("", " ".join(text.casefold().split()))
 
 
 def _shown(value: Any, is_text: bool) -> str:
@@ -114,10 +105,10 @@ def _shape_objection(schema: Any, value: Any) -> str | None:
     if value is _NOT_JSON:
         return "is not JSON"
     try:
-        error = schema_objection(schema, value)
+        error = violation(schema, value)
     except ValueError as fault:
         return f"cannot be checked, as the schema is unusable: {quoted(fault)}"
-    return error and f"does not fit the schema: {quoted(error, 120)}"
+    return error and f"does not fit the schema: {error}"
 
 
 def _json_in(text: str) -> Any:
