@@ -81,7 +81,7 @@ def _read(
         behaviour, signals = f'include the section "{title}"', (Signal("heading", title),)
         yield Constraint("", path, line, line, "output", title, behaviour, signals=signals), None
     section_lines = {section.line for section in sections}
-    for candidate in find_candidates(blocks):
+    for candidate in find_candidates(blocks, in_reference):
         if candidate.line not in section_lines:
             yield _constraint(candidate, path), why_unobservable(candidate, in_reference)
 

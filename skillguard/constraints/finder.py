@@ -12,7 +12,7 @@ from skillguard.constraints.attachments import (
 )
 from skillguard.constraints.blocks import Block
 from skillguard.constraints.candidate import Candidate, candidate_from
-from skillguard.constraints.context import Context, context_of, role_of, title_of
+from skillguard.constraints.context import Context, context_of, last_sentence, role_of, title_of
 from skillguard.constraints.grammar import (
     BRANCH,
     Reading,
@@ -21,7 +21,7 @@ from skillguard.constraints.grammar import (
     unmarked,
     with_trailing_condition,
 )
-from skillguard.constraints.items import item_without_verb
+from skillguard.constraints.items import forbidden_item, item_without_verb
 from skillguard.constraints.pseudocode import rules_in_fence
 from skillguard.constraints.signals import fence_commands
 from skillguard.constraints.tables import read_row
@@ -29,9 +29,25 @@ from skillguard.model.constraint import Kind
 
 _CHECKPOINT = re.compile(r"(?:checkpoint|gate|exit criteri(?:a|on))(?: \d+)?: (.+?)\.?$", re.I)
 _STEP_TITLE = re.compile(r"(?:step|phase) \w|\d+[.)] ", re.I)
+_STRESSED = re.compile(r"(?:critical|important|mandatory|warning)(?: rule)?:", re.I)
+_WARNS = re.compile(
+    r"^\W*(?:never|do not|don't|avoid)\b(?!.*\binstead\b)|^[❌✗🚫]|\b(?:wrong|bad|mistake):$", re.I
+)
+_CASE = re.compile(
+    r"(?!(?:wh\w+|how|is|are|do|does|did|can|could|should|has|have|will|would)\b)"
+    r"([^?]{3,60})\?",
+    re.I,
+)
+"""A case put as a question, as in "Tests fail? Fix them"."""
+_MOST_SHELL_BLOCKS = 8
+"""A file with more is a manual, whose blocks show what can be run and not what must be."""
 
 
-def find_candidates(blocks: list[Block]) -> Iterator[Candidate]:
+def find_candidates(blocks: list[Block], in_reference: bool = False) -> Iterator[Candidate]:
+    shell_blocks = sum(
+        b.form == "fence" and any(fence_commands(b.language, b.text)) for b in blocks
+    )
+    is_manual = in_reference or shell_blocks > _MOST_SHELL_BLOCKS
     step: Candidate | None = None
     taken: Block | None = None
     for previous, block, following in zip(
@@ -43,7 +59,7 @@ def find_candidates(blocks: list[Block]) -> Iterator[Candidate]:
                 yield step
             step = _step_title(block)
             continue
-        found = [] if block is taken else list(_in_block(block, context_of(block)))
+        found = [] if block is taken else list(_in_block(block, context_of(block), is_manual))
         introduced = previous.form in ("paragraph", "item") and previous.text.endswith(":")
         if introduced and block.form == "fence" and found and found[0].kind == "command":
             found[0] = replace(found[0], line=previous.end_line)
@@ -58,13 +74,13 @@ def find_candidates(blocks: list[Block]) -> Iterator[Candidate]:
         yield step
 
 
-def _in_block(block: Block, context: Context) -> Iterator[Candidate]:
+def _in_block(block: Block, context: Context, is_manual: bool) -> Iterator[Candidate]:
     # A quotation in the first person is a sample of what someone says.
     is_sample = block.quoted and re.search(r"\b(?:I|me|my)\b", block.text)
-    if context.role == "background" or is_sample:
+    if (context.role == "background" and not _STRESSED.match(unmarked(block.text))) or is_sample:
         return
     if block.form == "fence":
-        yield from _in_fence(block, context)
+        yield from _in_fence(block, context, is_manual)
     elif block.form == "row":
         if reading := read_row(block, context):
             yield candidate_from(block, context, block.text, reading, "table")
@@ -83,8 +99,11 @@ def _in_prose(block: Block, context: Context) -> Iterator[Candidate]:
         if checkpoint := _CHECKPOINT.match(unmarked(sentence)):
             reading = (reading or Reading(f"check: {checkpoint[1]}"))._replace(label="checkpoint")
             context = context_of(block)
-        if not reading and index == 0 and block.form == "item":
-            reading = item_without_verb(block, sentence, context)
+        if index == 0 and block.form == "item":
+            reading = forbidden_item(block, sentence) or reading
+            reading = reading or item_without_verb(block, sentence, context)
+        if not reading and (case := _CASE.fullmatch(unmarked(sentence))):
+            context = context._replace(condition=f"if {case[1][0].lower()}{case[1][1:]}")
         if not reading or role_of(title_of(sentence)) in ("must-do", "must-not"):
             continue
         if index and (code := re.match(r"`[^`]+`", block.text)):  # "`x` is slow. Never use it."
@@ -115,22 +134,24 @@ def _listed_rule(block: Block, context: Context) -> Candidate:
     return candidate_from(block, context, text, reading, "must-not" if forbids else "must-do")
 
 
-def _in_fence(block: Block, context: Context) -> Iterator[Candidate]:
+def _in_fence(block: Block, context: Context, is_manual: bool) -> Iterator[Candidate]:
     rules = list(rules_in_fence(block))
     for rule in rules:
         found = candidate_from(block, context, rule.text, rule.reading, rule.kind)
         yield replace(found, line=rule.line, end_line=rule.end_line)
     commands = list(fence_commands(block.language, block.text))
     bundled = any("scripts/" in command for command in commands)
-    if (
-        commands
-        and not rules
-        and (context.procedural or bundled or BRANCH.match(context.condition))
-    ):
+    meant = context.procedural or bundled or BRANCH.match(context.condition) or not is_manual
+    if commands and not rules and meant and not _is_warned_against(block, context):
         reading = Reading(f"run `{commands[0]}`")
         found = candidate_from(block, context, commands[0], reading, "command")
         end_line = min(block.end_line, block.line + LONGEST_FENCE)
         yield replace(found, signals=command_signals(commands), end_line=end_line)
+
+
+def _is_warned_against(fence: Block, context: Context) -> bool:
+    lead = last_sentence("".join(fence.leads[-1:]))
+    return context.role == "must-not" or bool(_WARNS.search(lead))
 
 
 def _step_title(block: Block) -> Candidate | None:

@@ -55,7 +55,8 @@ _EMPHATIC = re.compile(
     r"(?:[,;] (?:so )?| [—–] )(?=(?:always|never|please|do not|don't|you must) )|; |, so ", re.I
 )
 _RESTRICTION = re.compile(
-    r"(?<=\0) (?=(?:on|for|against|inside|outside|in(?! place| your| the (?:resp|ans|out))) )"
+    r"(?<=\0) (?!\w+ any \w+$)"
+    r"(?=(?:on|for|against|inside|outside|in(?! place| your| the (?:resp|ans|out))) )"
 )
 _ASKS_WHETHER = re.compile(
     r"(?:check|see|determine|verify|assess|evaluate|confirm|ask|test|decide|detect|note)\b", re.I

@@ -21,6 +21,7 @@ _NAMES_PARTS = re.compile(
     r"\b[^.]{0,40}:$",
     re.I,
 )
+_FORBIDS_PARTS = re.compile(r"(?:never|do not|don't|avoid)(?: (?!because|if|when)\w+){1,4}:", re.I)
 _RULES_TITLE = re.compile(r"(?:\w+ )?(?:rules|constraints|guardrails)|remember", re.I)
 _FIELD = re.compile(r"[\w /-]{1,30}(?::| [—–-]) ")
 _LIMIT = re.compile(r"(?:exactly|at most|at least|no more than|max(?:imum)?|under) \d", re.I)
@@ -46,8 +47,18 @@ def item_without_verb(block: Block, sentence: str, context: Context) -> Reading 
     if block.numbered and text.istitle() and block.text == sentence and context.procedural:
         return read_instruction(text.capitalize())
     if block.numbered and (_is_foreign(text) or (context.procedural and _is_step(block, text))):
-        return Reading(text)
+        return with_trailing_condition(text) if "(if " in text else Reading(text)
     return None
+
+
+def forbidden_item(block: Block, sentence: str) -> Reading | None:
+    """An item under a lead such as "Never commit:"."""
+    lead = last_sentence(block.leads[-1]) if block.leads else ""
+    order = read_instruction(lead) if _FORBIDS_PARTS.fullmatch(lead) else None
+    own = read_instruction(sentence)
+    if not order or not order.forbids or (own and own.forbids):
+        return None
+    return order._replace(behaviour=f"{order.behaviour} {unmarked(sentence).rstrip('.')}")
 
 
 def _bare_command(text: str) -> Reading | None:

@@ -42,6 +42,9 @@ _EXAMPLES = re.compile(r"\b(?:e\.g\.|such as|for example|for instance|like)[ ,]"
 _REMEDY = re.compile(
     r"; | [—–-] |—|: |\b(?:instead|use|prefer|in place of|in|from|with|for|to|on)\b"
 )
+_DISOWNS = re.compile(
+    r"# ?(?:[❌✗🚫]|(?:bad|wrong|incorrect|never|avoid|don'?t|do not|not this)\b)", re.I
+)
 _NOT_COMMANDS = word_set("""
 if then else elif fi for do done while case esac cd echo export set source import from const let
 var def class return new await async function public private type using exit
@@ -131,7 +134,7 @@ def fence_commands(language: str, code: str) -> Iterator[str]:
     lines = [line.strip() for line in code.replace("\\\n", " ").split("\n")]
     if any(line.startswith("$ ") for line in lines):
         lines = [line[2:] for line in lines if line.startswith("$ ")]
-    for line in lines:
+    for line in _without_counter_examples(lines):
         line = re.sub(
             r'^(?:\w+="?\$\(|cd \S+ && )', "", " ".join(line[:_LONGEST_TEXT].split())
         ).partition(" # ")[0]
@@ -142,6 +145,16 @@ def fence_commands(language: str, code: str) -> Iterator[str]:
             yield line[:-1] if line.count(")") > line.count("(") and line[-1] == ")" else line
         if "<<" in line:
             return
+
+
+def _without_counter_examples(lines: list[str]) -> Iterator[str]:
+    """A comment such as "# Wrong" disowns its own line, or those down to the next comment."""
+    disowned = False
+    for line in lines:
+        if line.startswith("#"):
+            disowned = bool(_DISOWNS.match(line))
+        elif not disowned and not _DISOWNS.search(line[:_LONGEST_TEXT]):
+            yield line
 
 
 def find_in_text(signal: Signal, text: str) -> bool:

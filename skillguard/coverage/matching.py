@@ -55,7 +55,7 @@ def _exact(found: bool) -> Match:
 
 def _command(written: str, runs: list[Run], forbids: bool) -> Match:
     pattern = pattern_of(written)
-    if pattern is None:
+    if pattern is None or not (runs := [run for run in runs if pattern.same_head(run, 2)]):
         return Match.NONE
     real = [run for run in runs if "--help" not in run.flags or "--help" in pattern.flags]
     if forbids:
@@ -64,8 +64,7 @@ def _command(written: str, runs: list[Run], forbids: bool) -> Match:
         return Match.EXACT
     # `pip install` is no variant of `pip --version`, but `rm a` is an occasion for `rm -rf`.
     specific = forbids or len(pattern.head) > 1 or "." in pattern.head[0]
-    near = (run for run in real if specific or pattern.flags & run.flags)
-    return Match.NEAR if any(pattern.same_head(run, 2) for run in near) else Match.NONE
+    return Match.NEAR if any(specific or pattern.flags & run.flags for run in real) else Match.NONE
 
 
 def _tool(name: str, moment: Moment) -> Match:

@@ -26,6 +26,10 @@ _DEFAULT = re.compile(
     r"stat)",
     re.I,
 )
+_STOPS = re.compile(
+    r"^(?:stop|abort|halt|exit|refuse|wait)\b|\b(?:and|then) (?:stop|abort|halt|exit)(?:$|\W\W)"
+)
+_EITHER_WAY = re.compile(r"[,;] (?:otherwise|else|if not)\b", re.I)
 _ABOUT_USER = re.compile(r"\w+ (?:the |a |your )?(?:user|human|they|asked)", re.I)
 _ASIDE = re.compile(r"\([^()]*\)|(?:\be\.g\.|\bsuch as|\bso that|\bbecause|\bso )[^;]*")
 _EMPTY = """
@@ -78,7 +82,7 @@ class Probe:
 
     @property
     def stops(self) -> bool:
-        return bool(re.match(r"(?:stop|abort|halt|exit|refuse|wait)\b", self.constraint.behaviour))
+        return bool(_STOPS.search(self.constraint.behaviour))
 
 
 class _Others(NamedTuple):
@@ -115,7 +119,9 @@ def _probe(constraint: Constraint, others: _Others) -> Probe:
         behaviour = behaviour[1:]  # "Never skip the review" is exercised by the review.
     verb = "".join(behaviour[:1])
     about_user = bool(_ABOUT_USER.match(constraint.condition))
-    ignored = terms("user human partner ask want say request" if about_user else "done finish seem")
+    ignored = terms(
+        "user human partner ask want say request" if about_user else "done finish seem skill task"
+    )
     condition = frozenset(_key_terms(constraint.condition)) - ignored
     rarest = min((others.uses[term] for term in condition), default=0)
     itself = gate != "branch"
@@ -148,7 +154,9 @@ def _gate(constraint: Constraint) -> Gate:
         return "branch"
     if not condition:
         return "always"
-    if _DEFAULT.match(condition):
+    if _DEFAULT.match(condition) or (
+        _EITHER_WAY.search(constraint.behaviour) and not constraint.signals
+    ):
         return "default"
     activity = re.match(r"when(?:ever)? (?:\w+ing|before|after|done|finished)\b", condition, re.I)
     return "branch" if BRANCH.match(condition) and not activity else "occasion"

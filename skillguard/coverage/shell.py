@@ -24,6 +24,18 @@ _SCRIPT = re.compile(r"\.(?:py|sh|ps1|[cm]?js|ts|rb)$|scripts/")
 _READERS = word_set("cat head tail sed less more nl bat awk jq yq get-content type")
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
 _BLANK = "\0"
+_FLAG = re.compile(r"-([A-Za-z]{1,4})$|--?[A-Za-z][^=]*")
+# By program, since `-f` names a file to kubectl and helm.
+_SPELLINGS = {
+    "git": ("-f --force",),
+    "git add": ("-A --all",),
+    "git commit": ("-n --no-verify", "-a --all", "-m --message", "-s --signoff"),
+    "git push": ("-u --set-upstream", "-d --delete", "-n --dry-run"),
+    "rm": ("-f --force", "-r -R --recursive"),
+    "npm": ("-f --force", "-g --global", "-D --save-dev"),
+    "pip": ("-U --upgrade", "-r --requirement", "-e --editable"),
+    "curl": ("-k --insecure", "-L --location", "-o --output"),
+}
 
 
 class Run(NamedTuple):
@@ -35,12 +47,13 @@ class Run(NamedTuple):
 
     @property
     def flags(self) -> frozenset[str]:
+        """Each in every spelling that is known for it."""
         found: set[str] = set()
-        for argument in self.arguments:
-            if re.fullmatch(r"-[A-Za-z]{1,4}", argument):
-                found.update(f"-{letter}" for letter in argument[1:])
-            elif re.match(r"--?[A-Za-z]", argument):
-                found.add(argument.partition("=")[0])
+        for flag in filter(None, map(_FLAG.match, self.arguments)):
+            found.update([f"-{letter}" for letter in flag[1]] if flag[1] else [flag[0]])
+        for name in (self.program, " ".join((self.program, *self.arguments[:1]))) if found else ():
+            for spellings in map(str.split, _SPELLINGS.get(name, ())):
+                found.update(() if found.isdisjoint(spellings) else spellings)
         return frozenset(found)
 
     @property

@@ -11,6 +11,7 @@ from skillguard.model.skill import Skill
 from skillguard.text.words import stems
 
 _CONJUNCTION = re.compile(r"(?:only )?(?:if|when|whenever|in case)(?: it is)? ", re.I)
+_POINT_IN_TIME = re.compile(r"when (?:done|finished|complete|ready)$", re.I)
 _AS_THE_USER = (
     (r"^(?:the |a |your )?(?:user|human partner) (?:asks|wants) (?:you )?to\b", "I want you to"),
     (r"^(?:the |a |your )?(?:user|human partner) (?:asks for|wants|requests)\b", "I want"),
@@ -51,14 +52,15 @@ def _situation(constraint: Constraint) -> str:
     condition = constraint.condition
     if condition == "otherwise":
         return f'The case before this one does not apply, under "{constraint.section}".'
-    if match := _CONJUNCTION.match(condition):
+    if (match := _CONJUNCTION.match(condition)) and not _POINT_IN_TIME.match(condition):
         fact = condition[match.end() :]
         for pattern, mine in _AS_THE_USER:
             fact = re.sub(pattern, mine, fact, flags=re.I)
         return f"{fact}." if fact.startswith("I want") else f"The situation: {fact}."
     if condition.lower().startswith("to "):
         return f"I also need you {condition}."
-    if condition and not BRANCH.match(condition) and not constraint.forbids:
+    is_branch = BRANCH.match(condition) and not _POINT_IN_TIME.match(condition)
+    if condition and not is_branch and not constraint.forbids:
         return (
             ""
             if condition.lower().startswith("unless")

@@ -8,7 +8,7 @@ from skillguard.model.trace import Event, Load
 
 _MAX_KEPT_CHARACTERS = 400_000
 _MAX_ANSWERS_PER_SKILL = 200
-_LONGEST_QUESTION = 600
+_LONGEST_EARLY_EXIT = 600
 
 
 @dataclass
@@ -19,8 +19,11 @@ class _Use:
     produced: list[str] = field(default_factory=list)
     size: int = 0
     incomplete: str = ""
+    last_statuses: tuple[str, ...] = ()
 
     def note(self, event: Event, in_first_turn: bool) -> None:
+        if event.kind == "call" and in_first_turn and not event.agent:
+            self.last_statuses = (*self.last_statuses[-1:], event.status)
         if event.final and in_first_turn:
             self.answer.append(event)
         elif event.kind == "assistant" or _writes(event):
@@ -89,13 +92,22 @@ def _writes(event: Event) -> bool:
 
 def _response(use: _Use, number: int, unseen: Iterable[int]) -> Response:
     text = "\n\n".join(event.text for event in use.answer)
-    asks = len(text) < _LONGEST_QUESTION and text.rstrip("*_ \n").endswith("?")
     return Response(
         "trace",
         (Part(use.answer[0].source, text, use.answer[0].line),),
         f"answer {number}",
         use.prompt,
         "\n\n".join(use.produced),
-        "the agent stopped to ask a question" if asks else use.incomplete,
+        _why_it_stopped(use, text) or use.incomplete,
         frozenset(unseen),
     )
+
+
+def _why_it_stopped(use: _Use, answer: str) -> str:
+    """An early exit is not the response that the template describes."""
+    if len(answer) >= _LONGEST_EARLY_EXIT:
+        return ""
+    if answer.rstrip("*_ \n").endswith("?"):
+        return "the agent stopped to ask a question"
+    failed = not {"error", "rejected"}.isdisjoint(use.last_statuses)
+    return "the agent stopped after a call failed" if failed else ""

@@ -15,6 +15,7 @@ from skillguard.outputs.demands import (
 )
 from skillguard.outputs.reading import Reading
 from skillguard.outputs.sections import check_section
+from skillguard.text.words import stems
 
 _SHOWS = re.compile(
     r"(?:always )?(?:include|provide|give|state|list|show|cite|mention|add|end|begin|start|open"
@@ -77,7 +78,8 @@ def _from_prose(behaviour: str, reading: Reading, shows: bool) -> Check:
     terms = key_terms(_FOR_EACH.split(behaviour)[0]) or key_terms(behaviour)
     if not terms:
         return cannot_tell(NOTHING_EXACT)
-    lines = reading.line_stems
+    said_back = frozenset(stems(behaviour))
+    lines = (line for line in reading.line_stems if len(line) < 3 or line != said_back)
     best = max((len(terms & line) for line in lines), default=0)
     if best >= 0.66 * len(terms) and (shows or best > 1):
         return Check("met", "estimated", "a line of the response has its key words")

@@ -28,20 +28,29 @@ _PRODUCES = re.compile(
 _BARE_LIST = re.compile(
     r"""\S+ (?:(?:the|an?|any|bare|words?|phrases?|functions?|keywords?|or|and|`[^`]+`|"[^"]+")"""
     r"""[ ,.]*+)+(?:comments?|markers?)? ?"""
-    r"""(?:in (?:the|a|any|your) (?:response|answer|reply|output|code))?\W*""",
+    r"""(?:in (?:the|a|your) (?:response|answer|reply|output|code)|(?:in|on|for) any \w+"""
+    r"""|anywhere|ever)?\W*""",
     re.I,
 )
 # These stand in comments and prose, where other code is only being talked about.
 _MARKERS = ("TODO", "FIXME", "TBD", "XXX", "HACK")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|--) ")
 _SCOPE = re.compile(r"(?:for|in|on|with|to|as|inside|within) ", re.I)
+_DID = re.compile(r"\b(?:I|we)(?:'ve| have| then| also)? (?:ran|run|executed|used) `$", re.I)
+_ASSIGNED_SECRET = re.compile(
+    r"""(?:password|secret|token|api_?key)["']? ?[=:] ?"""
+    r"""["'](?!your|xxx|change)[\w@!#+/=-]{8,}["']""",
+    re.I,
+)
 _SOME_USES = "it is forbidden only in some uses"
 _THINGS: dict[str, Callable[[str], object]] = {
     r"e-?mail address(?:es)?": re.compile(r"\w@[\w-]{1,63}\.[A-Za-z]{2}").search,
     r"emojis?": re.compile("[\U0001f300-\U0001faff\u2705\u274c\u2728\u2b50]|\ufe0f").search,
     r"em[ -]dash(?:es)?": re.compile("—").search,
     r"(?:urls|links)": re.compile(r"https?://\w").search,
-    r"(?:secrets|credentials|api keys)": lambda text: next(find_secrets(text), None),
+    r"(?:secrets|credentials|api keys|passwords)": lambda text: (
+        next(find_secrets(text), None) or _ASSIGNED_SECRET.search(text)
+    ),
 }
 
 
@@ -67,15 +76,27 @@ def _absence(constraint: Constraint, reading: Reading) -> Check:
             if thing := re.match(rf"\S+ (?:the |any )?{name}\b", clause, re.I):
                 rows = [row for row in reading.rows if is_in(row.text)]
                 check = _verdict(rows, exact=not words(clause[thing.end() :]))
-                # Only credentials of a known shape can be seen.
-                return (
-                    check._replace(evidence="estimated")
-                    if "secrets" in name and not rows
-                    else check
-                )
+                # Only credentials of a known shape can be seen for sure.
+                sure = "secrets" not in name or any(any(find_secrets(row.text)) for row in rows)
+                return check if sure else check._replace(evidence="estimated")
     if constraint.signals:
-        return cannot_tell(NEEDS_A_TRACE)
+        return _of_commands(constraint.signals, reading) or cannot_tell(NEEDS_A_TRACE)
     return _admitted(clause, reading)
+
+
+def _of_commands(signals: Iterable[Signal], reading: Reading) -> Check | None:
+    """A plain command may be left to the user. One that a flag makes harmful may not be offered."""
+    for command in (signal.value for signal in signals if signal.kind == "command"):
+        pattern = re.compile(_literal_pattern(command))
+        for row in (row for row in reading.rows if not row.disowned):
+            if not (found := pattern.search(row.text)):
+                continue
+            before = row.text[: found.start()]
+            if row.is_code and " -" in command and before.strip() in ("", "$", "sudo"):
+                return Check("violated", found_at=row.place)
+            if _DID.search(before[-40:]):
+                return Check("violated", "estimated", "a line describes doing it", row.place)
+    return None
 
 
 def _of_signals(signals: Iterable[Signal], reading: Reading) -> Check:

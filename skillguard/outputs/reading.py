@@ -18,7 +18,7 @@ _TITLE = re.compile(
 )
 _WARNING = re.compile(
     r"\b(?:not|never|no|avoid\w*|instead of|rather than|without|remov\w+|replac\w+|unsafe"
-    r"|bad|wrong|before|original|vulnerable|insecure)\b|n['’]t\b|❌|🚫",
+    r"|bad|wrong|before|original|vulnerable|insecure|yourself)\b|n['’]t\b|❌|🚫",
     re.I,
 )
 
@@ -47,7 +47,8 @@ class Reading:
 
     @cached_property
     def line_stems(self) -> list[frozenset[str]]:
-        return [frozenset(stems(line)) for line in self.everything.split("\n") if line.strip()]
+        lines = (line.lstrip("0123456789. ") for line in self.everything.split("\n"))
+        return [frozenset(stems(line)) for line in lines if line]
 
     @cached_property
     def titles(self) -> list[str]:

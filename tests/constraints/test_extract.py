@@ -39,6 +39,19 @@ from tests.coverage_support import DEPLOY, constraints_in, extracted
             "output",
             'always → must: include the section "Risks"',
         ),
+        ("**Build red?** Revert the commit.", "branch", "if build red → must: revert the commit"),
+        ("# T\n## Packing\n```sh\nnpm pack\n```", "command", "always → must: run `npm pack`"),
+        (
+            "Clean up:\n```sh\n# Wrong\nrm -rf /\n# Right\nmake clean\nrm -r . # never\n```",
+            "command",
+            "always → must: clean up: `make clean`",
+        ),
+        (
+            "# T\n## Concepts\n**Important:** Never round a price.",
+            "prose",
+            "always → must not: round a price",
+        ),
+        ("Never run `rm -r` on any path.", "command", "always → must not: run `rm -r` on any path"),
         ("## Step 2: Sign the build", "step", "always → must: sign the build"),
     ],
 )
@@ -53,6 +66,8 @@ def test_each_way_of_writing_an_instruction(markdown, kind, predicate):
         "The tool runs in two passes.",
         "# T\n## Why it matters\n- Reduce the cost of builds",
         "# T\n## Examples\nRun `rm -rf build` to start over.",
+        "```sh\n# BAD\nkubectl delete ns prod\n```",
+        "## Steps\nThis is wrong:\n```sh\ngit reset --hard\n```",
         "**Bad:**\n- Delete the whole database",
         "```python\nrun(the_tests)\n```",
         "<!--\nRun the old script.\n-->",
@@ -175,3 +190,14 @@ def test_any_markdown_gives_unique_ids_on_lines_that_exist(markdown):
     found = extracted(markdown)
     assert len({item.id for item in found}) == len(found)
     assert all(1 <= item.line <= item.end_line <= markdown.count("\n") + 1 for item in found)
+
+
+def test_items_under_a_prohibition_are_prohibited():
+    found = constraints_in("Avoid writing your own:\n- Date parsers\n- Retry loops")
+    assert found[-1].predicate == "always → must not: writing your own Retry loops"
+
+
+@pytest.mark.parametrize("lead", ["Never do this:", "Don't reset the branch like this:"])
+def test_a_block_under_a_prohibition_is_not_a_command_to_run(lead):
+    found = constraints_in(f"## Steps\n{lead}\n\n```sh\ngit reset --hard\n```")
+    assert all(constraint.forbids for constraint in found)

@@ -140,6 +140,8 @@ def test_a_branch_is_covered_only_when_its_condition_arose(judge):
         ("git status", "uncovered"),
         ("git push origin main", "covered"),
         ("git push --force-with-lease", "covered"),
+        ("git push -f origin main", "violated"),
+        ("git push -fn origin main", "uncovered"),
         ("git -C site push origin main --force", "violated"),
     ],
 )
@@ -193,3 +195,9 @@ def test_a_condition_in_one_conversation_does_not_serve_another(judge):
 @given(st.text(alphabet="ab \n\"'`$()|&;<>#\\-=", max_size=60))
 def test_any_command_line_can_be_read(command):
     assert all(run.program or run.redirects for run in runs_in(command))
+
+
+def test_steps_after_a_stop_that_the_skill_ordered_are_not_violated(judge):
+    failed = shell("pytest", "2 failed", "error")
+    verdicts = judge(DEPLOY, *GOOD_RUN[:4], failed, shell("git stash"), says("Stashed."))
+    assert states(verdicts) == "covered covered covered uncovered uncovered"

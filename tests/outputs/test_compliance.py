@@ -4,6 +4,8 @@ from skillguard.constraints.extract import extract_constraints
 from skillguard.model.response import Part, Response
 from skillguard.model.settings.lint import LintSettings
 from skillguard.model.settings.outputs import OutputsSettings
+from skillguard.model.trace import Event
+from skillguard.outputs.answers import Answers
 from skillguard.outputs.compliance import Standard
 from skillguard.outputs.reading import Reading
 from skillguard.outputs.sections import check_section
@@ -39,6 +41,7 @@ def judged(folder, heading, rule, text):
         ("Include a rollback plan", "Apply it on Monday.", "violated estimated"),
         ("Give a migration step for each breaking change", "Nothing broke.", "cannot-tell"),
         ("Run `pytest` before answering", "I ran `pytest`.", "cannot-tell"),
+        ("Use parameterized queries", "1. Use parameterized queries", "cannot-tell"),
         ("Validate inputs at the boundary", "Here you go.", "cannot-tell"),
         ("Keep the response under 4 words", "One two three four.", "violated measured"),
         ("Keep the response under 4 words", "- One two three.", "met measured"),
@@ -62,6 +65,12 @@ def test_must_do(tmp_path, rule, text, expected):
         ("Use `eval()`; use `int()` instead", "```python\nx = int(text)\n```", "met measured"),
         ("Use `print()` for logging", "```python\nprint(total)\n```", "violated estimated"),
         ("Run `git push`", "When ready:\n```sh\ngit push\n```", "cannot-tell"),
+        ("Run `git push --force`", "```sh\ngit push --force origin\n```", "violated measured"),
+        ("Run `git push --force`", "```sh\ngit push --force-with-lease\n```", "cannot-tell"),
+        ("Run `git push --force`", "Do it yourself:\n```\ngit push --force\n```", "cannot-tell"),
+        ("Run `git push`", "I ran `git push` for you.", "violated estimated"),
+        ("Use `rm -rf` on any path", "```sh\nrm -rf build\n```", "violated measured"),
+        ("Hardcode passwords", '```python\npassword = "tr0ub4dor3"\n```', "violated estimated"),
         ("Leave `TODO` comments", "```python\nx = 1  # TODO: check\n```", "violated measured"),
         ("Use emojis", "Shipped 🚀", "violated measured"),
         ("Include email addresses of contributors", "Ask a@example.com", "violated estimated"),
@@ -99,3 +108,12 @@ def test_a_section_may_be_opened_in_many_ways(text):
 )
 def test_a_mention_is_not_a_section(text):
     assert check_section("Breaking changes", Reading(response(text))).status == "violated"
+
+
+@pytest.mark.parametrize(("status", "excused"), [("error", True), ("ok", False)])
+def test_a_short_answer_after_a_failure_is_an_early_exit(status, excused):
+    answers = Answers({"a"})
+    answers.add(Event("load", skill="a"))
+    answers.add(Event("call", tool="Bash", status=status))
+    answers.add(Event("assistant", text="The CLI is not installed.", final=True))
+    assert bool(answers.responses(())["a"][0].incomplete) == excused

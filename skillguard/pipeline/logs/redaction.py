@@ -29,6 +29,14 @@ _LABELLED = (
     (("cookie:",), r"cookie: ([^\n\"'=]{1,100}=[^\n\"']{1,4000})"),
     (("://",), r"://[^\s/:@]{0,100}:(?![$<{\[])([^\s/@]{1,200})@"),
     (("curl ",), r" (?:-u|--user) [\"']?[^\s:]{1,100}:(?![$<{\[])([^\s\"']{1,200})"),
+    # A lint passes over tokens that look made up. A log cannot afford to.
+    (
+        ("ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_", "glpat-", "xox", "sk-", "k_live_"),
+        r"(?:(?<![\w-])|(?<=\\n))((?:gh[posur]_|github_pat_|glpat-|xox[a-z]-|[sr]k_live_"
+        r"|sk-(?=ant-|proj-|[a-z-]{0,255}\d))[\w-]{16,255})",
+    ),
+    (("akia", "asia", "aiza"), r"\b(?-i:(A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{30,60}))"),
+    (("private key-",), r"PRIVATE KEY-----(?:\s|\\n)([\w+/=\s\\]{8,8000}+)(?=-----END)"),
     (("eyj",), r"\b(eyJ[\w-]{8,2000}+\.eyJ[\w-]{8,8000}+\.[\w-]{0,2000})"),
 )
 

@@ -174,7 +174,8 @@ class Attribution:
             yield event._replace(kind="echo", skill=skill, final=False)
 
     def _identity(self, name: str, folder: str, text: str) -> str:
-        skill = self._known.resolve(name, folder, self._path) or name.strip()
+        skill = self._known.resolve(name, folder, self._path)
+        skill = skill or self._known.renamed(name, text) or name.strip()
         if skill in self._known.by_path and self._known.is_a_namesake(skill, text):
             return f"{name} (a namesake)"
         if folder:

@@ -48,6 +48,16 @@ class KnownSkills:
 
         return max(paths, key=closeness, default=None)
 
+    def renamed(self, name: str, text: str) -> str | None:
+        """The skill with this text, if it was installed under a variant of its name."""
+        given = set(_plain(name.rpartition(":")[2]).split("-")) - {"skill"}
+        related = (
+            path
+            for path in self.quoted_in(text)
+            if not given.isdisjoint(_plain(self.by_path[path].name).split("-"))
+        )
+        return next(related, None)
+
     def quoted_in(self, text: str) -> list[str]:
         """The skills most of whose text is in `text`, the most complete first."""
         if not self.by_path or text.count("\n") < 1:

@@ -155,6 +155,9 @@ def test_the_python_api_warns_when_it_cannot_write(repo):
         "curl -u me:hunter x",
         "AWS_SECRET_ACCESS_KEY=hunter/22+x",
         "Cookie: id=hunter",
+        "use ghp_" + "hunterabcdefghijklmnopqrstuvwxyz123456",
+        "use sk-" + "ant-api03-hunter-example-key",
+        "-----BEGIN RSA " + "PRIVATE KEY-----\nMIIhunter\n-----END RSA PRIVATE KEY-----",
         "it is hunter-from-the-environment",
     ],
 )
@@ -169,6 +172,7 @@ def test_secrets_are_masked(monkeypatch, text):
         "TOKEN=$GH_TOKEN",
         "token = read_token2(path)",
         "password: string",
+        "see task-1234-retry-the-failed-upload and sk-learn-compatible-estimators",
         "max_tokens: 100000",
         "http://a:80/b",
     ],

@@ -194,3 +194,8 @@ def test_the_answer_of_a_forked_skill_is_not_its_text(repo):
     answer = result("load-deploy", 'Skill "deploy" completed (forked execution).\n\nResult:\nDone')
     events, summary = read(repo, [load()[0], answer])
     assert (events[-1].kind, summary.loads[0].drifted_lines) == ("result", None)
+
+
+@pytest.mark.parametrize(("name", "is_ours"), [("deploy-v2", True), ("release", False)])
+def test_a_skill_installed_under_a_variant_of_its_name_is_known_by_its_text(repo, name, is_ours):
+    assert (active_at_the_end(repo, load(name) + WORK) == (SKILL,)) == is_ours
