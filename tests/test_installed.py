@@ -92,7 +92,7 @@ def test_try_repo_runs_every_hook(source, repo, tmp_path):
         PRE_COMMIT_HOME=str(tmp_path / "home"),
     )
     by_hook = {part.partition("\n")[0]: part for part in done.stdout.split("- hook id: ")[1:]}
-    assert (done.returncode, list(by_hook)) == (1, HOOKS), done.stdout
+    assert (done.returncode, sorted(by_hook)) == (1, sorted(HOOKS)), done.stdout
     expected = {
         "frontmatter": ["name-mismatch"],
         "triggers": ["trigger-generic"],
