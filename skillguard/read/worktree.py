@@ -12,6 +12,7 @@ from skillguard.read.git import GitFailed, git_fields
 from skillguard.read.tree import Tree, leads_outside
 
 _NEVER_SEARCHED = frozenset({".git", ".skillguard", "node_modules", "__pycache__", "site-packages"})
+_DEEPEST_FOLDER = 100
 _IgnoreFile = tuple[str, Callable[[str], bool | None]]
 
 
@@ -23,7 +24,7 @@ class WorkTree(Tree):
         super().__init__(os.path.realpath(root))
         self._named = named
         self._sparse: set[str] = set()
-        self._real_folders: dict[str, str] = {}
+        self._real_paths = {"": self.root}
 
     def absolute(self, path: str) -> str:
         return os.path.join(self.root, path)
@@ -51,13 +52,18 @@ class WorkTree(Tree):
     def is_link(self, path: str) -> bool:
         return os.path.islink(self.absolute(path))
 
+    def _real(self, path: str) -> str:
+        """`os.path.realpath`, without looking at the same folders again for every file."""
+        if path not in self._real_paths:
+            folder, _, name = path.rpartition("/")
+            real = os.path.join(self._real(folder), name)
+            is_plain = os.sep == "/" and name not in ("", ".", "..") and not os.path.islink(real)
+            self._real_paths[path] = real if is_plain else os.path.realpath(real)
+        return self._real_paths[path]
+
     def _resolve(self, path: str) -> str:
-        folder, name = os.path.split(self.absolute(path))
-        if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.realpath(folder)
-        real = os.path.join(self._real_folders[folder], name)
-        if name == os.pardir or os.path.islink(real):
-            real = os.path.realpath(real)
+        is_usual = not path.startswith("/") and path.count("/") < _DEEPEST_FOLDER
+        real = self._real(path) if is_usual else os.path.realpath(self.absolute(path))
         if not real.startswith(os.path.join(self.root, "")):
             raise leads_outside(path)
         return real

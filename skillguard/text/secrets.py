@@ -7,10 +7,7 @@ from typing import NamedTuple
 # Each pattern follows a literal, so that a substring test rules most texts out.
 _SHAPES = (
     ("AWS access key", "AKIA", r"[A-Z2-7]{16}\b"),
-    ("GitHub token", "ghp_", r"[A-Za-z0-9]{36,255}"),
-    ("GitHub token", "gho_", r"[A-Za-z0-9]{36,255}"),
-    ("GitHub token", "ghs_", r"[A-Za-z0-9]{36,255}"),
-    ("GitHub token", "ghu_", r"[A-Za-z0-9]{36,255}"),
+    ("GitHub token", "gh", r"[opsu]_[A-Za-z0-9]{36,255}"),
     ("GitHub token", "github_pat_", r"\w{60,255}"),
     ("GitLab token", "glpat-", r"[\w-]{20,255}"),
     ("Slack token", "xox", r"[abprs]-\d{8,14}-[\w-]{16,255}"),
