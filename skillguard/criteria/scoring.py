@@ -108,7 +108,9 @@ def _is_about(scenario: Criterion, requirement: Requirement) -> bool:
     """A weak model copies the prompt's examples, confidence and all."""
     asked = set(stems(requirement.text)) - _COMMON
     shared = asked.intersection(stems(" ".join(step.text for step in scenario.steps)))
-    return len(shared) >= min(_LEAST_SHARED_STEMS, (len(asked) + 3) // 4)
+    tested = stems(" ".join(step.text for step in (*scenario.when, *scenario.then)))
+    is_enough = len(shared) >= min(_LEAST_SHARED_STEMS, (len(asked) + 3) // 4)
+    return not asked or (is_enough and not shared.isdisjoint(tested))
 
 
 def _suggestions(

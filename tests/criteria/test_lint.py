@@ -70,6 +70,7 @@ def test_a_vague_step_is_reported_on_its_line(keyword, text, rule):
         {"When": "she fills in the form and submits it"},
         {"When": "she enters her email and password and clicks the button"},
         {"When": "she enters her password and logs in"},
+        {"When": "she saves and publishes the page"},
         {"When": "she accepts the terms and conditions"},
         {"When": "she opens the import and export page"},
         {"When": "she opens the list\n    And she deletes the invoice"},

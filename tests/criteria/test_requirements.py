@@ -106,6 +106,7 @@ def test_id_and_hash_survive_layout_but_not_a_change_of_meaning():
     moved = only("# New\n\nIntro.\n\n- Latency **must** be\n  < 5 ms")
     assert (moved.id, moved.hash) == (first.id, first.hash)
     assert only("Latency must be > 5 ms.").hash != first.hash
+    assert only("The café must be open.").hash == only("The cafe\u0301 must be open.").hash
 
 
 def test_each_documented_response_of_an_operation_gets_a_draft():

@@ -23,7 +23,7 @@ def read_criteria(workspace: Workspace, path: str) -> CriteriaFile | None:
             raise
         return None
     # Handed over by name, a file that only lacks the marker must not pass unread.
-    is_claimed = is_named and _LOOKS_LIKE_OURS.search(text)
+    is_claimed = is_named and (_LOOKS_LIKE_OURS.search(text) or not text.strip())
     return criteria_from(parse_document(text, path)) if is_claimed or is_marked(text) else None
 
 

@@ -18,6 +18,7 @@ from skillguard.pipeline.criteria.sources import (
     likely_documents,
     named_documents,
     read_requirements,
+    states_nothing,
 )
 from skillguard.pipeline.workspace import Workspace
 
@@ -61,17 +62,11 @@ def plan(
             taken.add(file.path)
             job = _job(workspace, source, file, selection)
             if source in named and not job.requirements:
-                raise BadFile(source, "no requirement was found in it", _HOW_TO_STATE)
+                raise states_nothing(source)
             jobs.append(job)
         except BadFile as problem:
             problems += [] if problem in problems else [problem]
     return jobs, problems
-
-
-_HOW_TO_STATE = (
-    'State each with "must" or "shall", a label such as FR-1, "As a …, I want …", '
-    'or as a list under a heading such as "Requirements".'
-)
 
 
 def searched(

@@ -21,7 +21,12 @@ from skillguard.model.sections.criteria import (
 from skillguard.model.settings.criteria import CriteriaSettings
 from skillguard.pipeline.criteria.files import all_criteria, in_scope
 from skillguard.pipeline.criteria.linked_tests import find_tests
-from skillguard.pipeline.criteria.sources import is_skill, named_documents, read_requirements
+from skillguard.pipeline.criteria.sources import (
+    is_skill,
+    named_documents,
+    read_requirements,
+    states_nothing,
+)
 from skillguard.pipeline.workspace import Workspace
 from skillguard.rules.criteria.quality import check_file_negatives, lacks_negatives
 from skillguard.rules.criteria.wording import is_negative
@@ -65,7 +70,10 @@ def _requirements(workspace: Workspace, file: CriteriaFile) -> list[Requirement]
         cause = f"its source {quoted(file.source)} does not exist"
         remedy = "Correct `source`, which starts from this file's folder, or delete the file."
         raise BadFile(file.path, cause, remedy, file.source_line)
-    return read_requirements(workspace, file.source)
+    requirements = read_requirements(workspace, file.source)
+    if not (requirements or file.path):
+        raise states_nothing(file.source)
+    return requirements
 
 
 def _unknown_ids(workspace: Workspace, tests: Tests, ids: set[str]) -> Iterator[Finding]:

@@ -54,6 +54,15 @@ def read_requirements(workspace: Workspace, path: str) -> list[Requirement]:
     return read_prose(workspace.tree.read_text(path), path)
 
 
+def states_nothing(path: str) -> BadFile:
+    return BadFile(
+        path,
+        "no requirement was found in it",
+        'State each with "must" or "shall", a label such as FR-1, "As a …, I want …", '
+        'or as a list under a heading such as "Requirements".',
+    )
+
+
 def _of_skill(workspace: Workspace, path: str) -> list[Requirement]:
     from skillguard.constraints.extract import extract_constraints
     from skillguard.coverage.targeted_cases import targeted_case

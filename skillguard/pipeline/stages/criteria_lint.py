@@ -46,8 +46,11 @@ def named_data_files(workspace: Workspace) -> list[str]:
 
 
 def _paths(workspace: Workspace) -> list[str]:
-    found = with_ending(workspace.all_files, _LINTED)
-    paths = {*filter(workspace.in_scope, found), *named_data_files(workspace)}
+    # A hook names each of its files, so the size of the repository need not matter.
+    names_files = all(map(workspace.tree.lists, workspace.scope))
+    found = with_ending(workspace.scope if names_files else workspace.tree.files, _LINTED)
+    paths = {path for path in found if workspace.in_scope(path) and workspace.includes(path)}
+    paths.update(named_data_files(workspace))
     if workspace.request.command == "criteria" and "" not in workspace.scope:
         from skillguard.pipeline.criteria.files import all_criteria, in_scope
 

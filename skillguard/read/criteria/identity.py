@@ -1,5 +1,6 @@
 """Ids and hashes of requirements, which survive rewrapping and edits elsewhere."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -12,7 +13,8 @@ _UNTELLING = STOP_WORDS | {"must", "shall", "system", "want", "able"}
 
 def hash_of(text: str) -> str:
     """Signs and comparisons count, so that `< 5` differs from `> 5`."""
-    return digest(" ".join(text.casefold().split()).rstrip("."))[:12]
+    composed = unicodedata.normalize("NFC", text)
+    return digest(" ".join(composed.casefold().split()).rstrip("."))[:12]
 
 
 def id_from_wording(text: str) -> str:

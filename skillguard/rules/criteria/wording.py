@@ -30,9 +30,10 @@ _ANYTHING = _set(
 _READY = _set(
     """ready set configured prepared working works running initialized initialised fine ok okay good
     normal usual proper properly correct correctly appropriate appropriately right necessary
-    required needed met place some certain typical general operational valid"""
+    required needed met place some certain typical general operational valid
+    available"""
 )
-_READY_FILLER = _set("up exists exist go use under expected")
+_READY_FILLER = _set("up exists exist go use under expected testing permissions settings")
 _FINE = _set(
     """work works working worked correct correctly proper properly appropriate appropriately
     accordingly expected intended designed fine ok okay good well great right happy satisfied
@@ -49,11 +50,12 @@ _WELL = (
 )
 _WORKS = re.compile(
     rf"\b(?:works?|working|behaves?|functions?|functioning|operates?|handled"
-    rf"|handles? [\w ]{{1,30}}) {_WELL}\W*$"
+    rf"|(?:display|render|process|load)(?:s|ed)?|handles? [\w ]{{1,30}}) {_WELL}\W*$"
     r"|\b(?:is|are|be|feels?|looks?|seems?) (?:very |reasonably )?(?:user.friendly|intuitive"
     r"|easy to use|nice|good|fine|great|fast(?: enough)?|performant|acceptable|reasonable|robust"
     r"|seamless|satisfactory)\W*$"
     r"|\b(?:loads?|responds?) (?:quickly|fast|in a (?:reasonable|timely) \w+)\W*$"
+    r"|\b(?:should|must) work$|^the \w+ handles (?:it|this|that)$|^no (?:issues|problems) occur$"
     r"|^nothing (?:bad happens|breaks|goes wrong)|^there (?:are|should be) no (?:issues|problems)$"
 )
 _DATA = r"(?:data|inputs?|values?|info|information|stuff)"
@@ -63,7 +65,8 @@ _PLACEHOLDER = re.compile(
     r"|\b(?:enters?|submits?|provides?|sends?|types?|inputs?|with) (?:some|the right|correct|wrong)"
     rf" {_DATA}\W*$"
     r"|\b(?:do|does|did) (?:something|stuff|things|some things)\W*$"
-    r"|\b(?:performs?|takes?) (?:an|some) (?:action|operation)s?\W*$|^something happens\W*$"
+    r"|\b(?:performs?|takes?) (?:an|some|the (?:necessary|required|usual)) "
+    r"(?:action|operation|step)s?\W*$|^something happens\W*$"
     r"|\b(?:uses?|interacts? with) the (?:system|app|application|feature)\W*$"
     r"|\b(?:appropriate|suitable) (?:error |warning )?(?:message|error|response|result|action)\b"
     r"|\btb[dc]\b|^(?:todo|fixme)\b|\?\?\?|^(?:\.\.\.|…)$|\betc\.?$|\band so on\b"
@@ -143,7 +146,9 @@ def _actions_in(text: str) -> list[str]:
     first, *rest = _JOINT.split(_plain(text))
     opening = next((word for word in first.split()[:5] if word in _ACTIONS), "")
     kinds = [_ACTIONS.get(opening, "other")]
-    for clause in rest:
+    # In "save and publish the page", two verbs make one request of one thing.
+    shares_its_object = len(rest) == 1 and first.endswith((" try", " tries", f" {opening}"))
+    for clause in () if shares_its_object else rest:
         verb, _, after = _SUBJECT.sub("", clause, count=1).partition(" ")
         following = after.partition(" ")[0]
         # Most of these verbs are nouns too, so ask for an object, or a verb like the first.
