@@ -19,7 +19,7 @@ from skillguard.model.criterion import (
 )
 from skillguard.model.document import Document
 from skillguard.model.finding import quoted
-from skillguard.read.scenarios.fields import Choice, Node, plain_key
+from skillguard.read.fields import Choice, Node, plain_key
 
 _MARKER = re.compile(r"skillguard[-_ ]criteria[\"']?[ \t]*:", re.IGNORECASE)
 _LISTS = ("tags", "nfr_tags", "preconditions", "data_requirements", "unknowns", "suggestions")
