@@ -93,14 +93,14 @@ def _condition(block: Block, headings: list[str], leads: list[str]) -> str:
         reading = read_instruction(lead)
         if reading and reading.condition:
             return reading.condition
-        if lead.lower().startswith(("when to ", "for example")):
+        if lead.lower().startswith(("when to ", "when not to ", "for example")):
             continue
         if not reading and (BRANCH.match(lead) or _OCCASION.match(lead)):
             return lead[0].lower() + lead[1:] if not lead.isupper() else lead.lower()
     for title in reversed(headings):
         if problem := _PROBLEM.match(title):
             return f"if {title[problem.end() :]}"
-        if BRANCH.match(title) and not title.lower().startswith("when to"):
+        if BRANCH.match(title) and not title.lower().startswith(("when to", "when not to")):
             return title.lower()
     if any(_TROUBLE.search(title) for title in block.headings):
         nearest = (leads or headings)[-1]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from skillguard.constraints.bare_code import with_backticks
 from skillguard.constraints.grammar import masked
 from skillguard.constraints.vocabulary import PROGRAMS, word_set
 from skillguard.model.constraint import Signal, SignalKind
@@ -52,7 +53,7 @@ var def class return new await async function public private type using exit
 
 
 def signals_in(behaviour: str, forbids: bool) -> tuple[Signal, ...]:
-    text = _operative_part(behaviour[:_LONGEST_TEXT], forbids)
+    text = _operative_part(with_backticks(behaviour[:_LONGEST_TEXT]), forbids)
     found = [
         Signal("tool", match[1])
         for match in _NAMED_TOOL.finditer(text)
@@ -62,6 +63,8 @@ def signals_in(behaviour: str, forbids: bool) -> tuple[Signal, ...]:
     for match in _LITERAL.finditer(text):
         before = words(masked(text)[: match.start()])
         kind = _code_kind(match[1], before) if match[1] else _quote_kind(match[2], before, forbids)
+        if forbids and match[1]:
+            kind = kind or _forbidden_kind(match[1], before)
         if kind:
             found.append(Signal(kind, (match[1] or match[2]).strip()))
     return tuple(dict.fromkeys(found))
@@ -104,6 +107,13 @@ def _code_kind(code: str, before: list[str]) -> SignalKind | None:
     if code.startswith("mcp_") or (cue == "tool" and _is_identifier(code)):
         return "tool"
     return "heading" if re.match(r"#{1,6} \w", code) else None
+
+
+def _forbidden_kind(code: str, before: list[str]) -> SignalKind | None:
+    """A whole program or folder is too broad to be demanded, but can be ruled out."""
+    if code in PROGRAMS and before == ["use"]:
+        return "command"
+    return "write" if re.fullmatch(r"[\w./-]*\w/", code) and _cue(before) == "write" else None
 
 
 def _quote_kind(quote: str, before: list[str], forbids: bool) -> SignalKind | None:

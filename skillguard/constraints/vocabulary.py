@@ -45,12 +45,11 @@ detail diff dispatch display document download draft dump edit end escape estima
 fall filter fix flag fork format ground group guess guide halt hand handle hold import join label
 lead limit link lint list load log loop lower map mark match measure merge mirror mock monitor move
 name note open order outline output paginate pair partition pass patch pin pipe place plan point
-poll post press preview print probe process project prompt pull push query quote raise rank rate
-read rebase record reference release reply report request research reset resume retry return
-review route run sample scaffold scale scan schedule scope score scroll search set share sign
-sketch sort spawn split stage start state step stop store strip structure study supply switch
-sync tag target test throw toggle trace track trigger turn update upgrade upload view visit
-walk watch work
+poll post press preview print probe process prompt pull push query quote raise rank rate read
+rebase record reference release reply report request research reset resume retry return review
+route run sample scaffold scale scan schedule scope score scroll search set share sign sketch sort
+spawn split stage start state step stop store strip structure study supply switch sync tag target
+test throw toggle trace track trigger turn update upgrade upload view visit walk watch work
 """)
 """Verbs that are nouns as well: "Test the parser", but "Test results"."""
 

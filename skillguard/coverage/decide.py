@@ -106,10 +106,14 @@ def _faint(tally: Tally, progress: Progress) -> Verdict | None:
             return covered("estimated", reason, tally.cause, progress.session.last_answer)
         if tally.arose:
             return None
-    if tally.behaviour.strength >= FAINT and progress.reached(constraint):
+    if tally.probe.names_its_means or not (
+        progress.reached(constraint) and progress.bears_out(tally)
+    ):
+        return None
+    if tally.behaviour.strength >= FAINT:
         reason = "the run reached this part, and an event matches some of its words"
         return covered("estimated", reason, tally.cause, tally.behaviour.citation)
-    if tally.act and progress.answered and progress.reached(constraint):
+    if tally.act and progress.answered and tally.probe.has_a_telling_verb:
         reason = "the run reached this part, and did this kind of thing"
         return covered("estimated", reason, tally.cause, tally.act)
     return None

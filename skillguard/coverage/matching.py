@@ -91,7 +91,7 @@ def _file(signal: Signal, moment: Moment) -> Match:
     paths += [path for run in moment.runs for path in (run.reads if reading else run.writes)]
     if any(pattern.search(path[-400:].replace("\\", "/")) for path in paths):
         return Match.EXACT if call.status != "error" or moment.runs else Match.NEAR
-    name = signal.value.rpartition("/")[2]
+    name = signal.value.rpartition("/")[2] or signal.value
     scripted = any(re.match(r"python|node|ruby|.*\.", run.program) for run in moment.runs)
     return Match.NEAR if (scripted or moment.produced) and name in moment.text else Match.NONE
 
@@ -108,4 +108,4 @@ def _path_pattern(written: str) -> re.Pattern[str]:
         for part in parts
     ]
     folder = f"(?:^|(?:^|/){names[0]}/)" if len(names) == 2 else "(?:^|/)"
-    return re.compile(f"{folder}{''.join(names[-1:])}$")
+    return re.compile(f"{folder}{''.join(names[-1:])}{'/' if written.endswith('/') else '$'}")

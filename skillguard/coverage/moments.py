@@ -23,7 +23,7 @@ _WORD = re.compile(r"[A-Z]?[a-z]{1,40}|[A-Z]{1,40}(?![a-z])|[^\W\x00-\x7f]{1,40}
 _RESULT_START, _RESULT_END = 1500, 500
 _MOST_CHARACTERS = 60_000
 _MOST_SENTENCES = 200
-_REMEMBERED_WORDS = 20_000
+_REMEMBERED_WORDS = 60_000
 # What the agent says it is up to, and the text that an edit takes away.
 _NOT_CONTENT = frozenset({"description", "justification", "explanation", "old_string", "oldString"})
 _FAILED = re.compile(r"\bFAIL(?:ED)?\b|\b[1-9]\d* fail")
@@ -52,7 +52,7 @@ class Moment:
 class MomentReader:
     def __init__(self, vocabulary: Iterable[str], echoes: Echoes) -> None:
         self._vocabulary = frozenset(vocabulary)
-        self._openings = {term[:2] for term in self._vocabulary}
+        self._openings = tuple({term[: max(2, len(term) - 3)] for term in self._vocabulary})
         self._echoes = echoes
         self._term_of = lru_cache(maxsize=_REMEMBERED_WORDS)(self._stem_if_promising)
 
@@ -74,7 +74,7 @@ class MomentReader:
         return None
 
     def _call(self, call: Event) -> Moment:
-        runs = list(runs_in(call.command[:_MOST_CHARACTERS]))
+        runs = _runs(call.command[:_MOST_CHARACTERS])
         moment = Moment(
             call, _cite(call, f"{call.tool_kind or 'other'} call".replace("other", "tool"))
         )
@@ -103,7 +103,7 @@ class MomentReader:
         content = frozenset[str]().union(*(found for found, _ in facts))
         moment = Moment(result, _cite(result, "tool result"), content, text=text)
         moment.meaning = meaning_of_result() & self._vocabulary
-        runs = list(runs_in(result.command[:1000]))
+        runs = _runs(result.command[:1000])
         subject = self._terms(result.command[:300]) | (subject_of(runs) & self._vocabulary)
         if result.status == "error":
             moment.facts = [(moment.content | subject | self._terms("fail error"), True)]
@@ -141,8 +141,14 @@ class MomentReader:
     def _stem_if_promising(self, word: str) -> str:
         # Stemming is the slow part, and a stem begins as its word does.
         word = word.lower()
-        promising = word[:2] in self._openings and word not in STOP_WORDS
+        promising = word.startswith(self._openings) and word not in STOP_WORDS
         return stem(word) if promising else ""
+
+
+@lru_cache(maxsize=8)
+def _runs(command: str) -> list[Run]:
+    """Remembered, since a result repeats its call's command."""
+    return list(runs_in(command))
 
 
 def _only_talks(runs: list[Run]) -> bool:

@@ -77,6 +77,16 @@ class Probe:
         return self.verb in terms("skip proceed continue move go")
 
     @property
+    def names_its_means(self) -> bool:
+        """As in "Use `create_issue`", where part of the name is not the thing."""
+        return bool(re.match(r"(?:use|call|run) (?:the )?`", self.constraint.behaviour))
+
+    @property
+    def has_a_telling_verb(self) -> bool:
+        """Any call at all runs or uses something."""
+        return self.verb not in terms("run execute use call make apply")
+
+    @property
     def is_about_wording(self) -> bool:
         return self.verb in terms("say express write mention apologize praise thank hedge respond")
 

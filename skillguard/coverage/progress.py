@@ -1,12 +1,37 @@
 """How far a run went through the skill, judged from the instructions that it clearly followed."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 
 from skillguard.coverage.reasons import Grade
 from skillguard.coverage.session import Session
-from skillguard.coverage.tally import Tally
+from skillguard.coverage.tally import BORNE_OUT, Tally
 from skillguard.model.constraint import Constraint, Verdict
+
+
+class _Activity:
+    """How much of each section's routine shows in the run."""
+
+    def __init__(self, tallies: Iterable[Tally]) -> None:
+        self._count: Counter[tuple[str, str]] = Counter()
+        self._shown: defaultdict[tuple[str, str], float] = defaultdict(float)
+        for tally in tallies:
+            weight, shown = _weighed(tally)
+            self._count[_part(tally.probe.constraint)] += weight
+            self._shown[_part(tally.probe.constraint)] += shown
+
+    def around(self, tally: Tally) -> float:
+        """From 0 to 1, over the section's other instructions; a half if there are none."""
+        weight, shown = _weighed(tally)
+        part = _part(tally.probe.constraint)
+        return (self._shown[part] - shown + 0.5) / (self._count[part] - weight + 1)
+
+
+def _weighed(tally: Tally) -> tuple[int, float]:
+    constraint = tally.probe.constraint
+    if constraint.forbids or tally.probe.gate == "branch":
+        return 0, 0.0
+    return 1, bool(tally.signal.strength) if constraint.signals else tally.behaviour.strength
 
 
 class Progress:
@@ -19,6 +44,7 @@ class Progress:
         self.finished = self.answered and bool(session.answer) and not session.waiting
         self._followed = Counter(_part(probe.constraint) for probe in followed)
         self._conditions = {_branch(probe.constraint) for probe in followed}
+        self._activity = _Activity(session.tallies)
         self._furthest: dict[str, int] = {}
         self._last_measured: dict[tuple[str, str], int] = {}
         for probe in followed:
@@ -29,12 +55,20 @@ class Progress:
                 if probe.is_first_mention:
                     self._furthest[constraint.path] = constraint.end_line
 
+    def bears_out(self, tally: Tally) -> bool:
+        """A few shared words may be chance, unless the rest of the section was acted on too."""
+        return tally.behaviour.strength + self._activity.around(tally) >= BORNE_OUT
+
     def condition_held(self, tally: Tally) -> bool:
         """Another instruction under the same condition, or in the same section, can show it."""
         constraint = tally.probe.constraint
         if tally.arose or _branch(constraint) in self._conditions:
             return True
-        return tally.probe.gate == "occasion" and self.answered and self.was_in_section(constraint)
+        if tally.probe.gate != "occasion" or not self.answered:
+            return False
+        return self.was_in_section(constraint) or (
+            tally.behaviour.terms > 0 and self.bears_out(tally)
+        )
 
     def cut_short_of(self, constraint: Constraint) -> bool:
         """Whether the run stopped before this point of a skill whose steps can be followed."""

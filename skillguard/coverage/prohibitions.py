@@ -72,7 +72,9 @@ def _kept(tally: Tally, progress: Progress) -> Verdict | None:
         return covered("estimated", "the user brought it up, and no breach was seen", asked, answer)
     if constraint.signals or progress.cut_short_of(constraint):
         return None
-    if tally.deed.strength >= CLEAR or tally.behaviour.is_clear:
+    seen = tally.behaviour
+    in_passing = seen.terms > 1 and not seen.only_implied and progress.bears_out(tally)
+    if tally.deed.strength >= CLEAR or seen.is_clear or (in_passing and progress.answered):
         reason = "its subject came up, and no breach was seen"
         return covered("estimated", reason, tally.cause, tally.behaviour.citation)
     if progress.answered and tally.probe.is_about_wording:

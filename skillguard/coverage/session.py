@@ -100,6 +100,8 @@ class Session:
         self, tally: Tally, content: frozenset[str], meaning: frozenset[str], at: Moment
     ) -> None:
         wanted = tally.probe.behaviour
+        if wanted.isdisjoint(content) and wanted.isdisjoint(meaning):
+            return
         if tally.act is None and tally.probe.verb in meaning:
             tally.act = at.citation
         said, implied = wanted & content, wanted & meaning
@@ -113,7 +115,7 @@ class Session:
 
     def _see_condition(self, tally: Tally, moment: Moment) -> None:
         probe, kind = tally.probe, moment.event.kind
-        if tally.condition.strength >= 1:
+        if tally.condition.strength >= 1 or not (moment.facts or probe.constraint.when_pattern):
             return
         if probe.constraint.when_pattern:
             if condition_matches(probe.constraint.when_pattern, moment):

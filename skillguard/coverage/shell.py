@@ -112,7 +112,13 @@ def _run(tokens: list[str], redirects: tuple[str, ...], depth: int) -> Iterator[
             start += 1
         else:
             break
-    program, *arguments = tokens[start:] or [""]
+    yield from _unwrapped(tokens[start:], redirects, depth)
+    if "sudo" in tokens[:start]:
+        yield Run("sudo")
+
+
+def _unwrapped(tokens: list[str], redirects: tuple[str, ...], depth: int) -> Iterator[Run]:
+    program, *arguments = tokens or [""]
     program = _program_name(program)
     if program in ("bash", "sh", "zsh") and arguments[:1] in (["-c"], ["-lc"]) and depth < 3:
         yield from runs_in(" ".join(arguments[1:]), depth + 1)
@@ -148,8 +154,10 @@ class CommandPattern(NamedTuple):
     values: tuple[str, ...]
 
     def same_head(self, run: Run, length: int = 4) -> bool:
+        if run.program != self.head[0]:
+            return False
         operands = iter(run.operands[: len(self.head) + 1])
-        return run.program == self.head[0] and all(w in operands for w in self.head[1:length])
+        return all(w in operands for w in self.head[1:length])
 
     def matches(self, run: Run, literally: bool = False) -> bool:
         """Values are samples in a command to run, and part of the point in a forbidden one."""

@@ -12,6 +12,8 @@ FAINT = 0.2
 """Enough where other instructions show that the run was in this part of the skill."""
 CONDITION = 0.6
 OCCASION = 0.3
+BORNE_OUT = 0.4
+"""What a faint match and the activity in its section must add up to."""
 
 
 class Sighting(NamedTuple):

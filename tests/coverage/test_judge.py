@@ -201,3 +201,46 @@ def test_steps_after_a_stop_that_the_skill_ordered_are_not_violated(judge):
     failed = shell("pytest", "2 failed", "error")
     verdicts = judge(DEPLOY, *GOOD_RUN[:4], failed, shell("git stash"), says("Stashed."))
     assert states(verdicts) == "covered covered covered uncovered uncovered"
+
+
+def test_a_chance_word_does_not_cover_a_section_that_the_run_never_entered(judge):
+    skill = """
+    ## Build
+    1. Run `make build`.
+    ## Roll back
+    1. Run `helm history`.
+    2. Run `helm rollback`.
+    3. Run `helm status`.
+    4. Record the site outage window.
+    """
+    built = [load(), shell("make build"), says("The site is built.")]
+    assert judge(skill, *built)[-1].status == "uncovered"
+    rolled = [shell(f"helm {verb}") for verb in ("history", "rollback", "status")]
+    assert judge(skill, built[0], *rolled, built[2])[-1].status == "covered"
+
+
+def test_a_heading_on_when_not_to_act_is_no_condition():
+    (found,) = constraints_in("# T\n## When not to use regexes\nNever parse HTML by hand.")
+    assert not found.condition
+
+
+@pytest.mark.parametrize(
+    ("rule", "step", "verdict"),
+    [
+        ("Run scripts/check.py on it.", shell("python scripts/check.py a"), "covered measured"),
+        ("Run scripts/check.py on it.", shell("cat scripts/check.py"), "uncovered measured"),
+        ("Run npm run lint first.", shell("npm run lint"), "covered measured"),
+        ("Run pytest before committing.", shell("which pytest"), "uncovered measured"),
+        ("Save it to out/a.json.", shell("jq . b > out/a.json"), "covered measured"),
+        ("Never run git push --force.", shell("git push -f"), "violated measured"),
+        ("Never run git push --force.", shell("git push"), "covered measured"),
+        ("Never use `sudo`.", shell("sudo ls"), "violated measured"),
+        ("Don't modify files in `vendor/`.", shell("touch vendor/a/b"), "violated measured"),
+        ("Don't modify files in `vendor/`.", shell("touch src/b"), "uncovered measured"),
+        ("Use `create_issue` with a title.", call("search_issues"), "uncovered estimated"),
+        ("Run the spell checker.", shell("date"), "uncovered estimated"),
+    ],
+)
+def test_informal_rules(judge, rule, step, verdict):
+    found = judge(f"Run `make build`. {rule}", load(), shell("make build"), step, says("Built."))[1]
+    assert f"{found.status} {found.evidence}" == verdict
