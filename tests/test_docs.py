@@ -1,0 +1,42 @@
+import re
+import shlex
+
+import pytest
+
+from skillguard.text.markdown import code_spans, scan, without_code_spans
+from tests.support import PROJECT, run_cli
+
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+
+
+def test_the_readme_quotes_the_real_comment():
+    readme = (PROJECT / "README.md").read_text(encoding="utf-8")
+    quoted = [line.lstrip("> #") for line in readme.split("\n") if line.startswith("> ")]
+    comment = run_cli("check", PROJECT / "examples", "--format", "markdown").stdout
+    assert len(quoted) > 5
+    assert [line for line in quoted if line not in comment] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings(page):
+    prose = without_code_spans(scan(page.read_text(encoding="utf-8")).prose)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            titles = (heading.text.lower() for heading in scan(target.read_text("utf-8")).headings)
+            assert anchor in {re.sub(r"[^\w -]", "", t).replace(" ", "-") for t in titles}, anchor
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_that_are_shown_have_their_flags(page):
+    outline = scan(page.read_text(encoding="utf-8"))
+    lines = [span[2] for span in code_spans(outline.prose)]
+    lines += [line.lstrip("$ ") for fence in outline.fences for line in fence.code.split("\n")]
+    for line in {line.partition("  #")[0] for line in lines if line.startswith("skillguard ")}:
+        words = shlex.split(line.rstrip("\\"))[1:]
+        flags = [word for word in words if word.startswith("--")]
+        if flags:
+            command = words[:2] if words[0] in ("server", "criteria") else words[:1]
+            usage = run_cli(*command, "--help").stdout
+            assert [flag for flag in flags if flag not in usage] == [], line
