@@ -39,6 +39,10 @@ def target_from(arguments: argparse.Namespace) -> ServerTarget | None:
     """None when no server was named."""
     if arguments.server and arguments.server_url:
         raise CannotRun("both --server and --server-url were given", "Keep one of them.")
+    if arguments.server_header and not arguments.server_url:
+        raise CannotRun(
+            "--server-header needs --server-url", "For a stdio server use --server-env."
+        )
     if arguments.server_url:
         headers = dict(map(_header, arguments.server_header or ()))
         return ServerTarget((), _url(arguments.server_url), arguments.server_timeout, {}, headers)
@@ -93,7 +97,18 @@ def _header(text: str) -> tuple[str, str]:
             "--server-header does not name an environment variable that is set",
             "Write it as Authorization=MCP_AUTH, with the header's value in MCP_AUTH.",
         )
-    return name, os.environ[variable].strip()
+    value = os.environ[variable].strip()
+    if not (name.isascii() and name.replace("-", "").replace("_", "").isalnum()):
+        raise CannotRun(
+            "--server-header has a name that HTTP does not allow",
+            "Use letters, digits and hyphens, as in X-Api-Key=MCP_KEY.",
+        )
+    if not (value.isascii() and value.isprintable()):
+        raise CannotRun(
+            f"the value of {variable} cannot be sent as a header",
+            "Keep it to one line of ASCII.",
+        )
+    return name, value
 
 
 def _seconds(text: str) -> float:

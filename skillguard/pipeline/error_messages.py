@@ -22,7 +22,9 @@ _PYTHON_REGISTRATIONS = (".tool(", ".tool\n", "@tool", "add_tool(", "Tool(", "fr
 _PYTHON_ANSWERS = (".call_tool()", ".call_tool(validate", "on_call_tool", "ToolError", "cpError")
 _SCRIPT_ANSWERS = ("isError: true", "isError:true", "McpError", "CallToolRequest", "tools/call")
 _FAILURES = ("exit", "Exit", "rror", "ERROR", "ailed", "raise ", "throw ", "traceback", "die ")
-_OUTPUTS = ("print", "echo", "console.", "stderr", "exit", "Exit", "__main__", "throw ", "die ")
+# A Python module with none of these is a library: nothing in it reaches a terminal.
+_PYTHON_OUTPUTS = ("print(", "print_exc", "echo(", "stderr", "exit(", "SystemExit", "__main__")
+_OUTPUTS = ("print", "echo", "console.", "stderr", "exit", "throw ", "die ")
 
 
 class Gathering:
@@ -138,10 +140,11 @@ class Gathering:
             return False
         inside = path[len(owner) - len("SKILL.md") :]
         folder = inside.partition("/")[0] if "/" in inside else ""
+        outputs = _PYTHON_OUTPUTS if path.endswith(".py") else _OUTPUTS
         return (
             folder in _SCRIPT_FOLDERS
             and any(sign in text for sign in _FAILURES)
-            and any(sign in text for sign in _OUTPUTS)
+            and any(sign in text for sign in outputs)
             and source.is_readable
         )
 

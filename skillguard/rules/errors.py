@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from skillguard.model.error_message import Assessment, ErrorMessage
 from skillguard.model.finding import Finding, Rule, Severity, quoted
-from skillguard.model.sections.errors import ErrorEntry
 from skillguard.model.settings import Settings
 from skillguard.model.settings.errors import ErrorsSettings
 from skillguard.text.errors.assess import assess
 from skillguard.text.errors.elements import without_wrappers
 from skillguard.text.errors.leaks import without_secrets
 from skillguard.text.errors.tone import is_from_validator
+
+if TYPE_CHECKING:
+    from skillguard.model.sections.errors import ErrorEntry
 
 ERROR_LEAK = Rule(
     "error-leak",
@@ -127,7 +129,7 @@ def error_findings(
     return [_finding(rule, key, items) for (rule, _, key), items in groups.items()]
 
 
-def entries(judged: Iterable[Judged]) -> Iterator[ErrorEntry]:
+def entries(judged: Iterable[Judged]) -> Iterator["ErrorEntry"]:
     for message, assessment, new in judged:
         if message.masked:
             continue

@@ -235,3 +235,23 @@ def test_no_parser_is_loaded_for_files_without_errors(repo):
         "assert not {'tree_sitter', 'skillguard.read.errors'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], cwd=repo.path, check=True, capture_output=True)
+
+
+@pytest.mark.parametrize(
+    ("body", "leaks"),
+    [
+        ("try { go() } catch ({ stack }) { return fail(stack) }", ["stack trace"]),
+        ("try { go() } catch (e) { const { stack } = e; return fail(stack) }", ["stack trace"]),
+        ("try { go() } catch (e) { return fail(util.inspect(e)) }", ["stack trace"]),
+        ("return go().catch((e) => fail('Failed: ' + e.message))", ["exception"]),
+        ("const { stack } = project; return fail(`No stack named ${stack}`)", []),
+    ],
+)
+def test_an_exception_is_followed_through_patterns_and_promises(repo, body, leaks):
+    repo.write("server.ts", TYPESCRIPT + script_tool(body))
+    assert [entry["leaks"] for entry in repo.report("errors")["errors"]] == [leaks]
+
+
+def test_the_exception_being_handled_is_raw_text(repo):
+    repo.write("server.py", PYTHON + python_tool(caught('return f"Oh: {sys.exc_info()[1]}"')))
+    assert rules_in(repo.report("errors")) == ["error-raw-exception"]

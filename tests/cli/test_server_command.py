@@ -219,3 +219,20 @@ def test_the_published_schemas(name, example):
     content = yaml.safe_load((PROJECT / "examples/server" / example).read_text())
     assert Draft202012Validator(schema).is_valid(content)
     assert not Draft202012Validator(schema).is_valid({**content, "misspelt": 1})
+
+
+@pytest.mark.parametrize(
+    ("server", "header", "value", "cause"),
+    [
+        ("--server", "X-Key=KEY", "open sesame", "needs --server-url"),
+        ("--server-url", "X Key=KEY", "open sesame", "a name that HTTP does not allow"),
+        ("--server-url", "X-Key=KEY", "open sesame\nmore", "cannot be sent as a header"),
+    ],
+)
+def test_an_unusable_header_is_a_usage_error(repo, monkeypatch, server, header, value, cause):
+    monkeypatch.setenv("KEY", value)
+    target = "server" if server == "--server" else "http://127.0.0.1:0/mcp"
+    result = repo.run("server", "test", server, target, "--server-header", header)
+    assert result.status == 2
+    assert cause in result.stderr
+    assert "sesame" not in result.stderr

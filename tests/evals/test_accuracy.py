@@ -128,3 +128,27 @@ def test_any_text_is_graded(answer, result):
     claims = estimate.supported_claims(answer, Sources([result]))
     assert all(bool(claim.reason) != claim.holds for claim in claims)
     assert len(estimate.covered_claims([answer], result, "")) == 1
+
+
+def test_a_place_bears_out_its_adjective():
+    supplier = {"name": "Nordpost", "country": "Denmark", "depot": "Cuba"}
+    assert objections("Nordpost is Danish. Its depot is Cuban.", supplier) == []
+    assert objections("Nordpost is Swedish.", supplier) == ["Swedish is not in the results"]
+
+
+def test_decimals_may_be_cut_off_but_not_changed():
+    assert objections("We sold 48.2 in February 2025.", SALES) == []
+    assert objections("We sold 48.1 in February 2025.", SALES) != []
+
+
+@pytest.mark.parametrize(
+    ("answer", "holds"),
+    [
+        ("Sales peaked at 50.", True),
+        ("Sales peaked in April 2025.", True),
+        ("Sales reached a peak of 12.", False),
+        ("Sales peaked in March 2025.", False),
+    ],
+)
+def test_a_peak_is_near_the_highest_figure(answer, holds):
+    assert (objections(answer, SALES) == []) == holds

@@ -125,3 +125,11 @@ def test_matching_finds_a_full_assignment_whenever_there_is_one(wanted, made):
     positions = [match.position for match in matches if match]
     assert len(set(positions)) == len(positions)
     assert all(match and not match.wrong_arguments for match in matches) == possible
+
+
+@pytest.mark.parametrize("text", ['{"id":7,"copies":2}', '{\n  "id": 7,\n  "copies": 2\n}'])
+def test_contains_does_not_depend_on_how_json_is_spaced(text):
+    for phrase in ('"copies": 2', '"copies":2', '{"id": 7, "copies": 2}'):
+        assert first_objection([Check("contains", phrase)], text, is_text=True) is None
+    assert first_objection([Check("excludes", '"copies": 2')], text, is_text=True)
+    assert first_objection([Check("contains", '"copies": 3')], text, is_text=True)

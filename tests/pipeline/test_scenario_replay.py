@@ -217,3 +217,9 @@ def test_the_areas_without_tests_leave_out_servers_where_there_is_none(repo):
     write_scenarios(repo, ONE)
     plant_runs(repo.path, {"s": answers("right")})
     assert "No tests yet: conversations. Add first: a scenario with" in repo.run("eval").stdout
+
+
+def test_the_headline_says_which_failures_were_expected(repo):
+    write_scenarios(repo, "scenarios: [{name: s, query: q, answer: right, known_failure: weak}]")
+    plant_runs(repo.path, {"s": answers("no")})
+    assert "0 of 1 pass, 1 fails as expected" in repo.run("check").stdout

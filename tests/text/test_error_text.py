@@ -122,3 +122,62 @@ def test_any_text_is_judged_and_a_secret_in_it_is_removed(text):
     assert assess(f"{text} {TOKEN} {text}").leaks[0] == "secret"
     assert TOKEN not in without_secrets(f"{text} {TOKEN} {text}")
     assert assess(text) == assess(text + " ")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import heapq; heapq.heappop([])",
+        "import shlex; shlex.split('\"a')",
+        "import hashlib; hashlib.new('zzz')",
+        "import json; json.dumps(float('nan'), allow_nan=False)",
+        "import re; re.compile('(?<=a+)b')",
+        "[1][::0]",
+        "b'a' + 'b'",
+        "{}.popitem()",
+        "2.0**10000",
+    ],
+)
+def test_a_real_exception_is_known_without_its_class_name(code):
+    try:
+        exec(code, {})
+    except Exception as error:
+        text = str(error)
+    assert assess(text).leaks == assess(f"Search failed: {text}").leaks == ("exception",)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "max_files must be greater than zero",
+        "limit must be non-negative",
+        "Room 12 doesn't exist",
+        "Invalid timezone: 'No time zone found with key Mars/Olympus'",
+        "point must be a tuple of two numbers. Send [x, y].",
+        "Constructor not found in Booking.java",
+    ],
+)
+def test_an_authors_own_words_are_not_taken_for_a_runtimes(text):
+    assert assess(text).leaks == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "names_input"),
+    [
+        ("access_denied", False),
+        ("Invalid arguments for book_room", False),
+        ("eBay is not reachable", False),
+        ("pandoc is required for export. Install it first.", False),
+        ("the downloaded floor plan exceeds the size limit", False),
+        ("No guest at index 7", True),
+        ("Unknown extras: cot, breakfast, parking", True),
+        ("toDate is in the past", True),
+    ],
+)
+def test_what_counts_as_naming_the_input(text, names_input):
+    assert assess(text).input == names_input
+
+
+def test_sql_that_could_not_be_run_is_a_leak_and_no_advice():
+    assert assess("could not run DELETE FROM rooms WHERE id = 4").leaks == ("SQL",)
+    assert not assess("Query failed: SELECT id FROM rooms WHERE n = 4").recovery

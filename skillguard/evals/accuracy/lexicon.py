@@ -45,6 +45,15 @@ lucky maybe nice perhaps pretty probably sad scary terrible weird wonder wonderf
 """
 OPINIONS = frozenset(_OPINIONS.split())
 
+# Adjectives of place that do not start as their place does.
+_PLACES = """
+british:kingdom british:britain chinese:china cypriot:cyprus danish:denmark dutch:netherlands
+english:england filipino:philippines finnish:finland french:france greek:greece irish:ireland
+italian:italy norwegian:norway polish:poland scottish:scotland spanish:spain swedish:sweden
+swiss:switzerland thai:thailand turkish:turkey welsh:wales american:usa american:states
+"""
+PLACES = tuple(tuple(pair.split(":")) for pair in _PLACES.split())
+
 # Stating one of a set, when the evidence states only another, is a contradiction.
 _RIVAL_STATES = """
 open closed resolved merged

@@ -23,6 +23,11 @@ _STEADY = re.compile(
     r"\b(?:steadily|consistently|continuously) (?:been )?(?:increas|ris|grow)"
     r"|\b(?:increased|risen|rose|grown|grew) (?:steadily|consistently|continuously)"
 )
+_PEAK = re.compile(
+    r"\b(?:(?:a|its|the) (?:peak|maximum|highest (?:point|value|level))|peak(?:ed|ing))"
+    r"(?: [a-z]{1,12}){0,2}? (?:(?:of|at) (?P<value>(?:\w{4,13} )?\d[\d,.]{0,30}%?)"
+    r"|(?:in|on|around) (?P<when>[A-Z][a-z]{2,8} (?:\d\d?(?:st|nd|rd|th)?, )?[12]\d{3}))"
+)
 _BOUNDED = re.compile(r"\b(?:until|then|before|from|between|peak\w{0,3})\b")
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
 _NUMBERED_KEY = re.compile(r"""\b([A-Za-z]{3,20})[ _]?(\d)["']?: ?(\d{1,9})\b""")
@@ -45,6 +50,7 @@ class TimeSeries:
         line = [figures[0] for _, figures in sorted(points, key=_chronological)]
         fall = max(peak - value for peak, value in zip(accumulate(line, max), line, strict=True))
         single = all(len(figures) == 1 for _, figures in points)
+        self._highest = max(line) if single else None
         self._has_setback = single and fall > _SETBACK * (max(line) - min(line))
 
     @classmethod
@@ -68,8 +74,25 @@ class TimeSeries:
             number = numbers_in(match[1])[0]
             if known and not _PERIOD.fullmatch(number.text) and not _is_among(number, known):
                 yield f"the results do not give {number.text} for {match[2]}"
+        yield from self._false_peaks(claim)
         if self._has_setback and _STEADY.search(claim) and not _BOUNDED.search(claim):
             yield "the figures do not rise steadily"
+
+    def _false_peaks(self, claim: str) -> Iterator[str]:
+        if self._highest is None or self._highest <= 0:
+            return
+        for match in _PEAK.finditer(claim):
+            if match["value"]:
+                number = numbers_in(match["value"])[0]
+                # A figure that is absent is caught elsewhere, and one near the top may be a peak.
+                wrong = not number.is_percent and number.value < (1 - _SETBACK) * self._highest
+            else:
+                dates = facts_in(match["when"]).dates
+                year, month, _ = dates[0][1] if dates else (None, None, None)
+                known = self._values.get((year or 0, month, None))
+                wrong = bool(known) and max(known or ()) < (1 - _SETBACK) * self._highest
+            if wrong:
+                yield f"the highest figure in the results is {self._highest:g}, not that peak"
 
 
 class NumberedKeys:

@@ -14,7 +14,7 @@ from skillguard.evals.accuracy.facts import (
     facts_in,
     plain_words,
 )
-from skillguard.evals.accuracy.lexicon import NEGATIONS, RIVAL_STATES
+from skillguard.evals.accuracy.lexicon import NEGATIONS, PLACES, RIVAL_STATES
 from skillguard.evals.accuracy.results import Rows, read_result
 from skillguard.evals.accuracy.series import NumberedKeys, TimeSeries
 from skillguard.evals.accuracy.tables import Table
@@ -42,7 +42,8 @@ class Sources:
         self._facts = facts_in(text)
         self._sequence = plain_words(self._facts.rest)
         months = {MONTH_NAMES[date[1] - 1] for _, date in self._facts.dates if 0 < date[1] < 13}
-        self.words = frozenset(self._sequence) | months
+        said = frozenset(self._sequence)
+        self.words = said | months | {adjective for adjective, place in PLACES if place in said}
         self.stems = frozenset(map(stem, self.words))
         self._roots = {word[:_ROOT_LETTERS] for word in self.words if len(word) >= _ROOT_LETTERS}
 
@@ -94,7 +95,11 @@ class Sources:
         return stem(word) in self.stems or word[:_ROOT_LETTERS] in self._roots
 
     def has_name(self, word: str) -> bool:
-        return self.has_word(word) or word in self._abbreviations
+        """Also a place's adjective, such as "Cuban", and an abbreviation."""
+        places = (word.removesuffix(ending) for ending in ("n", "an", "ian", "i", "ese"))
+        return (
+            self.has_word(word) or word in self._abbreviations or not self.words.isdisjoint(places)
+        )
 
     def has_time(self, minutes: int) -> bool:
         return minutes in self._times
@@ -105,7 +110,9 @@ class Sources:
     def has_number(self, number: Number) -> bool:
         if number.is_percent and self._holds(number.value / 100, number.slack / 100):
             return True
-        return self._holds(number.value, number.slack)
+        # Decimals are cut off about as often as they are rounded.
+        cut_off = "." in number.text and self._holds(number.value + number.slack, number.slack)
+        return cut_off or self._holds(number.value, number.slack)
 
     def _holds(self, value: float, slack: float) -> bool:
         slack *= 1 + 1e-9

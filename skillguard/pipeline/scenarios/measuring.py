@@ -14,6 +14,7 @@ from skillguard.model.sections.evals import EvalsSection
 from skillguard.model.server import ServerTarget
 from skillguard.model.settings.evals import EvalsSettings
 from skillguard.pipeline.change import Change
+from skillguard.pipeline.ignored_recordings import ignored_recordings
 from skillguard.pipeline.scenarios.files import ScenarioFile
 from skillguard.pipeline.scenarios.live_server import LiveServer
 from skillguard.pipeline.scenarios.replay import Replay
@@ -35,6 +36,8 @@ class Measured:
     ) -> None:
         replay = Replay(workspace, wanted, LiveServer(target) if target else None)
         self.results, self.findings = replay.run(files)
+        recordings = (path for file in files for path in (file.runs_path, file.judges_path))
+        self.findings += ignored_recordings(workspace, recordings, "CI will not replay it")
         explainer = Explainer(workspace.settings)
         self.entries = [scenario_entry(result, explainer.explain) for result in self.results]
         self.section = summary.summarise(self.results, live=target is not None)

@@ -9,6 +9,7 @@ from skillguard.model.finding import Finding, Gap, invalid_file
 from skillguard.model.measurement import Measurement
 from skillguard.model.problems import BadFile
 from skillguard.pipeline.stages import Stage
+from skillguard.read.source import SOURCE_SUFFIXES
 
 if TYPE_CHECKING:
     from skillguard.model.server import ServerTarget
@@ -41,6 +42,10 @@ class ServersStage(Stage):
         head = self.measure(change.head)
         if head.findings or any(gap.paths for gap in head.gaps):
             head = head.against(ServersStage().measure(change.base))
+        if any(path.endswith(SOURCE_SUFFIXES) for path in change.changed) and not self._target:
+            from skillguard.pipeline.lagging_snapshots import lagging_snapshots
+
+            head = head._replace(findings=[*head.findings, *lagging_snapshots(change)])
         paths = sorted(p for p in change.changed if p.endswith(".json") and change.base.in_scope(p))
         paths = list(filter(change.base.includes, filter(change.revision.lists, paths)))
         if not paths:

@@ -48,11 +48,8 @@ class Function:
             self.exits.append(Exit("return", line, wording))
 
 
-class Seen(NamedTuple):
-    exit: Exit
-    tool: str | None
-    uncaught: bool = False
-    """An ordinary exception that reaches the SDK, which may hide its text."""
+Seen = tuple[Exit, str | None, bool]
+"""With its tool, and whether it is an ordinary exception, whose text the SDK may hide."""
 
 
 def seen_exits(functions: Sequence[Function], entries: Mapping[Function, str | None]) -> list[Seen]:
@@ -65,17 +62,17 @@ def seen_exits(functions: Sequence[Function], entries: Mapping[Function, str | N
         for exit in function.exits:
             fate = _fate(exit.type, exit.guards + guards) if exit.kind == "raise" else "forwarded"
             if fate != "swallowed" and (returned or exit.kind != "return"):
-                shared = exit in seen and seen[exit].tool != tool
+                shared = exit in seen and seen[exit][1] != tool
                 uncaught = fate == "uncaught" and not exit.type.endswith(PUBLIC_ERRORS)
-                seen[exit] = Seen(exit, None if shared else tool, uncaught)
+                seen[exit] = exit, None if shared else tool, uncaught
     for function in functions:
         for exit in function.exits:
             public = (
                 exit.type.endswith(PUBLIC_ERRORS) and _fate(exit.type, exit.guards) != "swallowed"
             )
             if public or exit.kind == "print" or exit.wording.flagged:
-                seen.setdefault(exit, Seen(exit, None))
-    return sorted(seen.values(), key=lambda item: item.exit.line)
+                seen.setdefault(exit, (exit, None, False))
+    return sorted(seen.values(), key=lambda item: item[0].line)
 
 
 def _reached(

@@ -30,6 +30,7 @@ _RUNTIME_ERRORS = frozenset(
     | {"RequestException", "ConnectionError", "SQLAlchemyError", "PermissionError"}
     | {"FileNotFoundError", "IsADirectoryError", "UnicodeDecodeError"}
 )
+_VOICES = ("print", "echo", "stderr", "error(", "critical(", "exit(", "die(", "fail(")
 _BUILT_IN_METHODS = frozenset({"get", "append", "update", "pop", "read", "write", "run", "close"})
 
 
@@ -48,7 +49,9 @@ class _Reader:
         self.dispatchers: set[str] = set()
         self._is_script = is_script
         # A script that raises nothing has no calls worth following.
-        self._followed = ast.match_case if is_script and "raise " not in text else ast.AST
+        raises_nothing = is_script and "raise " not in text
+        self._followed = ast.match_case if raises_nothing else ast.AST
+        self._lines = text.split("\n") if raises_nothing else []
         self._raw_types = {*_BROAD, *(n for n in _RUNTIME_ERRORS if f"raise {n}(" not in text)}
 
     def function(self, function: Function, body: Sequence[ast.stmt], names: _Names) -> None:
@@ -72,6 +75,8 @@ class _Reader:
 
     def _statement(self, node: ast.stmt, function: Function, names: _Names, guards: Guards) -> None:
         match node:
+            case ast.FunctionDef() | ast.AsyncFunctionDef() if self._is_mute(node):
+                pass
             case ast.FunctionDef() | ast.AsyncFunctionDef():
                 inner = Function(node.name, node.lineno, node.end_lineno or node.lineno)
                 inner.dispatches = "call_tool" in map(last_name, node.decorator_list)
@@ -96,6 +101,13 @@ class _Reader:
                 self._note_exit(node, function, names, guards)
                 _note_assignment(node, names)
                 self._descend(node, function, names, guards)
+
+    def _is_mute(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+        """In a script that raises nothing, a function that says nothing need not be read."""
+        if not self._lines:
+            return False
+        text = "".join(self._lines[node.lineno - 1 : node.end_lineno])
+        return not any(sign in text for sign in _VOICES)
 
     def _caught(self, handler: ast.ExceptHandler, names: _Names) -> _Names:
         if handler.name:

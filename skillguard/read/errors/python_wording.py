@@ -100,6 +100,8 @@ def _call(call: ast.Call, names: Names) -> Wording:
     owner = call.func.value if isinstance(call.func, ast.Attribute) else None
     if name in _TRACE_FORMATTERS and (owner is None or last_name(owner) in ("traceback", "tb")):
         return exposed("stack trace")
+    if name in ("exc_info", "exception") and last_name(owner) == "sys":
+        return exposed("exception")
     if name in _SAME_TEXT and owner:
         return wording_of(owner, names)
     arguments = [wording_of(argument, names) for argument in call.args]

@@ -8,8 +8,10 @@ from tree_sitter import Node
 
 from skillguard.read.errors.flow import ANY, Catch, Exit, Function, Guards
 from skillguard.read.errors.script_wording import (
+    anonymous_name,
     arguments,
     child,
+    destructured,
     last_name,
     message_of,
     wording_of,
@@ -85,7 +87,7 @@ class _Reader:
     def _function(self, node: Node, scope: _Scope) -> None:
         parent, body = node.parent, child(node, "body")
         name = last_name(child(node, "name") or child(parent, "name") or child(parent, "key"))
-        function = Function(name or f"#{node.start_byte}", line_of(node), node.end_point[0] + 1)
+        function = Function(name or anonymous_name(node), line_of(node), node.end_point[0] + 1)
         self.functions.append(function)
         own = child(node, "parameters") or child(node, "parameter")
         parameters = list(map(text_of, descendants(own, *_BINDINGS))) if own else []
@@ -104,9 +106,12 @@ class _Reader:
         name = last_name(child(handler, "parameter"))
         guards = (_catch(handler, name), *scope.guards) if handler else scope.guards
         self.visit(child(node, "body"), scope._replace(guards=guards))
-        scope.names[name] = exposed("exception")
+        caught = {name: exposed("exception")}
+        caught |= destructured(child(handler, "parameter"), caught[name])
+        scope.names.update(caught)
         self.visit(child(handler, "body"), scope)
-        scope.names.pop(name, None)
+        for bound in caught:
+            scope.names.pop(bound, None)
         self.visit(child(node, "finalizer"), scope)
 
     def _if(self, node: Node, scope: _Scope) -> None:
@@ -128,6 +133,9 @@ class _Reader:
         match node.type:
             case "variable_declarator" if name := last_name(child(node, "name")):
                 names[name] = wording_of(child(node, "value"), names)
+            case "variable_declarator":
+                whole = wording_of(child(node, "value"), names)
+                names.update(destructured(child(node, "name"), whole))
             case "assignment_expression" | "augmented_assignment_expression":
                 left, value = child(node, "left"), wording_of(child(node, "right"), names)
                 if left and left.type == "identifier":

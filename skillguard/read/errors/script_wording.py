@@ -132,4 +132,24 @@ def _call(node: Node, names: Names) -> Wording:
         return wording_of(child(callee, "object"), names)
     if name in ("String", "stringify") and arguments(node):
         return wording_of(arguments(node)[0], names).as_text()
-    return result_of(name or "value", [wording_of(item, names) for item in arguments(node)])
+    given = [wording_of(item, names) for item in arguments(node)]
+    if name == "inspect" and given and "exception" in given[0].exposes:
+        return exposed("stack trace")
+    handler = arguments(node)[0] if name == "catch" and given else None
+    if handler and handler.type in ("arrow_function", "function_expression"):
+        # What the callback returns stands in for the promise's own result.
+        result = wording_of(child(callee, "object"), names)
+        return result._replace(calls=result.calls | {anonymous_name(handler)})
+    return result_of(name or "value", given)
+
+
+def anonymous_name(function: Node) -> str:
+    return f"#{function.start_byte}"
+
+
+def destructured(pattern: Node | None, whole: Wording) -> dict[str, Wording]:
+    """The names that `{ message, stack }` binds, when it takes a caught exception apart."""
+    if not (pattern and pattern.type == "object_pattern" and "exception" in whole.exposes):
+        return {}
+    members = {"message": whole.as_text(), "stack": exposed("stack trace")}
+    return {name: members[name] for name in map(text_of, pattern.named_children) if name in members}

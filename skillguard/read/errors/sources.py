@@ -37,7 +37,7 @@ def script_messages(source: Source) -> list[ErrorMessage]:
     if is_shell(source):
         from skillguard.read.errors.shell import shell_exits
 
-        seen = [Seen(exit, None) for exit in shell_exits(source.text)]
+        seen: list[Seen] = [(exit, None, False) for exit in shell_exits(source.text)]
     else:
         functions = _functions(source, is_script=True)
         seen = seen_exits(functions, dict.fromkeys(functions[:1]))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import takewhile
 
 from skillguard.text.errors import vocabulary as known
 
@@ -20,15 +20,20 @@ _STATUSES = frozenset({"400", "401", "403", "404", "405", "408", "409", "410", "
 _CONTRACTIONS = (("can't", "cannot"), ("can not", "cannot"), ("won't", "will not"), ("n't", " not"))
 
 
-class _Clause(NamedTuple):
-    text: str
-    words: list[str]
-    spaced: str
+class _Clause:
+    __slots__ = ("spaced", "text", "words")
+
+    def __init__(self, text: str, words: list[str]) -> None:
+        self.text = text
+        self.words = words
+        self.spaced = f" {' '.join(words)} "
 
 
 def find_elements(text: str, sent: Sequence[str] = ()) -> tuple[bool, bool, bool, bool]:
     """Problem, input, detail and recovery. `sent` are the caller's argument names and values."""
     text = without_wrappers(text)
+    if text.isidentifier() and known.KINDS.within(f" {text.replace('_', ' ')} "):
+        text = text.upper()  # A code in lower case, such as access_denied.
     parts = [part for part in map(_clause, _CLAUSE_END.split(text)) if part.words]
     advice = [_is_advice(part) for part in parts]
     statements = [part for part, advises in zip(parts, advice, strict=True) if not advises]
@@ -42,6 +47,8 @@ def find_elements(text: str, sent: Sequence[str] = ()) -> tuple[bool, bool, bool
         or any(_is_lone_value(part) for part in parts[1:2])
         or ("instead" in whole.words and not known.ARGUMENTS.isdisjoint(whole.words))
     )
+    if names_input and " install " in whole.spaced and " required " in said:
+        names_input = any(_mentions(text, item) for item in sent)  # It names a program.
     recovery = any(advice) or any(map(_offers_choice, parts))
     return problem, names_input, detail, recovery
 
@@ -73,7 +80,7 @@ def _clause(text: str) -> _Clause:
         tokens = lowered.split()
         lowered = " ".join("_" if _is_address(token) else token for token in tokens)
     words = _WORD.findall(lowered)
-    return _Clause(text.strip(), words, f" {' '.join(words)} ")
+    return _Clause(text.strip(), words)
 
 
 def _is_address(token: str) -> bool:
@@ -89,6 +96,8 @@ def _is_advice(clause: _Clause) -> bool:
 
 def _is_imperative(text: str) -> bool:
     head, colon, _ = text.partition(":")
+    if text.startswith(("SELECT ", "UPDATE ", "DELETE FROM ", "CREATE TABLE ")):
+        return False
     words = _WORD.findall(text.lower())
     while len(words) > 1 and words[0] in known.ADVICE_LEADS:
         words.pop(0)
@@ -105,7 +114,7 @@ def _is_imperative(text: str) -> bool:
 
 def _offers_choice(clause: _Clause) -> bool:
     """Advice inside a statement, the accepted values, or the format to send."""
-    text, words, spaced = clause
+    text, words, spaced = clause.text, clause.words, clause.spaced
     if known.ACCEPTED.within(spaced) and words[0] != "one":
         return True
     if not known.LIST_HEADS.isdisjoint(words[:2]) and {"not", "no"}.isdisjoint(words[:2]):
@@ -158,7 +167,7 @@ def _states_failure(piece: _Clause) -> bool:
 
 
 def _names_input(clause: _Clause) -> bool:
-    text, words, spaced = clause
+    text, words, spaced = clause.text, clause.words, clause.spaced
     if not known.LIST_HEADS.isdisjoint(words[:1]) or words[0] == "expected":
         return False
     if known.UPSTREAM.within(spaced) and "://" not in text and " '" not in text:
@@ -166,11 +175,14 @@ def _names_input(clause: _Clause) -> bool:
     if known.SURROUNDINGS.within(spaced) and not any(mark in text for mark in "'\"`{_/"):
         return False
     tokens = text.split()
+    if " arguments for " in spaced and ":" not in text:
+        return False  # What follows is the tool's name.
     if any(_is_value(token, tokens[at - 1] if at else "") for at, token in enumerate(tokens)):
         return True
     head, colon, tail = text.rpartition(": ")
     first = tail.partition(" ")[0]
-    if colon and len(tail.split()) <= 2 and not (len(first) == 3 and first.isdigit()):
+    is_list = tail.count(", ") == len(tail.split()) - 1 and not _offers_choice(clause)
+    if colon and (len(tail.split()) <= 2 or is_list) and not (len(first) == 3 and first.isdigit()):
         lead = _clause(head).words
         bare_failure = not {"failed", "error", "unable"}.isdisjoint(lead) and {
             "for",
@@ -189,6 +201,8 @@ def _is_lone_value(clause: _Clause) -> bool:
 def _is_value(token: str, before: str) -> bool:
     """A quoted value, a placeholder, an identifier, a path, an address or an id."""
     token = token.rstrip(_TRIMMED).lstrip("(")
+    if token.isdigit() and before.lower() in known.BEFORE_AN_ID:
+        return True
     if len(token) < 2 or token.endswith("://") or (token[0] == "." and token[1:].isalpha()):
         return False
     if token[0] in _QUOTES or "{" in token or token.startswith(("--", "$", "/", "~/", "./", "#")):
@@ -198,10 +212,16 @@ def _is_value(token: str, before: str) -> bool:
         return not counts and token not in _STATUSES and not before.endswith(":") and len(token) > 2
     if any(mark in token for mark in ("_", "@", "://", "=", "\\")):
         return True
-    camel = token[0].islower() and not token.islower() and token not in ("iOS", "macOS")
+    camel = token[0].islower() and not token.islower() and not _is_brand(token)
     dotted = "." in token and token.rpartition(".")[2].isalpha() and len(token) > 4
     numbered = "-" in token and token[-1].isdigit()
     return camel or dotted or numbered
+
+
+def _is_brand(token: str) -> bool:
+    """arXiv, eBay and macOS, as against toDate and pageSize."""
+    prefix = "".join(takewhile(str.islower, token))
+    return token == "macOS" or (len(prefix) < 3 and prefix not in known.SHORT_WORDS)
 
 
 def _has_named_subject(words: Sequence[str], spaced: str) -> bool:
@@ -211,6 +231,8 @@ def _has_named_subject(words: Sequence[str], spaced: str) -> bool:
     for predicate in known.DEMANDS:
         subject, found, rest = spaced.partition(predicate)
         rest = " " + rest
+        if found and predicate in known.STATES and len(subject.split()) > 2:
+            continue  # So long a subject describes something found, and names no argument.
         if found and not known.UNSPECIFIC.issuperset(subject.split()):
             return True
         if found and (subject.split() == words[:1] or " for " in rest) and subject.strip():
@@ -230,4 +252,4 @@ def _has_named_subject(words: Sequence[str], spaced: str) -> bool:
         subject, found, _ = spaced.partition(predicate)
         if found and len(subject.split()) == (1 if predicate == " is invalid " else 2):
             return True
-    return known.POINTERS.within(spaced)
+    return known.POINTERS.within(spaced) and not known.IN_USE.within(spaced)

@@ -78,41 +78,6 @@ _EXCEPTIONS: _Signs = (
     ("rror: ", r"\b[a-z]{2,20}\.error: "),
     (": ", r"(?:^|: )(?:strconv\.\w+|json|yaml|sql|pq|tls|http2?|net/http|rpc error): [a-z]"),
 )
-# What interpreters and standard libraries say, once a handler has dropped the exception's name.
-_RUNTIME_TEXTS = (
-    "[object Object]|division by zero|modulo by zero|invalid literal for int()|unhashable type|"
-    "could not convert string to float|unsupported operand type|can only concatenate|"
-    "not supported between instances of|values to unpack|indices must be integers|codec can't |"
-    "maximum recursion depth|Maximum call stack size|No module named|Invalid isoformat string|"
-    "does not match format '|referenced before assignment|cannot access local variable|"
-    "cannot unpack non-|has no len()|has no attribute '|math domain error|pop from empty|"
-    "arg is an empty sequence|is not in list|x not in list|bytes-like object|changed size during|"
-    "I/O operation on closed file|Invalid time value|Invalid array length|Assignment to constant|"
-    "Converting circular structure|Invalid regular expression: /|URI malformed|socket hang up|"
-    "Reduce of empty array|ConnectionPool(host=|Max retries exceeded with url|<urlopen error|"
-    "CERTIFICATE_VERIFY_FAILED|nil pointer dereference|runtime error: |context deadline exceeded|"
-    "cannot unmarshal |looking for beginning of value|interface conversion: |x509: |SQLSTATE|"
-    "::unwrap()|Object reference not set|undefined method |Segmentation fault|to a BigInt|"
-    "cannot be interpreted as an integer|unhandled errors in a TaskGroup|is not iterable|"
-    "badly formed hexadecimal|Incorrect padding|Invalid base64-encoded string|non-hexadecimal|"
-    "File is not a zip file|Not a gzipped file|while decompressing data|incorrect header check|"
-    "unable to open database file|database is locked|file is not a database|bindings supplied|"
-    "unpack requires a buffer|offset-naive|day is out of range for month|unconverted data remains|"
-    "date value out of range|substring not found|empty separator|embedded null|Ran out of input|"
-    "negative dimensions|could not be broadcast|out of bounds for axis|positional indexer|"
-    "The truth value of a|not in index|No columns to parse|cannot convert float |too large to conv|"
-    "not all arguments converted|not enough arguments for format|Unknown format code|bad operand|"
-    "can't multiply sequence|can't be used in 'await'|Event loop is closed|no running event loop|"
-    "cannot import name|cannot pickle|is not in the subpath of|does not appear to be an IPv|"
-    "dictionary update sequence|is not callable|is not subscriptable|non-iterable instance|"
-    "Invalid time zone specified|serialize a BigInt|Cannot mix BigInt|called on null|"
-    "called on incompatible|Cannot assign to read only|Cannot add property|Cannot create property|"
-    "Body is unusable|Failed to parse URL from|getaddrinfo |Name or service not known|"
-    "Remote end closed connection|Connection reset by peer|All connection attempts failed|"
-    "unable to verify the first certificate|self-signed certificate|assignment to entry in nil|"
-    "slice bounds out of range|unexpected EOF|Cannot convert a Symbol|Cannot convert object to|"
-    "are the same file|from an empty sequence|could not be cloned|Digest method not supported"
-)
 _SQL = (
     r"\b(?:SELECT\s+(?:DISTINCT\s+)?(?:[\w.*\"`]{1,60}(?:\([^()]{0,80}\))?(?:\s+(?:AS|as)\s+\w+)?"
     r",?\s{1,40}){1,40}?FROM\s+[\w\"`{]|INSERT\s+INTO\s+\S{1,80}\s*(?:\(|VALUES)"
@@ -123,7 +88,9 @@ _ADVICE = (
     "example|e.g|such as|like |try|use |run |instead|expected|must |should |only |form |format|"
     "usage|hint|suggest|allowed|supported|check "
 )
-_AFTER_A_FAILURE = ("failed:", "failed to run", "failed to run query:", "sql:", "query was:")
+_AFTER_A_FAILURE = (
+    "failed|failed to run|unable to run|not run|n't run|error running|run query|sql|query was"
+)
 _CREDENTIALS = (
     r"://[^\s:/@]{1,80}:([^\s/@]{3,200})@|\bBearer ([\w.~+/=-]{20,2000})"
     r"|(?i:(?:password|api_?key|access_token|secret)=)([\w.~+/%-]{8,500})"
@@ -138,19 +105,9 @@ def find_leaks(text: str, written: bool = False) -> list[LeakKind]:
         "stack trace": not written and _shows(text, _STACK_TRACES),
         "SQL": _shows_sql(text),
         "command line": not written and _shows(text, _COMMANDS),
-        "exception": not written and (is_crash(text) or _shows(text, _EXCEPTIONS)),
+        "exception": not written and _shows_exception(text),
     }
     return [kind for kind, shown in found.items() if shown]
-
-
-def is_crash(text: str) -> bool:
-    """Python's KeyError is nothing but the key in quotes."""
-    head, _, last = text.strip().rpartition(": ")
-    failed = not head or head.lower().startswith(("error", "an error", "unexpected", "failed"))
-    bare_key = last[:1] == last[-1:] == "'" and last[1:-1].replace("-", "_").isidentifier()
-    if bare_key and failed and ": " not in head.removeprefix("Error: "):
-        return not any(word in head.lower() for word in ("found", "invalid", "unknown", "find"))
-    return any(phrase in text for phrase in _RUNTIME_TEXTS.split("|"))
 
 
 def without_secrets(text: str) -> str:
@@ -161,6 +118,12 @@ def without_secrets(text: str) -> str:
 
 def _shows(text: str, signs: _Signs) -> bool:
     return any(literal in text and re.search(pattern, text) for literal, pattern in signs)
+
+
+def _shows_exception(text: str) -> bool:
+    from skillguard.text.errors.runtimes import is_runtime_text
+
+    return _shows(text, _EXCEPTIONS) or is_runtime_text(text)
 
 
 def _shows_sql(text: str) -> bool:
@@ -174,7 +137,9 @@ def _shows_sql(text: str) -> bool:
             offered = any(
                 f"{edge}{sign}" in before for sign in _ADVICE.split("|") for edge in " (\n"
             )
-            if not offered or before.rstrip().endswith(_AFTER_A_FAILURE):
+            if not offered or before.rstrip(" :`'\"\n").endswith(
+                tuple(_AFTER_A_FAILURE.split("|"))
+            ):
                 return True
     return False
 

@@ -10,6 +10,7 @@ _LOOSE_PHRASES = (
     " not found",
     " does not exist",
     " failed",
+    " timed out",
     " is required",
     " must be ",
     " error:",

@@ -5,12 +5,12 @@ class Phrases:
     """Comma-separated lower-case phrases. A final `*` allows any ending."""
 
     def __init__(self, listing: str) -> None:
-        phrases = [" ".join(phrase.split()) for phrase in listing.split(",")]
-        self._needles = [f" {p[:-1]}" if p.endswith("*") else f" {p} " for p in phrases]
+        spaced = " ".join(listing.split()).replace(", ", " , ")
+        self._needles = f" {spaced} ".replace("* ", "").split(",")
 
     def within(self, spaced: str) -> bool:
         """`spaced` is lower-case words with a space before and after each."""
-        return any(needle in spaced for needle in self._needles)
+        return any(map(spaced.__contains__, self._needles))
 
 
 def _words(listing: str) -> frozenset[str]:
@@ -106,15 +106,24 @@ UNSPECIFIC = _words(
     input inputs argument arguments parameter parameters param params request response result data
     value values type format error errors tool operation server client connection session state
     configuration config credentials authentication token json required valid call action user
-    access permission permissions at least either both not none unknown invalid please"""
+    access permission permissions at least either both not none unknown invalid please
+    cached stored internal upstream"""
 )
 UPSTREAM = Phrases("response, returned, api error, status code, not connected, http 4*, http 5*")
 SURROUNDINGS = Phrases(
     """credentials, auth, not running, not installed, limit exceeded, rate limit, timed out, quota,
-    not initialized, not authenticated, not configured, binary, disabled"""
+    not initialized, not authenticated, not configured, binary, disabled, not enabled,
+    authentication is required, package is required, unavailable"""
 )
-POINTERS = Phrases("found for, specified, the provided, the given, the requested, is outside")
-BEFORE_A_COUNT = _words("after within than of status code least most and max exceed http")
+POINTERS = Phrases(
+    "found for, specified, the provided, the given, the requested, is outside,"
+    " id is, uid is, id does, id has"
+)
+IN_USE = Phrases("for selected, for current, for the selected, for the current, for this")
+SHORT_WORDS = _words("is to on by id db no in as at up of pr ip ui os vm")
+BEFORE_A_COUNT = _words("after within than of status code least most and max exceed http are")
+BEFORE_AN_ID = _words("id index row page version number")
+STATES = (" exceeds ", " contains ", " is empty ", " is too ")
 # What follows the name of an argument that broke a rule.
 DEMANDS = (
     " must ",
