@@ -56,7 +56,8 @@ def comparable(head: Assessment, base: Assessment) -> tuple[Assessment, Assessme
 def regression(head: Assessment, base: Assessment, min_score: int) -> Finding | None:
     head, base = comparable(head, base)
     dropped = [name for name in head.smells(min_score) if base.scores.get(name, 0) >= min_score]
-    if not dropped:
+    # A score can also move with the tool's neighbours, which is no fault of this tool.
+    if not dropped or _wording(head) == _wording(base):
         return None
     moves = ", ".join(f"{name} {base.scores[name]} → {head.scores[name]}" for name in dropped)
     lost = [
@@ -74,3 +75,8 @@ def regression(head: Assessment, base: Assessment, min_score: int) -> Finding | 
         help=remedy(head, dropped),
         key=tool.name,
     )
+
+
+def _wording(assessment: Assessment) -> tuple[object, ...]:
+    tool = assessment.tool
+    return tool.name, tool.description, tool.input_schema

@@ -16,6 +16,14 @@ class Location(NamedTuple):
     end_line: int
 
 
+class ServerInstructions(NamedTuple):
+    """What a server asks its clients to put in the system prompt."""
+
+    path: str
+    line: int
+    text: str
+
+
 class Parameter(NamedTuple):
     name: str
     schema: Mapping[str, Any]
@@ -49,6 +57,8 @@ class Tool(NamedTuple):
     """The function that answers a call. None where one dispatcher answers for every tool."""
     generated: frozenset[Part] = frozenset()
     """The schemas that a framework derives from types, and that are valid for that reason."""
+    lists_parameters: bool = False
+    """Whether its listing is known to declare parameters, so that to have none means none."""
 
     @property
     def in_source(self) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Literal
-from weakref import WeakKeyDictionary
 
 from skillguard.model.problems import BadFile
 
@@ -44,10 +43,15 @@ _SKIPPED_NAME_PARTS = (
     ".min.",
     ".bundle.",
 )
-_PYTHON_SIGNS = (".tool", "Tool", "_tool", "@tool", "inputSchema")
+# Each is a way to define a tool. A client has `call_tool`, `.tools` and `tool.inputSchema` only.
+_PYTHON_SIGNS = (
+    *(name + end for name in (".tool", "@tool", "mcp_tool") for end in "( \r\n"),
+    *("add_tool(", "Tool(", "Tool.from_function", '"inputSchema"', "'inputSchema'"),
+)
+_SCHEMA_KEYS = ('"input_schema"', "'input_schema'", '"parameters"', "'parameters'")
+_SCHEMA_VALUES = ('"object"', "'object'", "schema(", "SCHEMA")
 _SCRIPT_SDKS = ("@modelcontextprotocol/", "fastmcp", "mcp-framework", "mcp-nest", "mcp-handler")
 _SCRIPT_SIGNS = (*_SCRIPT_SDKS, "registerTool", "inputSchema", "McpServer")
-_sources: WeakKeyDictionary[Tree, dict[str, Source]] = WeakKeyDictionary()
 
 
 class Source:
@@ -87,10 +91,14 @@ class Source:
         text = self.text
         if self.language == "python":
             speaks_mcp = "mcp" in text or "MCP" in text or "inputSchema" in text
-            return speaks_mcp and any(sign in text for sign in _PYTHON_SIGNS)
-        signs = any(sign in text for sign in _SCRIPT_SIGNS)
+            return speaks_mcp and (
+                self._has(_PYTHON_SIGNS) or (self._has(_SCHEMA_KEYS) and self._has(_SCHEMA_VALUES))
+            )
         registers = "erver.tool(" in text or "erver.addTool(" in text
-        return (signs or registers) and self.is_readable
+        return (self._has(_SCRIPT_SIGNS) or registers) and self.is_readable
+
+    def _has(self, signs: tuple[str, ...]) -> bool:
+        return any(sign in self.text for sign in signs)
 
     @property
     def is_readable(self) -> bool:
@@ -100,7 +108,8 @@ class Source:
 
 def read_source(tree: Tree, path: str) -> Source:
     """Raises BadFile."""
-    known = _sources.setdefault(tree, {})
+    # Kept on the tree, like a cached property, so that it lasts as long as the tree does.
+    known: dict[str, Source] = vars(tree).setdefault("_sources", {})
     if path not in known:
         known[path] = Source(path, tree.read_text(path, _MAX_SOURCE_BYTES))
     return known[path]

@@ -60,6 +60,15 @@ def gather_servers(
     return sorted(_without_copies(servers, named), key=lambda server: server.path)
 
 
+def described_by(workspace: Workspace, servers: list[Server], path: str) -> list[Tool]:
+    """The tools of the server that is set up in that file."""
+    own = [s for s in servers if any(tool.path == path for tool in s.tools)]
+    package = _package(workspace, path)
+    near = (s for s in servers if _package(workspace, s.tools[0].path) == package)
+    shared = [s for s in near if s.tools[0].in_source] if not own else []
+    return [tool for server in own or (shared if len(shared) == 1 else ()) for tool in server.tools]
+
+
 def _package(workspace: Workspace, path: str) -> str:
     lists = workspace.tree.lists
     return next((f for f in folders_above(path) if any(lists(f + m) for m in _MANIFESTS)), "")

@@ -10,7 +10,13 @@ from skillguard.model.finding import Finding, Gap, invalid_file
 from skillguard.model.problems import BadFile
 from skillguard.model.rubric import Assessment
 from skillguard.model.tool import Tool
-from skillguard.pipeline.tools.inventory import Server, gather_servers, is_anonymous, neighbours
+from skillguard.pipeline.tools.inventory import (
+    Server,
+    described_by,
+    gather_servers,
+    is_anonymous,
+    neighbours,
+)
 from skillguard.pipeline.tools.prompts import configured_prompts, read_prompts
 from skillguard.pipeline.workspace import Workspace
 from skillguard.read.tools.finder import ToolFinder
@@ -52,6 +58,9 @@ class Survey:
         )
         if not self.assessed and not flagged_prompts:
             self.prompts = [each for each in self.prompts if workspace.in_scope(each.path)]
+        self._instructions = [
+            each for path in sorted(set(read)) for each in finder.instructions_in(path)
+        ]
         self._judged: list[Finding] = []
         self.gaps: list[Gap] = []
 
@@ -97,7 +106,18 @@ class Survey:
             if own := [by_tool[id(tool)] for tool in server.tools if id(tool) in by_tool]:
                 checked = check_tools(own, server.tools, self.workspace.settings)
                 found += [finding for finding in checked if finding.path in shown]
-        return found + self._prompt_findings(self.tools) + self._faults
+        found += self._prompt_findings(self.tools)
+        return found + self._instruction_findings() + self._faults
+
+    def _instruction_findings(self) -> list[Finding]:
+        found: list[Finding] = []
+        for path, line, text in self._instructions:
+            tools = described_by(self.workspace, self.servers, path)
+            if any(tool.path in self.paths for tool in tools):
+                from skillguard.rules.tools.prompt import check_instructions
+
+                found += check_instructions(path, line, text, tools, self._all_named)
+        return found
 
     def _prompt_findings(self, tools: Sequence[Tool]) -> list[Finding]:
         if not self.prompts or not tools:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from skillguard.model.finding import quoted
 from skillguard.model.problems import BadFile
 from skillguard.model.tool import Origin, Tool
 
@@ -27,7 +28,7 @@ def tool_from_entry(entry: object, path: str, line: int = 1) -> Tool:
     if not isinstance(name, str) or not name.strip():
         raise BadFile(path, "a tool has no name", "Give it a `name`, as text.", line)
     if not isinstance(description, str | None):
-        cause = "the description of a tool is not text"
+        cause = f"the description of {quoted(name)} is not text"
         raise BadFile(path, cause, "Write the `description` as one string.", line)
     key = next((key for key in _SCHEMA_KEYS if key in fields), None)
     annotations = fields.get("annotations")

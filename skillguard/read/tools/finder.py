@@ -15,7 +15,7 @@ from skillguard.read.source import (
 )
 
 if TYPE_CHECKING:
-    from skillguard.model.tool import Tool
+    from skillguard.model.tool import ServerInstructions, Tool
     from skillguard.read.tools.python import PythonTools
     from skillguard.read.tools.script import ScriptTools
     from skillguard.read.tree import Tree
@@ -45,6 +45,21 @@ class ToolFinder:
             except BadFile as problem:
                 self._found[path] = Found(problems=(problem,))
         return self._found[path]
+
+    def instructions_in(self, path: str) -> list[ServerInstructions]:
+        """Never raises: `read` reports what is wrong with the file."""
+        try:
+            source = server_source(self.tree, path)
+            if source and "instructions" in source.text:
+                reader = self._python if source.language == "python" else self._script
+                return list(reader.instructions(source))
+            if path.lower().endswith(LISTING_SUFFIXES) and self.tools_in(path):
+                from skillguard.read.tools.listing import instructions_in_listing
+
+                return instructions_in_listing(self.tree.read_text(path), path)
+        except (BadFile, RecursionError):
+            pass
+        return []
 
     def _read(self, path: str, named: bool) -> Found:
         if path.lower().endswith(SOURCE_SUFFIXES):

@@ -5,7 +5,8 @@ from typing import Any
 
 from skillguard.model.document import Address, Document
 from skillguard.model.problems import BadFile
-from skillguard.model.tool import Tool
+from skillguard.model.tool import ServerInstructions, Tool
+from skillguard.read.documents import parse_document
 from skillguard.read.tools.entry import fields_in, tool_from_entry
 
 _WRAPPERS = ("result", "tools", "functions")
@@ -37,7 +38,19 @@ def tools_in_document(document: Document, named: bool) -> tuple[list[Tool], list
             problems.append(problem)
     if isinstance(document.value, Mapping) and "skillguard_snapshot" in document.value:
         tools = [tool._replace(origin="snapshot") for tool in tools]
+    if any(tool.parameters or tool.origin == "snapshot" for tool in tools):
+        tools = [tool._replace(lists_parameters=True) for tool in tools]
     return tools, problems
+
+
+def instructions_in_listing(text: str, path: str) -> list[ServerInstructions]:
+    if "instructions" not in text:
+        return []
+    document = parse_document(text, path)
+    said = document.value.get("instructions") if isinstance(document.value, Mapping) else None
+    if not isinstance(said, str):
+        return []
+    return [ServerInstructions(path, document.line("instructions"), said)]
 
 
 def _is_another_kind(value: object) -> bool:

@@ -4,11 +4,11 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from skillguard.model.tool import UNKNOWN, Location, Tool
+from skillguard.model.tool import UNKNOWN, Location, ServerInstructions, Tool
 from skillguard.read.source import Source
 from skillguard.read.tools.draft import Draft
 from skillguard.read.tools.python_schemas import PythonSchemas
-from skillguard.read.tools.python_values import Function, last_name
+from skillguard.read.tools.python_values import Function, docstring, last_name
 from skillguard.read.tools.values import Definition, Generated, Scope, Unknown, is_text, member
 from skillguard.read.tree import Tree
 
@@ -31,6 +31,15 @@ class PythonTools:
             draft.finish("python", source.path, line) for line, draft in self._walk(root, scope)
         ]
         return sorted(tools, key=lambda tool: tool.line)
+
+    def instructions(self, source: Source) -> Iterator[ServerInstructions]:
+        """Raises BadFile for bad syntax."""
+        scope = self._values.module(source.path)
+        for call in ast.walk(source.python):
+            if scope and isinstance(call, ast.Call) and last_name(call).endswith(("MCP", "Server")):
+                for given in (each for each in call.keywords if each.arg == "instructions"):
+                    if isinstance(text := self._values.evaluate(given.value, scope), str):
+                        yield ServerInstructions(source.path, given.lineno, str(text))
 
     def _walk(self, root: ast.AST, module: Scope) -> Iterator[tuple[int, Draft]]:
         pending = [(root, module)]
@@ -125,7 +134,7 @@ class PythonTools:
             name, description = options.get("name"), options.get("description", Unknown())
             return Draft(name, description, Unknown(), Unknown())
         node = function.node
-        description = member(options, "description") or ast.get_docstring(node)
+        description = member(options, "description") or docstring(node)
         if description is None and len(node.decorator_list) > 1:
             description = Unknown()  # Another decorator may well write the docstring.
         output = next((options[key] for key in _OUTPUT_KEYS if key in options), False)

@@ -4,7 +4,7 @@ import ast
 from typing import Any
 
 from skillguard.model.tool import UNKNOWN
-from skillguard.read.tools.python_values import PythonValues, last_name, signature
+from skillguard.read.tools.python_values import PythonValues, docstring, last_name, signature
 from skillguard.read.tools.values import Definition, Generated, Scope, Unknown, member
 from skillguard.read.tree import Tree
 
@@ -69,7 +69,7 @@ class PythonSchemas:
             self._classes[node] = {"type": "object", UNKNOWN: True}  # What a recursive one sees.
             is_enum = any(last_name(base).endswith("Enum") for base in node.bases)
             schema = self._enum(model) if is_enum else self._model(model)
-            if text := ast.get_docstring(node):
+            if text := docstring(node):
                 schema["description"] = text
             self._classes[node] = schema
         return self._classes[node]

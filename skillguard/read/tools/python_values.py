@@ -1,9 +1,7 @@
 """Works out Python constants, across files, without running anything."""
 
 import ast
-import inspect
 import re
-import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -18,7 +16,9 @@ from skillguard.read.tools.values import (
     Partial,
     Scope,
     Unknown,
+    cleandoc,
     concatenate,
+    dedent,
     edited,
     spread,
 )
@@ -30,8 +30,8 @@ _TEXT_EDITS: dict[str, Callable[[str], str]] = {
     "lstrip": str.lstrip,
     "rstrip": str.rstrip,
     "lower": str.lower,
-    "dedent": textwrap.dedent,
-    "cleandoc": inspect.cleandoc,
+    "dedent": dedent,
+    "cleandoc": cleandoc,
     "str": str,
 }
 _MUTATORS = frozenset({"append", "extend", "update", "insert", "setdefault", "pop"})
@@ -42,6 +42,11 @@ def last_name(node: ast.AST | None) -> str:
     if isinstance(node, ast.Call):
         node = node.func
     return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
+
+
+def docstring(node: Function | ast.ClassDef) -> str | None:
+    text = ast.get_docstring(node, clean=False)
+    return text and cleandoc(text)
 
 
 def statements(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
@@ -199,7 +204,7 @@ class PythonValues:
             return owner.lookup(name)
         if isinstance(owner, Definition):
             if name == "__doc__":
-                return ast.get_docstring(owner.node)
+                return docstring(owner.node)
             if name == "__name__":
                 return owner.node.name
             if isinstance(owner.node, ast.ClassDef) and self.inside(owner).defines(name):

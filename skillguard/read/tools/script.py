@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Any
 
-from skillguard.model.tool import UNKNOWN, Location, Tool
+from skillguard.model.tool import UNKNOWN, Location, ServerInstructions, Tool
 from skillguard.read.source import Source, descendants, line_of, text_of
 from skillguard.read.tools import zod
 from skillguard.read.tools.draft import Draft
@@ -15,6 +15,8 @@ from skillguard.read.tools.values import Definition, Scope, Unknown, is_text, me
 from skillguard.read.tree import Tree
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from tree_sitter import Node
 
 _MCP_KEYS = ("inputSchema", "input_schema")
@@ -40,6 +42,16 @@ class ScriptTools:
             if draft := read(node, module):
                 tools.append(draft.finish("typescript", source.path, line_of(node)))
         return tools
+
+    def instructions(self, source: Source) -> Iterator[ServerInstructions]:
+        module = self._values.module(source.path)
+        for call in descendants(source.script, "new_expression"):
+            if module and _callee_name(call).endswith(("MCP", "Server")):
+                scope = self._values.scope_at(call, module)
+                for options in self._values.items(field(call, "arguments"), scope):
+                    text = options.get("instructions") if isinstance(options, dict) else None
+                    if isinstance(text, str):
+                        yield ServerInstructions(source.path, line_of(call), str(text))
 
     def _from_call(self, call: Node, module: Scope) -> Draft | None:
         method, nodes = _callee_name(call), children(field(call, "arguments"))

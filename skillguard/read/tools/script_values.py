@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import textwrap
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +24,7 @@ from skillguard.read.tools.values import (
     Scope,
     Unknown,
     concatenate,
+    dedent,
     edited,
     is_text,
     spread,
@@ -138,7 +138,7 @@ class ScriptValues(ScriptScopes):
         callee, argument_list = field(node, "function"), field(node, "arguments")
         if argument_list and argument_list.type == "template_string":
             text = self.evaluate(argument_list, scope)
-            return edited(text, textwrap.dedent) if isinstance(text, str) else text
+            return edited(text, dedent) if isinstance(text, str) else text
         arguments = self.items(argument_list, scope)
         first = arguments[0] if arguments else None
         receiver, method = field(callee, "object"), field_text(callee, "property")
@@ -155,7 +155,7 @@ class ScriptValues(ScriptScopes):
             views = {"keys": list(first), "values": list(first.values())} if first and known else {}
             return first if method == "freeze" else views.get(method, Unknown())
         if isinstance(first, str) and len(arguments) == 1 and method in _TEXT_HELPERS:
-            return edited(first, textwrap.dedent)
+            return edited(first, dedent)
         return self._method_call(self.evaluate(receiver, scope), method, arguments)
 
     def _named_call(self, name: str, callee: Any, arguments: list[Any]) -> Any:
@@ -163,7 +163,7 @@ class ScriptValues(ScriptScopes):
         if isinstance(first, zod.Zod) and _TO_JSON_SCHEMA.search(name):
             return zod.to_schema(first)
         if isinstance(first, str) and name in _TEXT_HELPERS:
-            return edited(first, textwrap.dedent)
+            return edited(first, dedent)
         return self._result(callee, arguments)
 
     def _method_call(self, owner: Any, method: str, arguments: list[Any]) -> Any:

@@ -159,3 +159,16 @@ def as_json(value: object) -> Any:
         return result
 
     return budget.spend(convert, value)
+
+
+def dedent(text: str) -> str:
+    """Like `textwrap.dedent`, whose import is too slow for the hooks."""
+    lines = text.split("\n")
+    margin = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
+    return "\n".join(line[margin:] if line.strip() else "" for line in lines)
+
+
+def cleandoc(text: str) -> str:
+    """Like `inspect.cleandoc`, whose import is slower still."""
+    first, _, rest = text.expandtabs().partition("\n")
+    return f"{first.lstrip()}\n{dedent(rest)}".strip("\n")

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from skillguard.model.finding import Finding, Rule, quoted
 from skillguard.model.tool import Tool
-from skillguard.rules.tools.conflicts import Conflict, Instruction, find_conflicts, instructions
+from skillguard.rules.tools.conflicts import Conflict, find_conflicts
+from skillguard.rules.tools.instructions import FORBIDS, Instruction, instructions, subject
 from skillguard.rules.tools.responses import result_fields
-from skillguard.text.rubric.vocabulary import meaning, spelt_out
+from skillguard.text.rubric.outline import statements
+from skillguard.text.rubric.vocabulary import ACTIONS, spelt_out, terms
 from skillguard.text.words import nearest
 
 RESTATED = Rule(
@@ -86,6 +88,8 @@ _CALLED = re.compile(
     r"(?![`*]{0,2}\s(?:parameter|argument|field|variable|option|flag|format"
     r"|key|table|column|for (?:variable|function|name)))"
 )
+_LABEL = re.compile(rf"[`*]{{0,3}}({_NAME})[`*]{{0,3}}(?::| [-–—] )")
+_ROSTER = re.compile(r"(?i)\btools(?: available)?(?::| are\b| include\b)(.*)")
 _STYLES = frozenset({"snake_case", "camelCase", "kebab_case"})
 
 
@@ -96,11 +100,17 @@ def check_prompt(path: str, text: str, tools: Sequence[Tool], complete: bool) ->
     for conflict in conflicts:
         yield conflict_finding(path, conflict)
     in_conflict = {conflict.instruction for conflict in conflicts}
-    for instruction in found:
-        if instruction.text not in in_conflict:
-            yield from _restated(path, instruction)
+    yield from _restated(path, [each for each in found if each.text not in in_conflict], tools)
     if complete:
         yield from _unknown_tools(path, found, tools)
+
+
+def check_instructions(
+    path: str, line: int, text: str, tools: Sequence[Tool], complete: bool
+) -> Iterator[Finding]:
+    """A server's `instructions` may be put together from several places, so all is on one line."""
+    for finding in check_prompt(path, text, tools, complete):
+        yield finding._replace(line=line, message=f"in `instructions`, {finding.message}")
 
 
 def conflict_finding(path: str, conflict: Conflict, witness: str = "") -> Finding:
@@ -114,17 +124,44 @@ def conflict_finding(path: str, conflict: Conflict, witness: str = "") -> Findin
     )
 
 
-def _restated(path: str, instruction: Instruction) -> Iterator[Finding]:
-    for tool in instruction.tools[:1] if len(instruction.tools) == 1 else ():
-        said = meaning(instruction.without_names)
-        shared = said & meaning(tool.description)
-        beyond_name = shared - meaning(spelt_out(tool.name))
-        if len(shared) >= 3 and 4 * len(shared) >= 3 * len(said) and len(beyond_name) >= 2:
+def _restated(path: str, found: Sequence[Instruction], tools: Sequence[Tool]) -> Iterator[Finding]:
+    summaries = [
+        (tool, subject(each.text)) for tool in tools for each in statements(tool.description)[:1]
+    ]
+    for instruction in found:
+        if instruction.tools:
+            repeated = instruction.tools if _repeats(instruction) else ()
+        else:
+            said = subject(instruction.text)
+            repeated = tuple(
+                tool
+                for tool, summary in summaries
+                if len(said & summary) >= max(4, 0.7 * len(said | summary))
+                and not instruction.forbids
+            )
+        for tool in repeated[:1]:
             message = (
                 f"{quoted(instruction.text, 100)} repeats the description of "
                 f"{quoted(tool.name)}: {quoted(tool.description, 100)}"
             )
             yield RESTATED.at(path, instruction.line, message, key=tool.name)
+
+
+def _repeats(instruction: Instruction) -> bool:
+    """Whether it says little but what its one tool says, and much of one of its sentences."""
+    if len(instruction.tools) > 1:
+        return False
+    tool = instruction.tools[0]
+    own = subject(spelt_out(tool.name))
+    said = subject(instruction.without_names) - own
+    shared = said & subject(tool.description)
+    if len(shared) < 2 or 4 * len(shared) < 3 * len(said):
+        return False
+    return any(
+        len(shared & (theirs := subject(each.text) - own)) >= max(2, 0.4 * len(theirs))
+        for each in statements(tool.description)
+        if instruction.forbids == bool(FORBIDS.search(each.text))
+    )
 
 
 def _unknown_tools(
@@ -136,9 +173,9 @@ def _unknown_tools(
         for field in (*tool.parameters, *result_fields(tool)):
             choices = field.schema.get("enum")
             known.update([field.name], map(str, choices if isinstance(choices, list) else ()))
+    labels = {match[1] for each in found if (match := _LABEL.match(each.text))}
     for instruction in found:
-        for match in _CALLED.finditer(instruction.text):
-            name = match[1] or match[2] or match[3]
+        for name in _offered(instruction, has_roster=not labels.isdisjoint(names)):
             # A client's prefix means that the tool may be another server's.
             if name not in known and "__" not in name:
                 known.add(name)
@@ -151,3 +188,21 @@ def _unknown_tools(
                     help=f"Did you mean {quoted(close)}?" if close else None,
                     key=name,
                 )
+
+
+def _offered(instruction: Instruction, has_roster: bool) -> Iterator[str]:
+    """The names that it calls tools, or lists beside real ones."""
+    text = instruction.text
+    for match in _CALLED.finditer(text):
+        name = match[1] or match[2] or match[3]
+        # "Use iPhone screenshots" and "use localStorage" name no tool.
+        if "_" in name or not match[1] or _starts_with_verb(name):
+            yield name
+    if has_roster and (label := _LABEL.match(text)) and _starts_with_verb(label[1]):
+        yield label[1]
+    if instruction.tools and (roster := _ROSTER.search(text)):
+        yield from filter(_starts_with_verb, re.findall(rf"\b(?:{_NAME})\b", roster[1]))
+
+
+def _starts_with_verb(name: str) -> bool:
+    return not ACTIONS.isdisjoint(terms(spelt_out(name))[:1])

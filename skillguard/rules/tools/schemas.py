@@ -30,6 +30,7 @@ UNDECLARED = Rule(
     good='{"properties": {"order_id": {"type": "string"}}, "required": ["order_id"]}',
     minutes=2,
 )
+_ADD_ONE = 'With no parameters, add: {"type": "object", "additionalProperties": false}'
 _TYPES = "string, number, integer, boolean, object, array or null"
 _COMBINERS = ("allOf", "anyOf", "oneOf", "patternProperties", "$ref", UNKNOWN)
 _DEFINITION = re.compile(r"#/(?:\$defs|definitions)/[^/%]+")
@@ -39,16 +40,18 @@ _DATA_KEYS = ("default", "const", "enum", "examples")
 def check_schemas(tools: Sequence[Tool]) -> Iterator[Finding]:
     # A file in which no tool has a schema lists descriptions, and is not what a client gets.
     complete = {tool.path for tool in tools if tool.input_schema is not None}
+    warned = set()
     for tool in tools:
         if tool.input_schema is None and tool.origin != "openai" and not tool.unknown:
-            yield INVALID.at(
-                tool.path,
-                tool.line,
-                f"{quoted(tool.name)} has no input schema",
-                help='With no parameters, add: {"type": "object", "additionalProperties": false}',
-                severity="error" if tool.path in complete else "warning",
-                key=f"{tool.name} input",
-            )
+            if tool.path in complete:
+                message, key = f"{quoted(tool.name)} has no input schema", f"{tool.name} input"
+                yield INVALID.at(tool.path, tool.line, message, help=_ADD_ONE, key=key)
+            elif tool.path not in warned:
+                warned.add(tool.path)
+                message = "no tool in the file has an input schema"
+                yield INVALID.at(
+                    tool.path, tool.line, message, help=_ADD_ONE, severity="warning", key="input"
+                )
         for part, schema in (("input", tool.input_schema), ("output", tool.output_schema)):
             if schema is not None and f"{part}_schema" not in tool.generated:
                 yield from _check_schema(tool, part, schema)

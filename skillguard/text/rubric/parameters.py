@@ -9,6 +9,7 @@ from skillguard.text.rubric import cues
 from skillguard.text.rubric.outline import statements
 from skillguard.text.rubric.vocabulary import EMPTY, PRAISE, is_specific, spelt_out, terms
 
+_PLAIN_KEYS = {"type", "properties", "required", "title", "description", "$schema"}
 _TYPE_KEYS = ("type", "enum", "const", "anyOf", "oneOf", "allOf", "$ref", "properties", "items")
 _EFFECT = re.compile(
     r"(?i)\b(?:whether|if|when|true|false|only|to|for|by|of|from|with|default|max|min|how|which"
@@ -61,11 +62,15 @@ def schema_score(explained: Sequence[Explained]) -> int:
 
 
 def takes_nothing(tool: Tool) -> bool:
-    """An open object schema accepts anything, so the description has to say it."""
+    """An open object schema accepts anything, so its listing or its description has to tell."""
     schema = tool.input_schema
+    if schema is None and tool.origin == "openai":
+        return tool.lists_parameters
     if not isinstance(schema, Mapping) or tool.parameters or "input_schema" in tool.unknown:
         return False
     if tool.in_source or schema.get("additionalProperties") is False:
+        return True
+    if tool.lists_parameters and schema.keys() <= _PLAIN_KEYS:
         return True
     return schema.get("properties") == {} and bool(cues.NO_PARAMETERS.search(tool.description))
 

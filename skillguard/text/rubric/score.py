@@ -32,6 +32,11 @@ def prose_scores(reading: Reading, scales: Mapping[str, Scale]) -> dict[str, int
         scores[component] = min(score, ceiling(reading, component))
     if reading.vague:
         scores["limitations"] = max(1, scores["limitations"] - 1)
+    # Prose that says what, when and within which limits is complete, however brief.
+    if min(scores["purpose"], scores["guidelines"], scores["limitations"]) >= SMELL_BELOW:
+        for component in ("examples", "length"):
+            floor = min(SMELL_BELOW, ceiling(reading, component))
+            scores[component] = max(scores[component], floor)
     return scores
 
 
