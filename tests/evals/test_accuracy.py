@@ -152,3 +152,9 @@ def test_decimals_may_be_cut_off_but_not_changed():
 )
 def test_a_peak_is_near_the_highest_figure(answer, holds):
     assert (objections(answer, SALES) == []) == holds
+
+
+def test_lacking_is_a_denial():
+    room = {"room": "B12", "balcony": False, "minibar": True}
+    assert objections("The room lacks a balcony.", room) == []
+    assert objections("The room lacks a minibar.", room) == ["the results do not deny minibar"]

@@ -27,7 +27,12 @@ use used value various ve via way well whereas whether whose within yeah yes yet
 """) | frozenset(map(stem, STOP_WORDS))
 UNITS = frozenset({"usd", "eur", "gbp", "celsius", "fahrenheit", "utc", "gmt"})
 
-NEGATIONS = frozenset({"not", "no", "never", "none", "neither", "nor", "cannot", "without"})
+NEGATIONS = frozenset({"not", "no", "never", "none", "neither", "nor", "cannot", "without"}) | {
+    "lack",
+    "lacks",
+    "lacking",
+    "lacked",
+}
 
 # What an agent says of its own work, as against its opinions and its life.
 AGENT_ACTS = _stems("""

@@ -87,13 +87,14 @@ def _scenario_table(scenarios: Sequence[ScenarioEntry]) -> Table:
     rows: list[list[Line]] = []
     for entry in sorted(scenarios, key=lambda entry: order.index(entry["status"])):
         base, unaided = entry.get("base_success"), entry.get("success_without_skill")
-        success = moved(base and tally(base), tally(entry["success"])) if "success" in entry else ""
+        graded = "success" in entry and entry["success"]["whole"]
+        success = moved(base and tally(base), tally(entry["success"])) if graded else ""
         diagnoses = entry.get("diagnoses")
         rows.append(
             [
                 Place(entry["path"], entry["line"], _label(entry)),
                 _STATUSES[entry["status"]],
-                success + (f" ({tally(unaided)} without the skill)" if unaided else ""),
+                success + (f" ({tally(unaided)} without the skill)" if graded and unaided else ""),
                 f"{entry['steps']['median']:g}" if "steps" in entry else "",
                 LINK_FAULTS[diagnoses[0]["link"]] if diagnoses else "",
             ]
