@@ -30,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
             help="write criteria for a document or skill",
             epilog="PATH is a Markdown, text or OpenAPI file, a skill, or a folder to search. "
             "With no model, drafts are derived from structure alone.",
+            conflict_handler="resolve",
         )
     )
     add_common_flags(add_action("lint", help="check criteria files and Gherkin features"))
@@ -60,6 +61,7 @@ def _configure_generate(parser: argparse.ArgumentParser) -> None:
     add("--again", action="store_true", help="regenerate, and ask afresh what is recorded")
     add("--max-tokens", type=int, default=2000, metavar="N", help="per reply (default: 2000)")
     add_model_flags(parser)
+    parser.add_argument("--runs", type=int, help=argparse.SUPPRESS)  # Only to explain its absence.
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -97,6 +99,11 @@ def _has_own_endpoint(arguments: argparse.Namespace) -> bool:
 def _check_flags(arguments: argparse.Namespace) -> None:
     if len(arguments.model or ()) > 1:
         raise CannotRun("criteria come from one model", "Give --model once.")
+    if arguments.runs not in (None, 1):
+        raise CannotRun(
+            "--runs does not apply: each requirement is asked about once",
+            "Leave it out. For a fresh answer, use --again.",
+        )
     if min(arguments.top, arguments.max_tokens) < 1:
         raise CannotRun("--top and --max-tokens count from 1", "Give a larger number.")
     if arguments.embedding_model and not arguments.search:

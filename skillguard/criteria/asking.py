@@ -39,4 +39,8 @@ def ask_for_scenarios(
         )
         request = request._replace(messages=request.messages + turns)
     last = fault.partition(";")[0]
-    return Proposal(by=by, failure=f"No usable reply in {1 + RETRIES} tries. In the last, {last}.")
+    failure = (
+        f"No usable reply in {1 + RETRIES} tries. In the last, {last}. "
+        f"Write its criteria here, or ask afresh with --again --requirement {requirement.id}."
+    )
+    return Proposal(by=by, failure=failure)

@@ -41,6 +41,13 @@ _ACTOR = re.compile(
 )
 _FIELD_NAME = re.compile(r"^[\w -]{1,30}: ")
 _FORBIDS = re.compile(rf"\b{_MODAL} (?:not|never)\b", re.I)
+_LIMIT = re.compile(r"^,? (?:without|before|until|except|while|after|unless) .*[^.]", re.I)
+_PASSIVE = re.compile(r"be (\w+(?:ed|en|t)\b.*)")
+_BOUND = re.compile(
+    rf"((?:\S+ ){{0,4}}?\S+) (?:{_MODAL} be able to|may|can) (.+?) "
+    r"(?:at most|up to|no more than|a maximum of) (\d{1,9}) (.+)",
+    re.I,
+)
 _LONGEST = 600
 _NO_SHAPE = (
     "It states no condition, story or ability to draft from. "
@@ -64,11 +71,15 @@ def _from_constraint(constraint: Constraint, request: str) -> Criterion:
     phrases = tuple(one.value for one in constraint.signals if one.kind in ("phrase", "heading"))
     situation = re.sub(r"^(?:only )?(?:if|when|whenever) ", "", constraint.condition, flags=re.I)
     verb = "must not" if constraint.forbids else "must"
+    limit = _LIMIT.search(constraint.text.partition(constraint.behaviour)[2])
+    behaviour = constraint.behaviour + (f" {limit[0].strip(' ,')}" if limit else "")
+    # With a limit, the phrase is not always wrong, so only a judge can tell.
+    phrases = () if limit and constraint.forbids else phrases
     return Criterion(
-        title_from(f"never {constraint.behaviour}" if constraint.forbids else constraint.text),
+        title_from(f"never {behaviour}" if constraint.forbids else constraint.text),
         steps([SKILL_GIVEN, situation if situation != constraint.condition else ""]),
         steps([f'the user asks "{request}"']),
-        steps([f"the agent {verb} {constraint.behaviour}"]),
+        steps([f"the agent {verb} {behaviour}"]),
         negative=constraint.forbids,
         priority="P1" if constraint.kind in ("must-do", "must-not") else "P2",
         test_type="e2e",
@@ -91,6 +102,9 @@ def _from_sentence(text: str) -> Iterator[Criterion]:
         yield from _conditional(match[2], match[1])
     elif match := _AFTER.fullmatch(text):
         yield from _conditional(f"this has happened: {match[2]}", match[1], f"after {match[2]}")
+    elif match := _BOUND.fullmatch(text):
+        for extra in (0, 1):
+            yield _ability(match[1], f"{match[2]} {int(match[3]) + extra} {match[4]}", bool(extra))
     elif match := _ABILITY[0].fullmatch(text):
         yield _ability(match[1], match[4], bool(match[2] or match[3]))
     elif match := _ABILITY[1].fullmatch(text):
@@ -124,7 +138,11 @@ def _ability(actor: str, action: str, is_refused: bool) -> Criterion:
     outcome = "the attempt is refused" if is_refused else f"they are allowed to {action}"
     title = f"{actor} {'cannot' if is_refused else 'can'} {action}"
     shown = f"What is shown on {'refusal' if is_refused else 'success'}"
-    scenario = _scenario(title, _lower_first(actor), f"they try to {action}", outcome, shown)
+    attempt = f"they try to {action}"
+    if passive := _PASSIVE.fullmatch(action):
+        attempt = f"someone tries to have it {passive[1]}"
+        outcome = outcome if is_refused else f"it is {passive[1]}"
+    scenario = _scenario(title, _lower_first(actor), attempt, outcome, shown)
     return scenario._replace(negative=is_refused)
 
 

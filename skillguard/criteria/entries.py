@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from skillguard.model.criterion import Criterion, Step
+from skillguard.rules.criteria.wording import is_negative
 from skillguard.text.digest import digest
 
 _INLINE = ("tags", "confidence", "generated", "covers")
@@ -45,21 +46,28 @@ def as_yaml(fields: Mapping[str, Any]) -> str:
 
 
 def as_list_item(fields: Mapping[str, Any], indent: int) -> list[str]:
-    """Lines, without the fields that are empty."""
+    """Lines, without the fields that are empty. False is a value."""
     kept = {
-        key: (_Inline(value) if isinstance(value, dict) else tuple(value))
-        if key in _INLINE
-        else value
+        key: _inline(value) if key in _INLINE else value
         for key, value in fields.items()
-        if value
+        if value or value is False
     }
     first, *rest = as_yaml(kept).rstrip("\n").split("\n")
     return [f"{' ' * indent}- {first}", *(" " * (indent + 2) + line for line in rest)]
 
 
+def _inline(value: Any) -> object:
+    return _Inline(value) if isinstance(value, dict) else tuple(value)
+
+
 def entry_lines(criterion: Criterion, indent: int) -> list[str]:
     generated = {"by": criterion.generated_by, "seal": seal_of(criterion)}
-    return as_list_item({**_fields(criterion), "generated": generated}, indent)
+    fields = {**_fields(criterion), "generated": generated}
+    if criterion.is_flag or not (
+        fields["negative"] or is_negative(criterion._replace(negative=None))
+    ):
+        del fields["negative"]  # It goes without saying, unless the wording suggests otherwise.
+    return as_list_item(fields, indent)
 
 
 def seal_of(criterion: Criterion) -> str:
@@ -80,7 +88,7 @@ def _fields(criterion: Criterion) -> dict[str, Any]:
         "given": _steps(criterion.given),
         "when": _steps(criterion.when),
         "then": _steps(criterion.then),
-        "negative": bool(criterion.negative),
+        "negative": not criterion.is_flag and is_negative(criterion),
         "priority": "" if criterion.is_flag else criterion.priority,
         "test_type": "" if criterion.is_flag else criterion.test_type,
         "tags": list(criterion.tags),

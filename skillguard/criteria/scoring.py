@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from skillguard.criteria.proposal import BY_STRUCTURE, Proposal, shortened
+from skillguard.criteria.proposal import BY_STRUCTURE, Proposal, shortened, steps
 from skillguard.criteria.tagging import Tags, Vocabulary
 from skillguard.model.criterion import Confidence, Criterion, SourceLink, Status
 from skillguard.model.requirement import Requirement
@@ -35,6 +35,8 @@ def finish(
     """The entries to save: a manual flag if there is no scenario."""
     if not proposal.scenarios:
         flag = Criterion(shortened(requirement.text), status="manual")
+        tags = vocabulary.of_criterion(flag._replace(given=steps([requirement.text])), requirement)
+        flag = flag._replace(tags=tags.names)
         return [_linked(flag._replace(suggestions=(proposal.failure,)), requirement, proposal)]
     distinct: dict[tuple[str, ...], Criterion] = {}
     for scenario in proposal.scenarios:

@@ -233,3 +233,79 @@ def test_any_text_from_a_model_is_saved_whole_and_stays_unedited(text):
     criteria = finish(requirement, read_reply(reply, "m"), Vocabulary(options), options)
     first = merge(new_file("prd.md"), SAVED, [Update([], criteria)])
     assert merge(first.text, SAVED, [Update([criteria[0].id], criteria)]) == (first.text, 0)
+
+
+def test_runs_is_refused_rather_than_ignored(repo):
+    result = repo.run(*GENERATE, "--runs", "3")
+    assert result.status == 2
+    assert "--again" in result.stderr
+
+
+def test_structure_never_replaces_a_models_current_criteria(repo):
+    ask(repo, GOOD)
+    before = repo.read(SAVED)
+    (repo.path / "recordings/prd.criteria.jsonl").unlink()
+    result = repo.run(*GENERATE, "--requirement", "FR-1", "--regenerate")
+    assert repo.read(SAVED) == before
+    assert "1 skipped" in result.stdout
+
+
+def test_a_happy_path_that_sounds_like_a_refusal_stays_one(repo):
+    ask(repo, GOOD)
+    (document,) = repo.report("criteria", "trace")["criteria"]
+    assert [one["negative"] for one in document["requirements"][0]["criteria"]] == [False, True]
+
+
+def test_marking_a_draft_as_not_negative_is_an_edit_that_survives(repo):
+    repo.run(*GENERATE)
+    repo.write(SAVED, edited := repo.read(SAVED).replace("negative: true", "negative: false", 1))
+    repo.run(*GENERATE, "--regenerate")
+    assert repo.read(SAVED) == edited
+
+
+def test_a_failed_requirement_is_tagged_and_says_how_to_ask_afresh(repo):
+    ask(repo, "no")
+    (flag,) = saved(repo)
+    assert {"standard-user", "auth"} <= set(flag.tags)
+    assert "--again --requirement FR-1" in flag.suggestions[0]
+
+
+@pytest.mark.parametrize("action", [["generate"], ["trace"], ["export", "--drafts"]])
+def test_a_deleted_source_is_explained_by_every_action(repo, action):
+    repo.run(*GENERATE)
+    (repo.path / "prd.md").unlink()
+    result = repo.run("criteria", *action)
+    assert result.status != 0
+    assert "its criteria are orphans" in result.stdout + result.stderr
+
+
+def test_a_prohibition_keeps_its_limit(repo):
+    head = "---\nname: bill\ndescription: Drafts invoices. Use when billing.\n---\n"
+    repo.write("bill/SKILL.md", head + "- Never send an invoice without confirmation.\n")
+    repo.run("criteria", "generate", "bill")
+    (criterion,) = saved(repo, "bill/evals/criteria.yaml")
+    assert criterion.then[0].text == "the agent must not send an invoice without confirmation"
+
+
+def test_a_limit_is_drafted_on_both_sides(repo):
+    repo.write("prd.md", "A member may borrow at most 5 books.\n")
+    repo.run(*GENERATE)
+    assert [(one.when[0].text, one.then[0].text) for one in saved(repo)] == [
+        ("they try to borrow 5 books", "they are allowed to borrow 5 books"),
+        ("they try to borrow 6 books", "the attempt is refused"),
+    ]
+
+
+def test_a_documents_own_tags_select(repo):
+    sections = "## A\n\nTags: tax\n\nIt must add VAT.\n\n## B\n\nIt must round up.\n"
+    repo.write("prd.md", "---\ntags:\n  - Billing\n---\n" + sections)
+    for tag, selected in (("billing", 2), ("tax", 1)):
+        (entry,) = repo.report(*GENERATE, "--tag", tag)["criteria_generated"]
+        assert entry["selected"] == selected
+
+
+def test_items_under_a_plain_acceptance_criteria_line_are_read():
+    text = (
+        "Acceptance criteria:\n- The loans are made anonymous\n\nAlso:\n- Some other idle words\n"
+    )
+    assert [one.text for one in read_prose(text, "a.txt")] == ["The loans are made anonymous"]

@@ -4,6 +4,7 @@ import jsonschema
 import pytest
 import yaml
 
+from skillguard.cli.hook import main as hook
 from skillguard.read.criteria.gherkin import parse_feature
 from skillguard.rules.criteria.quality import check_feature
 from tests.support import PROJECT, findings_of, rules_in
@@ -48,6 +49,15 @@ def faults(text, strict=False):
         ("When", "the user enters valid data", "placeholder"),
         ("When", "the user does something", "placeholder"),
         ("When", "TBD", "placeholder"),
+        ("When", "she fills in some details", "placeholder"),
+        ("When", "the clerk opens the till and counts the coins", "several-actions"),
+        ("Given", "things are as they should be", "vague-given"),
+        ("Then", "the request is dealt with correctly", "unobservable-then"),
+        ("Then", "the guest has a good experience", "unobservable-then"),
+        ("When", 'she enters valid data and clicks "Save"', "placeholder"),
+        ("When", "she types something", "placeholder"),
+        ("Then", 'the "Export" button works correctly', "unobservable-then"),
+        ("Then", "the expected output is shown", "unobservable-then"),
         ("When", "the user logs in and deletes the project", "several-actions"),
         ("When", 'I open "a", rename it and then export it', "several-actions"),
         ("Then", "the system works correctly", "unobservable-then"),
@@ -78,6 +88,10 @@ def test_a_vague_step_is_reported_on_its_line(keyword, text, rule):
         {"When": "she signs in with valid credentials"},
         {"Then": 'she sees "Everything works correctly"'},
         {"Then": "the build should pass"},
+        {"When": "she drags and drops the card"},
+        {"When": 'she creates an invoice\n    And she adds the line "Tea"\n    And she saves it'},
+        {"When": "she creates an invoice\n    Then she sees 1\n    When she deletes it"},
+        {"When": 'she enters the invalid value "x"'},
     ],
 )
 def test_common_style_passes(steps):
@@ -91,6 +105,35 @@ def test_strict_gherkin_adds_the_rules_of_criteria_files(repo):
     assert rules_in(repo.report("criteria", "lint", "--strict"), "error") == expected
     repo.write("skillguard.toml", "[criteria]\nstrict_gherkin = true\n")
     assert rules_in(repo.report("lint")) == expected
+
+
+def test_whole_tasks_in_separate_steps_are_several_actions():
+    when = "she creates an invoice\n    And she deletes the customer\n    And she waits"
+    assert faults(feature(When=when)) == [("several-actions", 5)]
+
+
+@pytest.mark.parametrize("text", [feature(Then="it works"), feature() + "  stray words\n"])
+def test_a_faulty_feature_blocks_those_who_ask_about_it(repo, monkeypatch, text):
+    repo.write("a.feature", text)
+    repo.commit()
+    monkeypatch.chdir(repo.path)
+    assert repo.run("criteria", "lint", "a.feature").status == 1
+    assert hook(["criteria", "a.feature"]) == 1
+    assert hook(["all", "a.feature"]) == 0
+    assert repo.run("check").status == 0
+
+
+def test_negatives_are_counted_across_the_suite(repo):
+    repo.write("a.feature", feature())
+    assert repo.report("criteria", "lint")["findings"] == []
+    repo.write("b.feature", feature())
+    repo.commit()
+    (finding,) = repo.report("criteria", "lint", "--base", "HEAD")["findings"]
+    assert (finding["severity"], finding["new"]) == ("warning", False)
+    assert "0 negative scenarios for 2 happy paths" in finding["message"]
+    assert repo.report("check")["findings"] == []
+    repo.write("c.feature", feature(Then="the payment is refused"))
+    assert repo.report("criteria", "lint")["findings"] == []
 
 
 def test_a_missing_outcome_and_a_vague_background_are_found():

@@ -10,7 +10,7 @@ from skillguard.criteria.tracing import link
 from skillguard.model.criterion import CriteriaFile, Criterion
 from skillguard.model.problems import BadFile, CannotRun
 from skillguard.pipeline.criteria.files import all_criteria, in_scope
-from skillguard.pipeline.criteria.sources import is_skill, read_requirements
+from skillguard.pipeline.criteria.sources import is_skill, read_requirements, require_source
 from skillguard.pipeline.workspace import Workspace
 from skillguard.read.encoding import detect_encoding
 from skillguard.read.worktree import WorkTree
@@ -71,6 +71,7 @@ def _exports(
 def _unfit(workspace: Workspace, file: CriteriaFile) -> set[str]:
     unfit = [one for one in file.criteria if not (one.when and one.then)]
     if file.source:
+        require_source(workspace, file)
         matrix = link(read_requirements(workspace, file.source), file.criteria)
         unfit += [*matrix.orphans, *(one for row in matrix.rows for one in row.changed)]
     return {one.id for one in unfit}

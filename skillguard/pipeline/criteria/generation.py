@@ -9,7 +9,7 @@ from skillguard.clients.models import Asker, Models
 from skillguard.criteria.asking import ask_for_scenarios
 from skillguard.criteria.drafts import draft
 from skillguard.criteria.merging import Update, merge, new_file
-from skillguard.criteria.proposal import Proposal
+from skillguard.criteria.proposal import BY_STRUCTURE, Proposal
 from skillguard.criteria.scoring import finish
 from skillguard.criteria.tracing import Row
 from skillguard.model.chat import NotRecorded
@@ -45,7 +45,7 @@ def generate(workspace: Workspace, job: Job, models: Models, options: Options) -
 
     def work(row: Row, askers: Sequence[Asker]) -> None:
         proposal = _propose(row.requirement, askers, prompt_for, options)
-        if proposal or not models.live:
+        if proposal or not (models.live or _has_a_models_criteria(row)):
             proposal = proposal or draft(row.requirement)
             criteria = finish(row.requirement, proposal, job.vocabulary, job.settings)
             done[row.requirement.id] = Update([one.id for one in row.criteria], criteria)
@@ -62,7 +62,7 @@ def generate(workspace: Workspace, job: Job, models: Models, options: Options) -
         path=job.path,
         requirements=len(job.requirements),
         selected=len(job.selected),
-        skipped=len(job.selected) - len(rows),
+        skipped=len(job.selected) - (len(rows) if models.live else len(updates)),
         approved=statuses.count("approved"),
         draft=statuses.count("draft"),
         manual=statuses.count("manual"),
@@ -75,6 +75,12 @@ def _is_due(row: Row, options: Options) -> bool:
     if options.changed:
         return bool(row.changed)
     return options.regenerate or options.again or all(one.is_flag for one in row.criteria)
+
+
+def _has_a_models_criteria(row: Row) -> bool:
+    """Drafts from structure are no replacement for those, as long as they are up to date."""
+    current = (one for one in row.counted if one not in row.changed)
+    return any(one.generated_by not in ("", BY_STRUCTURE) for one in current)
 
 
 def _propose(

@@ -18,6 +18,7 @@ from skillguard.pipeline.criteria.sources import (
     likely_documents,
     named_documents,
     read_requirements,
+    require_source,
     states_nothing,
 )
 from skillguard.pipeline.workspace import Workspace
@@ -111,6 +112,7 @@ def _new_file(
 def _job(workspace: Workspace, source: str, file: CriteriaFile, selection: Selection) -> Job:
     settings = workspace.settings.table(CriteriaSettings, file.path)
     vocabulary = Vocabulary(settings)
+    require_source(workspace, file)
     requirements = read_requirements(workspace, source)
     rows = link(requirements, file.criteria).rows
     rows = [row for row in rows if selection.admits(row.requirement, vocabulary)]

@@ -1,19 +1,35 @@
-"""Lints one criteria or .feature file."""
+"""Lints criteria and .feature files."""
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from skillguard.model.criterion import Feature
 from skillguard.model.finding import Finding, invalid_file
 from skillguard.model.problems import BadFile
 from skillguard.model.settings.criteria import CriteriaSettings
 from skillguard.pipeline.workspace import Workspace
-from skillguard.rules.criteria.quality import GHERKIN_SYNTAX, check_feature, check_file
+from skillguard.rules.criteria.quality import (
+    FEW_NEGATIVES,
+    GHERKIN_SYNTAX,
+    check_feature,
+    check_file,
+    check_suite_negatives,
+)
 
 # SharePoint, Eclipse and others use the suffix too.
 _GHERKIN = re.compile(r"^[ \t]*+(?:Feature:|Scenario[ \w]{0,9}:|#[ \t]*+language)", re.I | re.M)
+# `criteria lint` and the hook skillguard-criteria: whoever runs these has asked about Gherkin.
+_ASKING_COMMANDS = ("criteria", "hook")
 
 
-def lint_file(workspace: Workspace, path: str) -> list[Finding]:
+class Linted(NamedTuple):
+    findings: list[Finding]
+    feature: Feature | None = None
+    """Set when its share of negatives is left to be judged with the rest of its suite."""
+
+
+def lint_file(workspace: Workspace, path: str) -> Linted:
     settings = workspace.settings.table(CriteriaSettings, path)
     if path.lower().endswith(".feature"):
         return _lint_feature(workspace, path, settings)
@@ -22,8 +38,17 @@ def lint_file(workspace: Workspace, path: str) -> list[Finding]:
     try:
         file = read_criteria(workspace, path)
     except BadFile as problem:
-        return [invalid_file(problem)]
-    return list(check_file(file, settings.min_negative_ratio)) if file else []
+        return Linted([invalid_file(problem)])
+    return Linted(list(check_file(file, settings.min_negative_ratio)) if file else [])
+
+
+def findings_in(workspace: Workspace, results: Sequence[Linted]) -> list[Finding]:
+    """Those of each file, and of the features as one suite."""
+    findings = [finding for result in results for finding in result.findings]
+    if suite := sorted((one.feature for one in results if one.feature), key=lambda one: one.path):
+        least = workspace.settings.table(CriteriaSettings, suite[0].path).min_negative_ratio
+        findings += check_suite_negatives(suite, least)
+    return findings
 
 
 def read_feature(workspace: Workspace, path: str) -> Feature | None:
@@ -37,11 +62,19 @@ def read_feature(workspace: Workspace, path: str) -> Feature | None:
     return parse_feature(text, path)
 
 
-def _lint_feature(workspace: Workspace, path: str, settings: CriteriaSettings) -> list[Finding]:
+def _lint_feature(workspace: Workspace, path: str, settings: CriteriaSettings) -> Linted:
+    request = workspace.request
+    is_asked_for = request.command in _ASKING_COMMANDS
+    strict = settings.strict_gherkin or (request.strict and is_asked_for)
     try:
         feature = read_feature(workspace, path)
+        found = list(check_feature(feature, strict, settings.min_negative_ratio)) if feature else []
     except BadFile as problem:
-        return [GHERKIN_SYNTAX.at(path, problem.line, problem.cause, help=problem.remedy)]
-    request = workspace.request
-    strict = settings.strict_gherkin or (request.strict and request.command == "criteria")
-    return list(check_feature(feature, strict, settings.min_negative_ratio)) if feature else []
+        feature = None
+        found = [GHERKIN_SYNTAX.at(path, problem.line, problem.cause, help=problem.remedy)]
+    if is_asked_for:
+        # Negatives are told by their wording, which is too rough a count to block on.
+        found = [f if f.rule is FEW_NEGATIVES else f._replace(severity="error") for f in found]
+    # A commit, like a shard, holds too little of a suite to judge it by.
+    is_suite = request.command == "criteria" and not (strict or request.shard)
+    return Linted(found, feature if is_suite else None)

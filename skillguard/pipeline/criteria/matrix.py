@@ -6,7 +6,7 @@ from skillguard.criteria.tagging import Vocabulary
 from skillguard.criteria.tracing import Row, link
 from skillguard.gate.criteria import UNKNOWN, check_document
 from skillguard.model.criterion import CriteriaFile, Criterion
-from skillguard.model.finding import Finding, invalid_file, quoted
+from skillguard.model.finding import Finding, invalid_file
 from skillguard.model.measurement import Measurement
 from skillguard.model.problems import BadFile
 from skillguard.model.requirement import Requirement
@@ -25,6 +25,7 @@ from skillguard.pipeline.criteria.sources import (
     is_skill,
     named_documents,
     read_requirements,
+    require_source,
     states_nothing,
 )
 from skillguard.pipeline.workspace import Workspace
@@ -66,10 +67,7 @@ def trace(workspace: Workspace) -> Measurement:
 def _requirements(workspace: Workspace, file: CriteriaFile) -> list[Requirement]:
     if file.source is None:
         return []
-    if not workspace.tree.exists(file.source):
-        cause = f"its source {quoted(file.source)} does not exist"
-        remedy = "Correct `source`, which starts from this file's folder, or delete the file."
-        raise BadFile(file.path, cause, remedy, file.source_line)
+    require_source(workspace, file)
     requirements = read_requirements(workspace, file.source)
     if not (requirements or file.path):
         raise states_nothing(file.source)

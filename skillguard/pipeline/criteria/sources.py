@@ -4,6 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterable
 
+from skillguard.model.criterion import CriteriaFile
+from skillguard.model.finding import quoted
 from skillguard.model.problems import BadFile
 from skillguard.model.requirement import Requirement
 from skillguard.pipeline.workspace import Workspace
@@ -14,6 +16,7 @@ _PROSE = (".md", ".markdown", ".mdx", ".txt", ".text", ".rst", "")
 # Not requirements.txt, which is pip's.
 _LIKELY = re.compile(
     r"(?:^|[/._-])(?:(?:requirements|prd|srs|user[-_]stories)\.(?:md|markdown)"
+    r"|(?:prd|srs|user[-_]stories)\.txt"
     r"|(?:openapi|swagger)\.(?:json|ya?ml))$|(?:^|/)(?:requirements|prds?)/[^/]+\.md$",
     re.IGNORECASE,
 )
@@ -52,6 +55,13 @@ def read_requirements(workspace: Workspace, path: str) -> list[Requirement]:
     from skillguard.read.criteria.prose import read_prose
 
     return read_prose(workspace.tree.read_text(path), path)
+
+
+def require_source(workspace: Workspace, file: CriteriaFile) -> None:
+    if file.source and not workspace.tree.exists(file.source):
+        cause = f"its source {quoted(file.source)} does not exist, so its criteria are orphans"
+        remedy = "Correct `source`, which starts from this file's folder, or delete the file."
+        raise BadFile(file.path, cause, remedy, file.source_line)
 
 
 def states_nothing(path: str) -> BadFile:

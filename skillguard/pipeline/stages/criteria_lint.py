@@ -11,6 +11,7 @@ from skillguard.pipeline.stages import Stage
 if TYPE_CHECKING:
     from skillguard.model.finding import Finding
     from skillguard.pipeline.change import Change
+    from skillguard.pipeline.criteria.linting import Linted
     from skillguard.pipeline.workspace import Workspace
 
 CRITERIA_NAMES = ("criteria.yaml", "criteria.yml", "criteria.json")
@@ -21,7 +22,7 @@ class CriteriaLintStage(Stage):
     shardable = True
 
     def measure(self, workspace: Workspace) -> Measurement:
-        return Measurement(_lint(workspace, _paths(workspace)))
+        return Measurement(_findings(workspace, _lint(workspace, _paths(workspace))))
 
     def measure_change(self, change: Change) -> Measurement:
         head, base = change.head, change.base
@@ -31,7 +32,8 @@ class CriteriaLintStage(Stage):
         old = _lint(head, [path for path in paths if path not in touched])
         origins = sorted(filter(None, map(change.base_path, touched)))
         return Measurement(
-            [*old, *_lint(head, sorted(touched))], base_findings=[*old, *_lint(base, origins)]
+            _findings(head, [*old, *_lint(head, sorted(touched))]),
+            base_findings=_findings(base, [*old, *_lint(base, origins)]),
         )
 
 
@@ -58,12 +60,20 @@ def _paths(workspace: Workspace) -> list[str]:
     return sorted(filter(workspace.in_shard, paths))
 
 
-def _lint(workspace: Workspace, paths: list[str]) -> list[Finding]:
+def _lint(workspace: Workspace, paths: list[str]) -> list[Linted]:
     if not paths:
         return []
     from skillguard.pipeline.criteria.linting import lint_file
 
-    return [finding for path in paths for finding in lint_file(workspace, path)]
+    return [lint_file(workspace, path) for path in paths]
+
+
+def _findings(workspace: Workspace, results: list[Linted]) -> list[Finding]:
+    if not results:
+        return []
+    from skillguard.pipeline.criteria.linting import findings_in
+
+    return findings_in(workspace, results)
 
 
 STAGE = CriteriaLintStage()

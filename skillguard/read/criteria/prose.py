@@ -18,7 +18,10 @@ _LABEL = re.compile(
 _STORY = re.compile(r"\bas an? [^.]{2,80}?\b(?:I|we)(?: want| need| can| would like|'d like)", re.I)
 _BINDING = re.compile(r"\b(?:(?i:shall|must)|SHOULD|(?:is|are) required to)\b")
 _FORMAL = re.compile(r"\b(?:shall|SHALL|MUST|SHOULD|MAY|(?i:given\b.{3,400}?\bthen))\b")
-_WISHED = re.compile(r"\b(?:should|needs? to|ha(?:s|ve) to|cannot|may not|MAY)\b")
+_WISHED = re.compile(
+    r"\b(?:should|needs? to|ha(?:s|ve) to|cannot|may not|MAY|(?:may|can) only"
+    r"|(?:may|can) \w+ (?:at most|up to|no more than))\b"
+)
 _SCENARIO = re.compile(r"(?:given|when|if)\b.{3,400}?\bthen\b", re.I)
 _ASKS = re.compile(
     r"requirement|feature|acceptance|criteria|stor(?:y|ies)|capabilit|functional|must.have|rules"
@@ -44,6 +47,8 @@ _VERSION = re.compile(
 _FRONTMATTER = re.compile(r"\A---[ \t]*\n.*?\n---[ \t]*$", re.S | re.M)
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)\s+(?=[A-Z\"`])")
 _HASHTAG = re.compile(r"(?<!\S)#([a-z][\w-]{1,30})")
+_TAGS = re.compile(r"^tags ?:((?:.*)(?:\n *- .*)*)", re.I | re.M)
+_LIST_TITLE = re.compile(r"(?:acceptance criteria|requirements|business rules) ?:", re.I)
 _CONTEXT_LENGTH = 1200
 _LEAST_WORDS = 4
 
@@ -71,11 +76,13 @@ def read_prose(text: str, path: str) -> list[Requirement]:
     version = match[1].rstrip(".") if (match := _VERSION.search(text[:3000])) else ""
     body = _FRONTMATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
     is_markdown = path.lower().endswith((".md", ".markdown", ".mdx"))
+    shared = _tags_in(front[0]) if (front := _FRONTMATTER.match(text)) else []
     found = []
     for section in _sections(read_blocks(body, is_markdown)):
         if any(map(_ASKS_NOTHING.search, section.headings)):
             continue
         context = "\n".join(_flat(block.text) for block in section.blocks)[:_CONTEXT_LENGTH]
+        tags = shared + [tag for block in section.blocks for tag in _tags_in(block.text)]
         found += [
             Requirement(
                 id=chunk.label or id_from_wording(chunk.text),
@@ -89,11 +96,17 @@ def read_prose(text: str, path: str) -> list[Requirement]:
                 version=version,
                 heading=_topic(section.headings),
                 context="" if context == chunk.text else context,
-                labels=tuple(_HASHTAG.findall(chunk.text)),
+                labels=tuple(dict.fromkeys([*_HASHTAG.findall(chunk.text), *tags])),
             )
             for chunk in _chunks(section)
         ]
     return with_unique_ids(found)
+
+
+def _tags_in(text: str) -> list[str]:
+    """Those of a `tags:` line, written as a list of either YAML style or with commas."""
+    written = match[1] if (match := _TAGS.search(text)) else ""
+    return [tag for part in re.split(r"[,\n]", written) if (tag := part.strip(" \t-[]\"'`#"))]
 
 
 def _sections(blocks: Sequence[Block]) -> list[_Section]:
@@ -128,10 +141,11 @@ def _without_title(blocks: Sequence[Block]) -> Sequence[Block]:
 
 def _chunks(section: _Section) -> list[_Chunk]:
     asks = not section.label and any(map(_ASKS.search, section.headings))
+    announced = set() if section.label else _announced(section.blocks)
     chunks = [
         chunk
         for block in _joined(list(_folded(section.blocks)) if asks else section.blocks)
-        for chunk in _in_block(block, asks)
+        for chunk in _in_block(block, asks or block.line in announced)
         if len(chunk.text.split()) >= (2 if chunk.label else _LEAST_WORDS)
     ]
     if not section.label:
@@ -147,6 +161,17 @@ def _chunks(section: _Section) -> list[_Chunk]:
     title = _split_label(section.headings[-1])[1]
     text = ": ".join(filter(None, (title, " ".join(body))))
     return [_Chunk(text, section.line, 0.8, section.label)] if text else []
+
+
+def _announced(blocks: Sequence[Block]) -> set[int]:
+    """The lines of the items that follow a line such as "Acceptance criteria:"."""
+    lines, is_open = set(), False
+    for block in blocks:
+        if block.kind != "item":
+            is_open = _LIST_TITLE.fullmatch(block.text.rpartition("\n")[2]) is not None
+        elif is_open:
+            lines.add(block.line)
+    return lines
 
 
 def _folded(blocks: Sequence[Block]) -> Iterator[Block]:

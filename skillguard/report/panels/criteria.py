@@ -154,7 +154,13 @@ def _confidence(document: TracedDocument) -> Panel:
 def _generated(entries: Sequence[GenerationEntry]) -> Panel:
     blocks: list[Block] = [Bullets([_summary(entry) for entry in entries])]
     if any(entry["skipped"] for entry in entries):
-        blocks.append(Paragraph("`--regenerate` redoes the requirements that were skipped."))
+        blocks.append(
+            Paragraph(
+                "Those skipped have criteria already. `--changed` redoes the ones that were "
+                "reworded, and `--regenerate` all; a model's criteria need `--model` or its "
+                "recording."
+            )
+        )
     if any(entry["draft"] or entry["manual"] for entry in entries):
         blocks.append(
             Paragraph(

@@ -1,11 +1,13 @@
 """What makes a scenario testable, in a criteria file or in Gherkin."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from skillguard.model.criterion import CriteriaFile, Criterion, Feature, Step
 from skillguard.model.finding import Finding, Rule, Severity, quoted
-from skillguard.rules.criteria import wording
+from skillguard.rules.criteria import actions, wording
 from skillguard.text.words import plural, words
 
 INCOMPLETE = Rule(
@@ -135,7 +137,7 @@ def check_criterion(path: str, criterion: Criterion) -> Iterator[Finding]:
 
 
 def check_feature(feature: Feature, strict: bool, min_negative_ratio: float) -> Iterator[Finding]:
-    """Unless `strict`, what is common style in good suites passes: several When steps, no Given."""
+    """Unless `strict`, good suites' common style passes: many clicks in a When, no Given."""
     path, english = feature.path, feature.language == "en"
     if english:
         yield from _check_steps(path, Criterion("", given=feature.background), strict)
@@ -147,6 +149,15 @@ def check_feature(feature: Feature, strict: bool, min_negative_ratio: float) -> 
             yield from _check_steps(path, scenario, strict)
     if strict and english:
         yield from _check_negatives(path, feature.scenarios, min_negative_ratio)
+
+
+def check_suite_negatives(features: Sequence[Feature], least: float) -> Iterator[Finding]:
+    """Once for them all, since a suite often keeps its refusals in files of their own."""
+    english = [one for one in features if one.language == "en" and one.scenarios]
+    scenarios = [scenario for one in english for scenario in one.scenarios]
+    for finding in _check_negatives(english[0].path, scenarios, least) if scenarios[1:] else ():
+        where = f", across {len(english):,} feature files" if english[1:] else ""
+        yield finding._replace(line=1, message=finding.message + where)
 
 
 def wording_of(criterion: Criterion) -> tuple[str, ...]:
@@ -187,15 +198,29 @@ def _check_steps(path: str, criterion: Criterion, strict: bool) -> Iterator[Find
             faults.setdefault(step, (PLACEHOLDER, f"has the placeholder {quoted(phrase)}"))
     for step, (rule, fault) in faults.items():
         yield rule.at(path, step.line, f"{quoted(step.text)} {fault}")
-    for steps in [criterion.when] if strict else [(step,) for step in criterion.when]:
-        if (count := wording.count_actions(steps)) > 1 and (strict or _is_a_chain(steps[0], count)):
+    for steps, count in _actions(criterion, strict):
+        if count > 1:
             text = quoted(" and ".join(step.text for step in steps))
             yield SEVERAL_ACTIONS.at(path, steps[-1].line, f"{text} is {count} actions")
 
 
-def _is_a_chain(step: Step, actions: int) -> bool:
+def _actions(criterion: Criterion, strict: bool) -> Iterator[tuple[Sequence[Step], int]]:
+    """Good suites spell one task out in many steps, so only whole tasks count unless `strict`."""
+    if strict:
+        yield criterion.when, actions.count_actions(criterion.when)
+        return
+    outcomes = [step.line for step in criterion.then]
+    for _, group in groupby(criterion.when, lambda step: bisect(outcomes, step.line)):
+        run = list(group)
+        counts = [(step, actions.count_actions([step])) for step in run]
+        chains = [([step], count) for step, count in counts if _is_a_chain(step, count)]
+        tasks = actions.whole_tasks(run)
+        yield from chains or [(tasks, len(tasks))]
+
+
+def _is_a_chain(step: Step, count: int) -> bool:
     """A step with values is bound to code that does it all at once, and a pair is usual there."""
-    return actions > 2 or "then" in words(step.text) or not wording.has_values(step)
+    return count > 1 and (count > 2 or "then" in words(step.text) or not wording.has_values(step))
 
 
 def _check_negatives(path: str, criteria: Sequence[Criterion], least: float) -> Iterator[Finding]:
