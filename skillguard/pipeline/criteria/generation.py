@@ -18,9 +18,8 @@ from skillguard.model.requirement import Requirement
 from skillguard.model.sections.criteria import GenerationEntry
 from skillguard.pipeline.criteria.jobs import Job
 from skillguard.pipeline.scope import named_file
-from skillguard.pipeline.setup_hooks import saved_like
 from skillguard.pipeline.workspace import Workspace
-from skillguard.read.encoding import decode
+from skillguard.read.encoding import decode, saved_like
 from skillguard.read.worktree import WorkTree
 from skillguard.storage import write_atomically
 from skillguard.text.templating import render_template, render_user_template
