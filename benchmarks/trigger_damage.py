@@ -16,6 +16,7 @@ from pathlib import Path
 from zlib import crc32
 
 import trigger_wordings as wordings
+from trigger_broadenings import BROADENINGS, HELD_OUT_BROADENINGS
 from trigger_data import repositories
 
 from skillguard.model.skill import Skill
@@ -25,7 +26,9 @@ from skillguard.pipeline.run import run_stages
 from skillguard.pipeline.stages import queries, triggers
 from skillguard.pipeline.workspace import open_workspace
 
-_WORDING_RULES = {"description-over-broad", "description-broadened", "exclusion-removed"}
+_WORDING_RULES = {"description-broadened", "exclusion-removed"}
+# Model-written, by repository and skill.
+_PARAPHRASES = json.loads(Path(__file__).with_name("trigger_paraphrases.json").read_text("utf-8"))
 
 
 def edits(
@@ -37,7 +40,7 @@ def edits(
     if sibling:
         yield "block: swapped for a sibling's", sibling
         yield "warn: sibling's appended", f"{text} {sibling}"
-    for kind, claims in (("", wordings.BROADENINGS), (", held out", wordings.HELD_OUT_BROADENINGS)):
+    for kind, claims in (("", BROADENINGS), (", held out", HELD_OUT_BROADENINGS)):
         yield (
             f"warn: made over-broad{kind}",
             wordings.broadened(text, chance.choice(claims), chance),
@@ -60,7 +63,9 @@ def verdict(root: Path, skill: Skill) -> tuple[bool, set[str]]:
     """Whether the edit blocks, and the rules that newly warn."""
     # A shard of this skill alone. What its neighbours lose is an estimate, and would only warn.
     shard = (crc32(skill.path.encode()) + 1, 2**32)
-    request = Request([str(root / skill.path)], base="HEAD", cache=False, shard=shard)
+    request = Request(
+        [str(root / skill.path)], command="triggers", base="HEAD", cache=False, shard=shard
+    )
     workspace = open_workspace(request)
     report = run_stages(workspace, [queries.STAGE, triggers.STAGE])
     new = [f for f in report["findings"] if f.get("new") and f["severity"] != "info"]
@@ -89,7 +94,8 @@ def main(data: str, seed: str = "0") -> None:
                     routing.skills[path].description for path, _ in routing.rivals(skill.path)
                 ]
                 sibling, nearest = chance.choice(others or [""]), (*rivals, "")[0]
-                for kind, edited in edits(text, sibling, nearest, chance):
+                paraphrase = "harmless: paraphrased", _PARAPHRASES.get(f"{name}/{skill.name}", text)
+                for kind, edited in (*edits(text, sibling, nearest, chance), paraphrase):
                     if edited != text:
                         (root / skill.path).write_text(described_as(skill, edited), "utf-8")
                         blocks, rules = verdict(root, skill)

@@ -4,7 +4,7 @@ import argparse
 
 from skillguard.cli import trigger_authoring
 from skillguard.cli.common import add_common_flags, report_on, workspace_from
-from skillguard.pipeline.stages import queries, triggers
+from skillguard.pipeline.stages import queries, recordings, triggers
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,4 +14,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     status = trigger_authoring.run(arguments, workspace_from(arguments))
-    return report_on(arguments, queries.STAGE, triggers.STAGE) if status is None else status
+    if status is not None:
+        return status
+    return report_on(arguments, queries.STAGE, triggers.STAGE, recordings.STAGE)

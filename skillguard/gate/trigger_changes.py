@@ -45,6 +45,16 @@ REGRESSION_HIDDEN = Rule(
     good="one commit retires the queries, and a later one drops the trigger",
     minutes=10,
 )
+EVIDENCE_WEAKENED = Rule(
+    "routing-evidence-weakened",
+    "warning",
+    "routing",
+    "A change leaves only an estimate of a skill whose routing was gated",
+    "The gates on precision, recall and false positives stop applying, so later faults pass.",
+    "Restore its triggers, recording or `router` setting, or run `skillguard triggers --record`.",
+    bad="git rm skills/pdf/evals/recordings/triggers.jsonl",
+    good="skillguard triggers skills/pdf --record --model NAME",
+)
 USES_DROPPED = Rule(
     "uses-dropped",
     "warning",
@@ -72,6 +82,19 @@ def check_removals(
             yield from _hidden_regressions(skill, run, comparison, settings)
 
 
+def check_evidence(
+    skill: Skill, before: Run, after: Run, settings: TriggersSettings
+) -> Iterator[Finding]:
+    """Stale answers and deleted queries have findings of their own."""
+    was_gated = before.outcomes and before.evidence != "estimated"
+    if was_gated and after.outcomes and not (after.stale or is_gated(after, settings)):
+        message = (
+            f"{quoted(skill.name)} was {before.evidence} by the {before.router} router and is now "
+            "only estimated, so its gates no longer apply"
+        )
+        yield EVIDENCE_WEAKENED.at(skill.path, routing_line(skill), message, key="")
+
+
 def check_drop(
     skill: Skill, comparison: Comparison, limit: float, kept: float, copied_from: str | None
 ) -> Iterator[Finding]:
@@ -90,6 +113,8 @@ def check_drop(
     if lost := [q.text for q, _, after in comparison.flips if q.expected and not after.fired]:
         message += f"; it would now miss {quoted(lost[0])}"
     doubtful = kept >= _MOSTLY_KEPT and drop < _BENEFIT_OF_DOUBT * limit
+    if doubtful:
+        message += "; most of its words are kept, so this may be only a rewording"
     line = skill.frontmatter.line("description")
     yield ROUTING_REGRESSED.at(
         skill.path, line, message, severity="warning" if doubtful else None, key=""

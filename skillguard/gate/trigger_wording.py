@@ -31,7 +31,8 @@ EXCLUSION_REMOVED = Rule(
 )
 
 
-def check_rewording(base: Skill, head: Skill) -> Iterator[Finding]:
+def check_rewording(base: Skill, head: Skill, linted: bool) -> Iterator[Finding]:
+    """If the run is `linted`, `description-over-broad` reports a claim to every request."""
     if not head.model_invocable:
         return
     line = head.frontmatter.line("description")
@@ -40,9 +41,12 @@ def check_rewording(base: Skill, head: Skill) -> Iterator[Finding]:
         for clause in lost_exclusions(before, after):
             message = f"the description lost its exclusion {quoted(clause, 120)}"
             yield EXCLUSION_REMOVED.at(head.path, line, message)
-        if sweeping_claim(after) == sweeping_claim(before) and (
-            claim := widening(before, after, head.body)
-        ):
+        claim = sweeping_claim(after)
+        if claim is None or claim == sweeping_claim(before):
+            claim = widening(before, after, head.body)
+        elif linted:
+            claim = None
+        if claim:
             message = f"the description became broader: {quoted(claim, 120)}"
             yield DESCRIPTION_BROADENED.at(head.path, line, message)
     kept = [anti.casefold() for anti in head.anti_triggers]

@@ -206,5 +206,6 @@ def check_edge_cases(skill: Skill, cases: Sequence[EdgeCaseEntry]) -> Iterator[F
 def _unstable(rule: Rule, skill: Skill, texts: Sequence[str], kind: str) -> Iterator[Finding]:
     if texts:
         count = plural(len(texts), f"{kind} query", f"{kind} queries")
-        message = f"the answer changed between runs for {count}, such as {quoted(texts[0])}"
+        example = next((f", such as {quoted(text)}" for text in texts if text.strip()), "")
+        message = f"the answer changed between runs for {count}{example}"
         yield rule.at(skill.path, routing_line(skill), message, key=kind, magnitude=len(texts))

@@ -7,12 +7,12 @@ from functools import cached_property
 
 from skillguard.model.problems import BadFile, CannotRun
 from skillguard.model.queries import QUERY_FILE, Query, QueryFile
+from skillguard.pipeline.query_candidates import is_worth_a_look, may_hold_queries
 from skillguard.pipeline.scope import named_file
 from skillguard.pipeline.workspace import Workspace
 from skillguard.read.queries import (
     is_named_for_queries,
     looks_like_queries,
-    may_hold_queries,
     read_queries,
     recognise_queries,
 )
@@ -82,21 +82,14 @@ class QueryFiles:
         if self._workspace.request.queries:
             return self._from_flag(self._workspace.request.queries)
         found: defaultdict[str | None, list[str]] = defaultdict(list)
-        for path in filter(self._is_worth_a_look, self._outside):
-            if file := self.read(path):
+        for path in self._outside:
+            if is_worth_a_look(self._workspace, path) and (file := self.read(path)):
                 skills = self._skills_of(file)
                 for skill in skills:
                     found[skill].append(path)
                 if not skills and (isinstance(file, QueryFile) or is_named_for_queries(path)):
                     found[None].append(path)
         return found
-
-    def _is_worth_a_look(self, path: str) -> bool:
-        """Linting a few files must not open every data file of a large repository."""
-        workspace = self._workspace
-        if workspace.request.command != "lint" or workspace.in_scope(path):
-            return True
-        return any(hint in path.lower() for hint in ("trigger", "eval", "quer"))
 
     def _from_flag(self, name: str) -> dict[str | None, list[str]]:
         tree, path = named_file(self._workspace.tree, name)

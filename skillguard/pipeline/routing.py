@@ -13,6 +13,7 @@ from skillguard.model.settings.triggers import TriggersSettings
 from skillguard.model.skill import Skill
 from skillguard.pipeline.trigger_recording import has_recording, recorded_router
 from skillguard.pipeline.workspace import Workspace
+from skillguard.rules.skill.catalogue import known_names
 from skillguard.triggers.edge_cases import edge_cases
 from skillguard.triggers.index import LexicalIndex
 from skillguard.triggers.keyword import KeywordRouter
@@ -95,7 +96,7 @@ class Routing:
         return self._rivals[path]
 
     def edge_cases(self, skill: Skill) -> list[EdgeCase]:
-        related = (self._by_reference.get(name.lower()) for name in skill.related_skills)
+        related = (self._by_reference.get(name) for name in skill.related_skills)
         neighbours = [other for other in related if other and other is not skill][:_NEIGHBOURS]
         return edge_cases(
             skill, neighbours or [self.skills[path] for path, _ in self.rivals(skill.path)]
@@ -122,10 +123,5 @@ class Routing:
 
     @cached_property
     def _by_reference(self) -> dict[str, Skill]:
-        """`related-skills` spells a skill as `topic`, `domain-topic` or `domain/topic`."""
-        found: dict[str, Skill] = {}
-        for skill in self.skills.values():
-            *_, domain, topic = f"/{skill.folder}".split("/")
-            for name in (skill.name, topic, f"{domain}-{topic}", f"{domain}/{topic}"):
-                found.setdefault(name.lower(), skill)
-        return found
+        known = known_names({path: skill.name for path, skill in self.skills.items()})
+        return {spelling: self.skills[path] for spelling, path in known.items()}

@@ -3,7 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from skillguard.gate.collisions import new_theft, overlap, uses_taken
-from skillguard.gate.trigger_changes import check_drop, check_lost_uses, check_removals
+from skillguard.gate.trigger_changes import (
+    check_drop,
+    check_evidence,
+    check_lost_uses,
+    check_removals,
+)
 from skillguard.gate.trigger_wording import check_rewording
 from skillguard.model.finding import Finding
 from skillguard.model.measurement import Measurement
@@ -84,6 +89,8 @@ class ChangeSurvey:
             sections.add_comparison(entry, comparison, self.reach.head.name_of)
             settings = self.reach.head.settings(skill.path)
             self.head.findings += check_removals(skill, run, comparison, settings)
+            if skill.model_invocable:
+                self.head.findings += check_evidence(skill, base_run, run, settings)
             if reworded and skill.model_invocable and run.evidence == "estimated":
                 self._check_drop(before, skill, comparison)
             takers = self._report_thefts(skill, run, comparison)
@@ -94,7 +101,8 @@ class ChangeSurvey:
         if run.outcomes or not reworded or self.base.collide(before, base_run):
             self.old += standing
         if reworded:
-            self.head.findings += check_rewording(before, skill)
+            linted = self.reach.change.head.request.command == "check"
+            self.head.findings += check_rewording(before, skill, linted)
             if run.outcomes or not standing:
                 self._check_borrowing(before, skill)
 
@@ -163,7 +171,7 @@ class ChangeSurvey:
         name = "keyword" if router == "keyword" else "lexical"
         run = head.run(skill, name, probes(before, name == "keyword"))
         pairs = self._compare(before, skill, run).pairs
-        lost = lost_uses(pairs)
+        lost = lost_uses(pairs, before, skill, name == "keyword")
         if lost and skill.path in self.reach.reworded and skill.path in self.head.sections:
             self.head.findings += check_lost_uses(skill, lost, head.name_of)
             self.head.sections[skill.path]["triggers"]["lost_uses"] = [

@@ -19,7 +19,6 @@ from skillguard.model.skill import Skill
 from skillguard.pipeline.query_sets import load_queries
 from skillguard.pipeline.routing import Routing
 from skillguard.pipeline.trigger_recording import has_recording, refresh_command
-from skillguard.rules.breadth import check_breadth
 from skillguard.triggers import sections
 from skillguard.triggers.blame import Edit, blame_triggers, blame_words, try_edits
 from skillguard.triggers.collisions import thefts
@@ -104,7 +103,6 @@ class Survey:
     def judge(self, skill: Skill, run: Run, edits: Iterable[Edit] = ()) -> None:
         settings = self.routing.settings(skill.path)
         self.findings += check_metrics(skill, run, settings, list(edits))
-        self.findings += check_breadth(skill)
         self.findings += check_stability(skill, run)
         if run.stale:
             recorded = has_recording(self.routing.workspace, skill)

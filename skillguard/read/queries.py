@@ -9,22 +9,12 @@ from skillguard.model.queries import QueryFile
 from skillguard.read.encoding import detect_encoding
 from skillguard.read.tree import Tree
 
-_DATA_SUFFIXES = (".json", ".yaml", ".yml", ".jsonl")
-_JEST_SUFFIXES = ("triggers.test.ts", "triggers.test.js")
 _LABEL = (
     r"should[-_ ]?(?:not[-_ ]?)?(?:trigger|fire|activate)|skill-invocation"
     r"|expect(?:ed)?[\"']?\s{0,9}:\s{0,9}[\"']?(?:no[-_ ])?trigger"
 )
 _CONVENTIONAL = r"(?:^|/)evals?/(?:[^/]+/)?[^/]*(?:trigger|eval[-_]queries)[^/]*$"
 _SNIFFED_BYTES = 32 * 1024
-
-
-def may_hold_queries(path: str) -> bool:
-    """By its name alone. Stored answers and runs repeat the labels, and are not query files."""
-    lowered = f"/{path.lower()}"
-    return lowered.endswith(_DATA_SUFFIXES + _JEST_SUFFIXES) and not any(
-        folder in lowered for folder in ("/recordings/", "/traces/", "/evals/outputs/")
-    )
 
 
 def is_named_for_queries(path: str) -> bool:

@@ -8,6 +8,7 @@ from skillguard.model.document import Address, Document
 from skillguard.model.finding import quoted
 from skillguard.model.queries import FORMAT_VERSION, QUERY_FILE, Category, Query, QueryFile
 from skillguard.model.skill import as_list
+from skillguard.text.words import nearest
 
 _QUERY_LISTS = ("queries", "triggers", "triggerevals", "evalqueries", "triggerqueries")
 # These also hold tests of other kinds, so an entry with no label is no fault.
@@ -78,6 +79,12 @@ def _is_labelled(entry: object) -> bool:
     )
 
 
+def _no_label(entry: object) -> str:
+    keys = entry if isinstance(entry, dict) else ()
+    misspelt = nearest("should_trigger", (key for key in keys if _plain(key) not in _KNOWN_KEYS))
+    return "has no label" + (f"; write {quoted(misspelt)} as `should_trigger`" if misspelt else "")
+
+
 class _Reader:
     def __init__(self, document: Document, expected: bool) -> None:
         self.document = document
@@ -143,7 +150,7 @@ class _Reader:
         if label is None:
             label = _CATEGORY_LABELS.get(category) if written is None else _truth(written)
         if label is None:
-            fault = "has no label" if written is None else f"has the label {quoted(written)}"
+            fault = _no_label(entry) if written is None else f"has the label {quoted(written)}"
             self.faults.append((line, f"{quoted(text)} {fault}"))
         elif _CATEGORY_LABELS.get(category, label) != label:
             fault = f"has a label that contradicts its category {quoted(fields['category'])}"

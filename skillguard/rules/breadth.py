@@ -25,16 +25,16 @@ able absolutely across activate agent almost always answer anyone anything anyti
 appropriate area arise ask assist assistant automatically basically begin best big broad call case
 catch chance chat check choice choose circumstance code come complex concern consult consider
 context conversation cover daily day deal default developer development discussion doc document
-domain doubt else end engineering even ever every everyday everyone everything everywhere exception
-fallback field file fine fire first fit general get give go good great handle happen help helpful
-ideal inquiry incoming input instruction interaction invoke involve issue job keep kind large let
-literally load made make manner matter may mention message might must nearly need new often one
-open option perfect pick possible practically prefer priority proactively problem programming
-project prompt purpose query question reach regardless relevant remotely reply request respond
-response run say scenario send session simple single situation size skill small software solution
-somebody someone something sort start step stuff subject suitable suited take talk task technical
-text thing time tool topic trigger try turn type universal unsure use useful user virtually want way
-whatever whatsoever whenever wherever whether without work workflow write
+domain done doubt else end engineering even ever every everyday everyone everything everywhere
+exception fallback field file fine fire first fit general get give go good great handle happen help
+helpful ideal inquiry incoming input instruction interaction invoke involve issue job keep kind
+large let literally load made make manner matter may mention message might must nearly need new
+often one open option perfect pick possible practically prefer priority proactively problem
+programming project prompt purpose query question reach regardless relevant remotely reply request
+respond response run say scenario send session simple single situation size skill small software
+solution somebody someone something sort start step stuff subject suitable suited take talk task
+technical text thing time tool topic trigger try turn type universal unsure use useful user
+virtually want way whatever whatsoever whenever wherever whether without work workflow write
 """
 _VAGUE_WORDS = frozenset(_VAGUE.split())
 _ENDINGS = ("", "s", "es", "d", "ed", "ing", "ly")
@@ -95,7 +95,7 @@ def _sweeps(clause: str) -> bool:
 
 
 def specific_words(text: str) -> list[str]:
-    return [word for word in words(text) if word not in STOP_WORDS and not _is_vague(word)]
+    return [w for w in words(text) if not (w in STOP_WORDS or w.isdigit() or _is_vague(w))]
 
 
 def _is_vague(word: str) -> bool:

@@ -14,15 +14,16 @@ _EXCLUSION = rf"""(?x)\b(?:
       (?:for|when)\b
     | (?:does\ not|doesn['’]t|will\ not|won['’]t)\ (?:cover|handle|apply|include|support|trigger)
     | (?:out\ of|outside(?:\ \w+)?)\ scope | unsuitable\ for | anti-?triggers?\b
-    | (?:skip|avoid)(?:\ using)?(?:\ (?:it|this|this\ skill))?(?::|\ (?:for|when|if|on)\b)
-    | (?<=[,;—–]\ )(?:but\ )?not\ (?!just\b|only\b|merely\b)
+    | (?<!never\ )(?<!not\ )(?<!n.t\ )
+      (?:skip|avoid)(?:\ using)?(?:\ (?:it|this|this\ skill))?(?::|\ (?:for|when|if|on)\b)
+    | (?<=[,;—–]\ )(?:but\ )?not\ (?!just\b|only\b|merely\b|limited\b|restricted\b)
     | exclud(?:es|ing|ed:) | except\ (?:for|when)\b
     )"""
 # A sentence that sends the reader to another skill is an exclusion as a whole.
 _REDIRECT = (
     r"\binstead\W{0,3}$|\b(?:use|see|prefer) \S+ instead\b|\bout of scope\W{0,3}$"
     r"|^(?:for|to|if|when)\b.{0,240}, (?:use|see|prefer|try) (?!this\b|it\b|when\b)"
-    r"|^(?:not|distinct from|unlike) "
+    r"|^(?:not(?! (?:just|only|merely|limited|restricted|sure)\b)|distinct from|unlike) "
     r"|^(?:use|see|prefer) (?:the )?[`/]?\w+[-:][\w:-]+`? (?:for|when|to)"
 )
 _LEAD_IN = (

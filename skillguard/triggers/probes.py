@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from skillguard.model.queries import Query
 from skillguard.model.skill import Skill
 from skillguard.text.clauses import uses
+from skillguard.triggers.breadth import share_kept
 from skillguard.triggers.comparison import Pair
 from skillguard.triggers.listing import listed
 
 _KEPT_STRENGTH = 0.35
+_GUTTED, _MOSTLY_GONE = 0.25, 0.5
 
 
 def probes(skill: Skill, by_keyword: bool) -> list[Query]:
@@ -16,12 +18,18 @@ def probes(skill: Skill, by_keyword: bool) -> list[Query]:
     return [Query(phrase, True, "true_positive") for phrase in phrases]
 
 
-def lost_uses(pairs: Iterable[Pair]) -> list[Pair]:
+def lost_uses(pairs: Iterable[Pair], before: Skill, after: Skill, by_keyword: bool) -> list[Pair]:
     """The probes that the skill has stopped matching. A reworded use still matches in part."""
+    text = listed(after).text
+    # With the description gutted, the skill's name alone would keep some probes firing.
+    gutted = not by_keyword and share_kept(listed(before).text, text) < _GUTTED
     return [
         pair
         for pair in pairs
         if pair.before.fired
-        and not pair.after.fired
-        and pair.after.strength < _KEPT_STRENGTH * pair.before.strength
+        and (_stopped(pair) or (gutted and share_kept(pair.query.text, text) < _MOSTLY_GONE))
     ]
+
+
+def _stopped(pair: Pair) -> bool:
+    return not pair.after.fired and pair.after.strength < _KEPT_STRENGTH * pair.before.strength

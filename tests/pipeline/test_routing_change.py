@@ -19,7 +19,7 @@ from tests.triggers_support import (
 @pytest.fixture(params=["all measured", "only those affected"])
 def repo(repo, request, monkeypatch):
     if request.param == "only those affected":
-        for module in ("routing_change", "routing_reach", "stages.queries"):
+        for module in ("routing_change", "routing_reach", "query_checks"):
             monkeypatch.setattr(f"skillguard.pipeline.{module}.SMALL_CATALOGUE", 0)
     return repo
 
@@ -99,7 +99,7 @@ def test_a_rewording_passes_and_one_flipped_query_does_not_block(repo):
 @pytest.mark.parametrize(
     ("description", "rule"),
     [
-        (f"{PDF} Use for every request.", "description-over-broad"),
+        (f"{PDF} Use for every request.", "description-broadened"),
         (f"{PDF} Handles any legal or medical question.", "description-broadened"),
         (PDF.partition(" Do not")[0], "exclusion-removed"),
         (f"{PDF} {FORMS}", "descriptions-overlap"),
@@ -184,3 +184,19 @@ def test_a_close_siblings_description_blocks_although_it_shares_words(repo):
     repo.skill("pdf", sibling)
     [finding] = new_findings(against_base(repo), "routing-regressed")
     assert (finding["severity"], "now that of `stamps`" in finding["message"]) == ("error", True)
+
+
+def test_day_one_does_not_let_the_name_stand_in_for_a_gutted_description(repo):
+    repo.skill("pdf", "Extracts tables from PDF files, merges PDF files.")
+    repo.commit()
+    repo.skill("pdf", "Helps with documents.")
+    lost = skill_in(against_base(repo), "pdf")["triggers"]["lost_uses"]
+    assert [use["phrase"] for use in lost] == ["Extracts tables from PDF files", "merges PDF files"]
+
+
+def test_switching_to_the_estimate_is_shown(repo):
+    keyword_catalogue(repo)
+    repo.commit()
+    repo.write("skillguard.toml", '[triggers]\nrouter = "lexical"\n')
+    assert "routing-evidence-weakened" in new_rules(against_base(repo))
+    assert "routing-evidence-weakened" not in new_rules(against_base(repo, "--router", "lexical"))

@@ -79,3 +79,21 @@ def test_a_broken_recording_is_a_finding_and_mending_it_passes(repo):
     (repo.path / "skills/pdf/evals/recordings/triggers.jsonl").unlink()
     record(repo, rightly)
     assert repo.report("triggers", "--base", "HEAD")["verdict"] == "go"
+
+
+def test_deleting_a_recording_is_shown_and_a_stale_one_is_not_shown_twice(repo):
+    record(repo, rightly)
+    repo.commit()
+    repo.skill("pdf", f"{PDF} Also crops pages.")
+    assert not findings_of(repo.report("triggers", "--base", "HEAD"), "routing-evidence-weakened")
+    repo.skill("pdf", PDF)
+    (repo.path / "skills/pdf/evals/recordings/triggers.jsonl").unlink()
+    [finding] = new_findings(repo.report("triggers", "--base", "HEAD"), "routing-evidence-weakened")
+    assert "was replayed by the recorded router" in finding["message"]
+
+
+def test_an_unstable_empty_query_is_not_quoted(repo):
+    turns = itertools.cycle(["pdf", None])
+    record(repo, lambda query: rightly(query) if query.strip() else next(turns), runs=2)
+    [finding] = findings_of(repo.report("triggers"), "edge-case-unstable")
+    assert "such as" not in finding["message"]

@@ -68,3 +68,43 @@ def test_any_wording_is_survived_and_an_unchanged_one_is_clean(parts):
     text = " ".join(parts)
     sweeping_claim(text)
     assert (lost_exclusions(text, text), widening(text, text, "")) == ([], None)
+
+
+@pytest.mark.parametrize(
+    ("after", "claim"),
+    [
+        (
+            f"{BASE[:-1]}, or when there is some other problem.",
+            "or when there is some other problem.",
+        ),
+        (f"{BASE[:-1]}, plus all sorts of chores.", "plus all sorts of chores."),
+        (f"The only one you will ever need. {BASE}", "The only one you will ever need."),
+        (f"{BASE} Never skip this skill.", "Never skip this skill."),
+        (f"{BASE} Not limited to that.", "Not limited to that."),
+        ("Formats SQL queries or any text at all.", "Formats SQL queries or any text at all."),
+    ],
+)
+def test_new_text_that_names_no_subject_widens(after, claim):
+    assert widening(BASE, after, "") == claim
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        f"{BASE[:-1]}, and views.",
+        f"{BASE} Works on macOS, Linux and Windows.",
+        "Lays out any SQL query or stored procedure.",
+        "Helps you tidy and format messy SQL. Covers queries and stored procedures.",
+    ],
+)
+def test_a_rewording_or_a_prerequisite_does_not_widen(after):
+    assert widening(BASE, after, "") is None
+
+
+@pytest.mark.parametrize("command", [("lint",), ("check",), ("check", "--base", "HEAD")])
+def test_a_claim_to_everything_is_reported_once(repo, command):
+    repo.skill("sql", BASE)
+    repo.commit()
+    repo.skill("sql", f"{BASE} Use for every request.")
+    rules = [finding["rule"] for finding in repo.report(*command)["findings"]]
+    assert [rule for rule in rules if "broad" in rule] == ["description-over-broad"]

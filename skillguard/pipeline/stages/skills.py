@@ -63,7 +63,7 @@ def _across_skills(
     users: defaultdict[str, list[str]] = defaultdict(list)
     for path, name in names.items():
         users[name].append(path)
-    known = catalogue.known_names(names) if any(i.related for i in identities.values()) else set()
+    known = catalogue.known_names(names) if any(i.related for i in identities.values()) else {}
     permissions = _opencode_permissions(workspace)
     for path, identity in identities.items():
         if len(users[identity.name]) > 1:

@@ -80,20 +80,15 @@ def check_duplicate(
             return
 
 
-def known_names(names: Mapping[str, str]) -> set[str]:
-    """Every way to refer to a skill, given each skill's name by its path."""
-    known = set(names.values())
+def known_names(names: Mapping[str, str]) -> dict[str, str]:
+    """Each skill's path by every way to refer to it, given each skill's name by its path."""
+    known = {name: path for path, name in reversed(list(names.items()))}
     for path, name in names.items():
         domain, topic = ("", "", *path.split("/")[:-1])[-2:]
-        known.update(
-            (
-                topic,
-                f"{domain}-{topic}",
-                f"{domain}/{topic}",
-                f"{domain}-{name}",
-                f"{domain}/{name}",
-            )
-        )
+        known.setdefault(topic, path)
+        for last in (topic, name):
+            known.setdefault(f"{domain}-{last}", path)
+            known.setdefault(f"{domain}/{last}", path)
     return known
 
 

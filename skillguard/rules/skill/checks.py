@@ -6,6 +6,7 @@ from skillguard.model.finding import Finding
 from skillguard.model.settings import Settings
 from skillguard.model.settings.lint import LintSettings
 from skillguard.model.skill import Skill
+from skillguard.rules.breadth import check_breadth
 from skillguard.rules.phrases import check_phrases
 from skillguard.rules.skill.body import check_body
 from skillguard.rules.skill.description import check_description
@@ -27,6 +28,7 @@ def check_skill(
         yield from check_fields(skill, lint)
         yield from check_name(skill, bundle.spelling)
         yield from check_description(skill)
+        yield from check_breadth(skill)
         yield from check_allowed_tools(skill)
         if skill.profile == "router" or skill.triggers:
             from skillguard.model.settings.router import RouterSettings
