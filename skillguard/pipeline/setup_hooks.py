@@ -1,6 +1,5 @@
 """Adds skillguard to a pre-commit configuration, leaving every other byte as it is."""
 
-import codecs
 import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,7 +9,7 @@ import yaml
 
 from skillguard.model.problems import BadFile
 from skillguard.read.documents import parse_document
-from skillguard.read.encoding import decode, detect_encoding
+from skillguard.read.encoding import decode, saved_like
 
 CONFIG = ".pre-commit-config.yaml"
 
@@ -30,15 +29,6 @@ def with_entry(saved: bytes, entry: str) -> bytes | None:
             if parse_document(candidate, CONFIG).value == wanted:
                 return saved_like(saved, candidate)
     raise BadFile(CONFIG, "its `repos` cannot be added to safely", "Write them as a block list.")
-
-
-def saved_like(original: bytes, text: str) -> bytes:
-    """With the encoding and line ends of `original`."""
-    encoding = detect_encoding(original[:4])
-    if encoding == "utf-8-sig" and not original.startswith(codecs.BOM_UTF8):
-        encoding = "utf-8"
-    crlf = "\r\n" in original.decode(encoding)
-    return (text.replace("\n", "\r\n") if crlf else text).encode(encoding)
 
 
 def _has_our_hook(repo: Any) -> bool:

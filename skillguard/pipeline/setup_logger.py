@@ -2,9 +2,8 @@
 
 from skillguard.model.problems import BadFile
 from skillguard.pipeline.logs.agent_hook import hook_settings
-from skillguard.pipeline.setup_hooks import saved_like
 from skillguard.read.documents import load_json
-from skillguard.read.encoding import decode
+from skillguard.read.encoding import decode, saved_like
 from skillguard.storage import stable_json
 
 SETTINGS = {

@@ -1,6 +1,5 @@
 """Writes draft queries beside their skills, and accepts them."""
 
-import codecs
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -14,7 +13,7 @@ from skillguard.model.skill import Skill
 from skillguard.pipeline.query_sets import load_queries, skills_in_play
 from skillguard.pipeline.workspace import Workspace
 from skillguard.read.documents import parse_document
-from skillguard.read.encoding import detect_encoding
+from skillguard.read.encoding import saved_like
 from skillguard.read.queries import recognise_queries
 from skillguard.read.query_shapes import queries_in
 from skillguard.read.worktree import WorkTree
@@ -139,14 +138,8 @@ def _rewrite(workspace: Workspace, path: str, edit: Callable[[str | None], str])
     if not tree.exists(path):
         write_atomically(tree.writable(path), edit(None))
         return
-    data = tree.read_bytes(path)
-    encoding = detect_encoding(data[:4])
     text = edit(tree.read_text(path))
-    if "\r\n" in data.decode(encoding):
-        text = text.replace("\n", "\r\n")
-    if encoding == "utf-8-sig" and not data.startswith(codecs.BOM_UTF8):
-        encoding = "utf-8"
-    write_atomically(tree.writable(path), text.encode(encoding))
+    write_atomically(tree.writable(path), saved_like(tree.read_bytes(path), text))
 
 
 def _has_content(text: str | None) -> bool:

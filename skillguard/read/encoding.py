@@ -1,4 +1,4 @@
-"""From bytes as people save them to clean text."""
+"""From bytes as people save them to clean text, and back."""
 
 import codecs
 
@@ -39,3 +39,14 @@ def decode(data: bytes, path: str) -> str:
             data.count(b"\n", 0, error.start) + 1,
         ) from None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def saved_like(original: bytes, text: str) -> bytes:
+    """With the encoding and line ends of `original`."""
+    encoding = detect_encoding(original[:4])
+    if encoding == "utf-8-sig" and not original.startswith(codecs.BOM_UTF8):
+        encoding = "utf-8"
+    elif original.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
+        encoding, text = f"{encoding}-be", f"\ufeff{text}"  # Python would use its own byte order.
+    crlf = "\r\n" in original.decode(encoding)
+    return (text.replace("\n", "\r\n") if crlf else text).encode(encoding)
