@@ -17,7 +17,7 @@ from skillguard.pipeline.request import Request
 from skillguard.pipeline.run import run_stages
 from skillguard.pipeline.scope import relative_to
 from skillguard.pipeline.setup_source import Source
-from skillguard.pipeline.static import static_stages
+from skillguard.pipeline.stages import default_stages
 from skillguard.pipeline.trigger_drafts import draft_text
 from skillguard.pipeline.workspace import open_workspace
 from skillguard.read.worktree import WorkTree, find_upwards
@@ -40,7 +40,7 @@ class Step(NamedTuple):
 class Setup:
     def __init__(self, path: str, source: Source | None, agents: Sequence[str] = ()) -> None:
         """`agents` are those whose runs the user asked to have logged."""
-        self._request = Request([path], command="init", cache=False)
+        self._request = Request([path], command="check", cache=False)
         self.workspace = open_workspace(self._request)
         self.source = source
         self._agents = agents
@@ -125,11 +125,13 @@ class Setup:
             yield self._merged("traces", path, content, "hooks that log runs")
 
     def _baseline(self) -> Iterator[Step]:
-        """The hook judges the whole of a touched file, so its old errors would stop a commit."""
+        """The hook and a local `check` have no base, so old errors would stop them."""
         path = self._from_top(self.workspace.settings.baseline)
         if not self._is_free(path):
             yield Step("baseline", "keep", path, "already there")
-        elif errors := sum(map(blocks, run_stages(self.workspace, static_stages())["findings"])):
+            return
+        report = run_stages(self.workspace, default_stages().values())
+        if errors := sum(map(blocks, report["findings"])):
             note = f"accepts today's findings, {plural(errors, 'error')} among them"
             yield Step("baseline", "create", path, note)
 

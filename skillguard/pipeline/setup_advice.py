@@ -5,18 +5,25 @@ from collections.abc import Collection, Iterator, Sequence
 from skillguard.pipeline.setup import Setup, Step
 from skillguard.pipeline.setup_criteria import criteria_steps
 from skillguard.pipeline.traces import find_traces
+from skillguard.read.worktree import WorkTree
 
 
 def next_steps(setup: Setup, steps: Sequence[Step], parts: Collection[str]) -> Iterator[str]:
     written = {step.part for step in steps if step.action in ("create", "update")}
     if not setup.top.exists(".git"):
         yield "Run `git init`: the hook and the workflow need a repository."
+    if ignored := _ignored_by_git(setup, steps):
+        more = f" and {len(ignored) - 1} more" if ignored[1:] else ""
+        yield (
+            f"Git ignores {ignored[0]}{more}. Change .gitignore or use `git add --force`: "
+            "neither CI nor `skillguard triggers` sees an ignored file."
+        )
     if "hooks" in written:
         yield _hook_step(setup) + _hook_caveat(setup)
     if "workflow" in written:
         yield from _workflow_steps(setup)
     if "baseline" in written:
-        yield "List the old faults with `skillguard lint --no-baseline`; `--fix` mends some."
+        yield "List the old faults with `skillguard check --no-baseline`; `lint --fix` mends some."
     if "queries" in written:
         yield "Review the draft queries, then make them count: `skillguard triggers --accept`."
     if "tools" in written:
@@ -33,6 +40,13 @@ def next_steps(setup: Setup, steps: Sequence[Step], parts: Collection[str]) -> I
         yield "For coverage, log your agent's runs: `skillguard init --log claude-code`."
     if "criteria" in parts:
         yield from criteria_steps(setup.workspace, asked_for=len(parts) == 1)
+
+
+def _ignored_by_git(setup: Setup, steps: Sequence[Step]) -> list[str]:
+    """An agent's settings are the user's own, and often ignored on purpose."""
+    tree = WorkTree(setup.top.root)
+    created = (step.path for step in steps if step.action == "create" and step.part != "traces")
+    return [path for path in created if tree.exists(path) and not tree.lists(path)]
 
 
 def _hook_step(setup: Setup) -> str:

@@ -51,12 +51,33 @@ def test_a_dry_run_writes_nothing_and_a_second_run_changes_nothing(repo):
     result = repo.run("init", *PINNED)
     after = snapshot(repo)
     assert set(after) - set(before) == {CONFIG, WORKFLOW, "skills/pdf-forms/evals/triggers.yaml"}
-    assert "pre-commit install" in result.stdout
+    assert "1. Run `pre-commit install`" in result.stdout
     assert yaml.safe_load(after[CONFIG]) == {"repos": [ENTRY]}
     assert steps_of(repo)[1] == {"uses": "acme/skillguard@v1"}
     assert rules_in(repo.report("check")) == []
     assert repo.run("init", "--source=other/skillguard", "--rev=v2").status == 0
     assert snapshot(repo) == after
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-be", "utf-32-be"])
+def test_the_byte_order_of_the_configuration_is_kept(repo, encoding):
+    path = repo.write(CONFIG, "\ufefffail_fast: true\n".encode(encoding))
+    repo.run("init", *PINNED)
+    assert path.read_bytes().decode(encoding).startswith("\ufefffail_fast: true\nrepos:")
+
+
+def test_files_that_git_ignores_are_pointed_out(repo):
+    repo.skill("pdf-forms")
+    repo.write(".gitignore", "evals/\n.claude/\n")
+    advice = repo.run("init", *PINNED, "--log=claude-code").stdout
+    assert "1. Git ignores skills/pdf-forms/evals/triggers.yaml. Change" in advice
+
+
+def test_errors_that_no_hook_finds_go_in_the_baseline_too(repo):
+    shutil.copytree(PROJECT / "examples/skills/incident-triage", repo.path / "incident-triage")
+    assert (repo.run("lint").status, repo.run("check").status) == (0, 1)
+    assert "2 errors among them" in repo.run("init", *PINNED).stdout
+    assert repo.run("check").status == 0
 
 
 def test_what_is_there_is_kept(repo):
