@@ -86,7 +86,7 @@ outputs:
     description: The number of warnings that the base did not have.
     value: ${{ steps.check.outputs.warnings }}
   existing:
-    description: The number of findings that the base already had.
+    description: The number of errors and warnings that the base or the baseline already had.
     value: ${{ steps.check.outputs.existing }}
   skills:
     description: The number of skills found.

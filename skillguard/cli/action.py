@@ -19,7 +19,7 @@ from skillguard.github.runner import Runner
 from skillguard.model.problems import CannotRun
 from skillguard.model.report import Report
 from skillguard.pipeline.scope import locate
-from skillguard.pipeline.shards import load_whole_report
+from skillguard.pipeline.shards import saved_report
 from skillguard.read.worktree import WorkTree
 from skillguard.report.render import render
 from skillguard.report.sarif import render_sarif
@@ -50,7 +50,8 @@ def _gate(inputs: Inputs, context: Context, runner: Runner) -> int:
     folder = tempfile.mkdtemp(prefix="skillguard-report-", dir=os.environ.get("RUNNER_TEMP"))
     publisher = Publisher(context, runner, _prefix(inputs), _file(inputs, "template"))
     if saved := inputs.lines("reports"):
-        report = load_whole_report(saved)
+        with saved_report(saved) as report:
+            _publish(report, inputs, publisher, folder)
     else:
         root = _checked_root(inputs)
         try:
@@ -60,7 +61,12 @@ def _gate(inputs: Inputs, context: Context, runner: Runner) -> int:
             base, publisher = None, replace(publisher, note=f"everything was checked: {reason}")
         with runner.commands_stopped():
             report = _check(inputs, context, base, os.path.join(folder, "checked.json"))
-    runner.show(render(report, "text"))
+        _publish(report, inputs, publisher, folder)
+    return exit_status(report) if fails_the_job else 0
+
+
+def _publish(report: Report, inputs: Inputs, publisher: Publisher, folder: str) -> None:
+    publisher.runner.show(render(report, "text"))
     outputs = {
         **outputs_of(report),
         "report": _write_files(report, inputs, folder, publisher.prefix),
@@ -69,10 +75,9 @@ def _gate(inputs: Inputs, context: Context, runner: Runner) -> int:
         publisher.summarise(report)
         if inputs.comment_id is not None:
             outputs["comment-url"] = publisher.comment(report, inputs.comment_id) or ""
-        if context.event != "workflow_run":  # There they would land on the default branch.
+        if publisher.context.event != "workflow_run":  # They would land on the default branch.
             publisher.annotate(report)
-    runner.set_outputs(outputs)
-    return exit_status(report) if fails_the_job else 0
+    publisher.runner.set_outputs(outputs)
 
 
 def _checked_root(inputs: Inputs) -> str:

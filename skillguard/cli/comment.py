@@ -14,7 +14,7 @@ from skillguard.github.publish import Publisher
 from skillguard.github.runner import Runner
 from skillguard.github.sticky import marker
 from skillguard.model.problems import CannotRun
-from skillguard.pipeline.shards import load_whole_report
+from skillguard.pipeline.shards import saved_report
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,15 +36,15 @@ def run(arguments: argparse.Namespace) -> int:
     root = os.path.normpath(arguments.root).replace(os.sep, "/")
     publisher = Publisher(context, runner, "" if root == "." else root + "/", arguments.template)
     if arguments.dry_run:
-        report = load_whole_report(arguments.reports)
-        write(f"{marker(arguments.id)}\n{publisher.markdown(report)}")
+        with saved_report(arguments.reports) as report:
+            write(f"{marker(arguments.id)}\n{publisher.markdown(report)}")
         return exit_status(report)
     _require_a_destination(context)
     try:
-        report = load_whole_report(arguments.reports)
+        with saved_report(arguments.reports) as report:
+            publisher.comment(report, arguments.id)
         if not (context.pull_request or context.head_branch):
             runner.say(f"No comment was posted: a {context.event} event has no pull request.")
-        publisher.comment(report, arguments.id)
     except Exception as error:
         if not context.event:
             raise

@@ -3,7 +3,7 @@
 import argparse
 
 from skillguard.cli.common import add_output_flags, emit
-from skillguard.pipeline.shards import load_whole_report
+from skillguard.pipeline.shards import saved_report
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,4 +15,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return emit(load_whole_report(arguments.reports), arguments)
+    with saved_report(arguments.reports) as report:
+        return emit(report, arguments)

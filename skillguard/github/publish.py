@@ -62,7 +62,9 @@ def outputs_of(report: Report) -> dict[str, object]:
         "verdict": report["verdict"],
         "errors": sum(map(blocks, report["findings"])),
         "warnings": len(_current(report, "warning")),
-        "existing": sum(not finding.get("new", True) for finding in report["findings"]),
+        "existing": sum(
+            not f.get("new", True) and f["severity"] != "info" for f in report["findings"]
+        ),
         "skills": len(report["skills"]),
         "base": report["base"]["commit"] if "base" in report else "",
     }

@@ -1,21 +1,38 @@
 """Joins the reports of `--shard I/N` runs into the report of one whole run."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, cast
 
 from skillguard.gate.verdict import decide
-from skillguard.model.problems import CannotRun
+from skillguard.model.problems import BadFile, CannotRun
 from skillguard.model.report import FindingEntry, GapEntry, Report
-from skillguard.read.report import find_reports, read_report
+from skillguard.read.report import REWRITE_IT, find_reports, read_report
 
 NamedReport = tuple[str, Report]
 
 _SAME_RUN = "Run every shard on the same commit, with the same flags and version."
 
 
-def load_whole_report(paths: Sequence[str]) -> Report:
+@contextmanager
+def saved_report(paths: Sequence[str]) -> Iterator[Report]:
+    """Show it inside the block: the schema cannot tell whether a report's parts agree."""
+    try:
+        yield _load_whole(paths)
+    except (CannotRun, BadFile, OSError):
+        raise
+    except Exception as error:
+        # The error's own text could quote the report, which may be a stranger's.
+        raise CannotRun(
+            f"{', '.join(paths)}: this is not a valid report: "
+            f"its parts do not agree ({type(error).__name__})",
+            REWRITE_IT,
+        ) from error
+
+
+def _load_whole(paths: Sequence[str]) -> Report:
     """One saved report, or all the shards of one. The verdict is worked out afresh."""
     reports = [(path, read_report(path)) for path in find_reports(paths)]
     if len(reports) == 1 and "shard" not in reports[0][1]:
@@ -91,8 +108,14 @@ def _join(shards: Sequence[Report]) -> Report:
 
 def _findings(shards: Sequence[Report]) -> list[FindingEntry]:
     """A broken file that several shards need is reported by each, and counts once."""
-    found = {tuple(f.items()): f for shard in shards for f in shard["findings"]}
-    reporters = Counter(tuple(f.items()) for shard in shards for f in shard["findings"])
+    found: dict[object, FindingEntry] = {}
+    reporters: Counter[object] = Counter()
+    for finding in (finding for shard in shards for finding in shard["findings"]):
+        # Only the first shard reads every skill of the base, so its word on `new` stands.
+        ignored = "new" if _needs_every_shard(finding) else None
+        identity = tuple(item for item in finding.items() if item[0] != ignored)
+        found.setdefault(identity, finding)
+        reporters[identity] += 1
     return [
         finding
         for identity, finding in found.items()

@@ -17,7 +17,7 @@ from skillguard.read.documents import load_json
 from skillguard.read.worktree import WorkTree
 
 MAX_REPORT_BYTES = 256 * 1024 * 1024
-_REMEDY = "Write it again with: skillguard check --format json --output FILE"
+REWRITE_IT = "Write it again with: skillguard check --format json --output FILE"
 
 
 def find_reports(paths: Sequence[str]) -> list[str]:
@@ -44,11 +44,11 @@ def read_report(path: str) -> Report:
     try:
         document = load_json(WorkTree(folder or ".").read_text(name, MAX_REPORT_BYTES), path)
     except BadFile as problem:
-        raise BadFile(path, problem.cause, _REMEDY, problem.line) from None
+        raise BadFile(path, problem.cause, REWRITE_IT, problem.line) from None
     _check_version(document)
     for address, cause in _faults(document.value):
         place = ".".join(map(str, address))[:100] or "the top level"
-        raise document.problem(address, f"this is not a valid report: {place} {cause}", _REMEDY)
+        raise document.problem(address, f"this is not a valid report: {place} {cause}", REWRITE_IT)
     report: Report = document.value
     return report
 
@@ -56,7 +56,7 @@ def read_report(path: str) -> Report:
 def _check_version(document: Document) -> None:
     version = document.value.get("schema") if isinstance(document.value, dict) else None
     if not isinstance(version, int):
-        raise document.problem((), "this is not a skillguard report", _REMEDY)
+        raise document.problem((), "this is not a skillguard report", REWRITE_IT)
     if version > 1:
         raise document.problem(
             ("schema",), f"its format, {version}, is newer", "Upgrade skillguard."

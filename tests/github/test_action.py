@@ -7,6 +7,8 @@ import cmarkgfm
 import pytest
 
 from skillguard.cli import check
+from skillguard.github.publish import outputs_of
+from skillguard.model.finding import FILE_INVALID
 from tests.github_support import (
     MARKER,
     REPOSITORY,
@@ -15,6 +17,7 @@ from tests.github_support import (
     broken_skill,
     commands_in,
     good_skill,
+    made_up_report,
 )
 from tests.server_support import scripted
 from tests.support import skill_text
@@ -31,6 +34,12 @@ def test_a_harmless_change_merges_despite_old_faults(job, github):
     assert outcome.annotations("error") == []
     assert "NO-GO" not in github.body
     assert github.body == f"{MARKER}\n{outcome.summary}"
+
+
+def test_the_outputs_count_what_the_comment_counts():
+    old = FILE_INVALID.at("a/SKILL.md", 3, "it is broken")._replace(new=False)
+    report = made_up_report(old, old._replace(severity="info", line=4))
+    assert (outputs_of(report)["errors"], outputs_of(report)["existing"]) == (0, 1)
 
 
 def test_a_new_fault_blocks_and_is_shown_at_its_line(job, github):

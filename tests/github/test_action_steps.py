@@ -60,17 +60,17 @@ def test_the_life_of_a_pull_request(job, github, tmp_path):
 
 
 def test_a_failed_install_replaces_an_earlier_go(job, github, tmp_path):
-    """On a machine with no Python of its own, and no way to a package index."""
+    """On a machine with no Python of its own, and nowhere to install to."""
     (tools := tmp_path / "bin").mkdir()
     (tools / "git").symlink_to(shutil.which("git"))
     job.open_pull_request(good_skill("pdf"))
     github.add_comment(f"{MARKER}\n## GO")
-    variables = {**NO_INDEX, "PATH": str(tools)}
+    variables = {"PATH": str(tools), "RUNNER_TEMP": str(tools / "git")}
     run = CompositeRun(job, tmp_path / "cache", {"fail-on-no-go": "false"}, variables)
     outcome = run.run()
     assert (outcome.status, outcome.outputs["verdict"]) == (2, "error")
     assert run.used == ["actions/setup-python", "actions/cache/restore"]
-    assert "could not be installed: pip failed" in github.body
+    assert "could not be installed: venv failed" in github.body
     assert "no verdict" in outcome.summary
 
 

@@ -71,6 +71,22 @@ def test_a_missing_or_bad_artifact_replaces_an_earlier_go(fork_run, github, cont
     assert "@everyone" not in github.body
 
 
+def test_a_report_whose_parts_disagree_is_refused(fork_run, github, repo):
+    report = repo.report("check", PROJECT / "examples/scenarios", "--no-cache")
+    report["evals"]["first_broken_link"] = {}
+    fork_run.checkout.write("report.json", report)
+    for outcome in (
+        comment(fork_run),
+        comment(fork_run, "--dry-run"),
+        fork_run.action(reports="report.json"),
+        fork_run.command("merge", "report.json", "--format=html"),
+    ):
+        assert outcome.status == 2
+        assert "report.json: this is not a valid report: its parts do not agree" in outcome.log
+        assert "Traceback" not in outcome.log
+    assert "no verdict" in github.body
+
+
 def test_no_string_of_an_artifact_becomes_markup(repo):
     hostile = "x` @everyone <img src=x> [link](https://example.invalid) ![i](//i) | </details>\n# x"
     schema = (PROJECT / "skillguard/model/report.schema.json").read_text(encoding="utf-8")

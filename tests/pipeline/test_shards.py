@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from tests.github_support import broken_skill
-from tests.support import PROJECT
+from tests.support import PROJECT, findings_of
 
 
 def write_shards(repo, folder, count, *flags):
@@ -30,11 +30,15 @@ def test_the_example_in_shards_gives_the_bytes_of_one_run(repo, tmp_path, flags)
     for name in ("mended", "stays-broken"):
         repo.write(*broken_skill(name).popitem())
     repo.write("skills/stays-broken/evals/triggers.yaml", "queries: [")
+    for name, rule in (("incident-triage", "trigger-fpr"), ("release-notes", "trigger-recall")):
+        path = f"skills/{name}/SKILL.md"
+        repo.write(path, f"{repo.read(path)}\n<!-- skillguard: ignore-file[{rule}] known -->\n")
     repo.commit()
     repo.skill("mended")
     repo.write(*broken_skill("added").popitem())
     folder = write_shards(repo, tmp_path / "shards", 3, *flags)
     whole = repo.run("check", "--format=json", *flags)
+    assert whole.json["suppressed"] == len(findings_of(whole.json, "unused-suppression")) == 1
     assert repo.run("merge", *sorted(folder.iterdir(), reverse=True), "--format=json") == whole
 
 
