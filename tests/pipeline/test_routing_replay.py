@@ -1,4 +1,5 @@
 import itertools
+from collections import defaultdict
 
 import pytest
 
@@ -93,7 +94,7 @@ def test_deleting_a_recording_is_shown_and_a_stale_one_is_not_shown_twice(repo):
 
 
 def test_an_unstable_empty_query_is_not_quoted(repo):
-    turns = itertools.cycle(["pdf", None])
-    record(repo, lambda query: rightly(query) if query.strip() else next(turns), runs=2)
+    turns = defaultdict(lambda: itertools.cycle(["pdf", None]))
+    record(repo, lambda query: rightly(query) if query.strip() else next(turns[query]), runs=2)
     [finding] = findings_of(repo.report("triggers"), "edge-case-unstable")
     assert "such as" not in finding["message"]
