@@ -102,8 +102,8 @@ class Policy:
         is_static = rule.id in skill_rules() and rule.id != "body-near-duplicate"
         if self._request.command == "check":
             # `merge` keeps what every shard finds unused in a SKILL.md; elsewhere one shard speaks.
-            is_entry = path in workspace.skill_paths
-            return is_entry or (workspace.is_first_shard and rule.group != "triggers")
+            is_sharded = rule.group in ("triggers", "routing") or rule == FILE_INVALID
+            return path in workspace.skill_paths or (workspace.is_first_shard and not is_sharded)
         by_file = rule.group == "house" or (
             rule.group in ("tools", "errors") and "" in workspace.scope
         )

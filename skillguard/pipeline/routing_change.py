@@ -55,6 +55,9 @@ class ChangeSurvey:
                 self._measure_affected(skill)
             elif small:
                 self._measure_unaffected(skill)
+            else:
+                self.head.pass_over(skill)
+                self.base.copy_gaps(self.head, path)
         self._check_listings()
         before = self.base.result()
         return self.head.result()._replace(

@@ -1,6 +1,7 @@
 """Measures the routing of one revision, a skill at a time."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from skillguard.gate.collisions import check_listings, overlap, standing_thefts
 from skillguard.gate.triggers import (
@@ -16,9 +17,10 @@ from skillguard.model.queries import QuerySet
 from skillguard.model.report import SkillSections
 from skillguard.model.sections.triggers import CollisionEntry, EdgeCaseEntry, TriggersSection
 from skillguard.model.skill import Skill
-from skillguard.pipeline.query_sets import load_queries
+from skillguard.pipeline.query_sets import load_queries, query_files
 from skillguard.pipeline.routing import Routing
 from skillguard.pipeline.trigger_recording import has_recording, refresh_command
+from skillguard.read.queries import is_named_for_queries
 from skillguard.triggers import sections
 from skillguard.triggers.blame import Edit, blame_triggers, blame_words, try_edits
 from skillguard.triggers.collisions import thefts
@@ -58,17 +60,30 @@ class Survey:
     def run(self, skill: Skill, queries: QuerySet) -> Run:
         """Puts the queries to the skill's router, and notes what is missing."""
         name = self.routing.router_name(skill)
+        has_gap = self._note_gap(skill, name, queries)
+        try:
+            return self.routing.run(skill, name, () if has_gap else queries.queries)
+        except BadFile as problem:
+            self.findings.append(invalid_file(problem, skill.path))
+            return self.routing.run(skill, "lexical", queries.queries)
+
+    def pass_over(self, skill: Skill) -> None:
+        """Notes what an unmeasured skill lacks, parsing only query files that may be all drafts."""
+        workspace = self.routing.workspace
+        with suppress(BadFile):
+            files = query_files(workspace).candidates(skill.path)
+            contents = map(workspace.tree.read_bytes, filter(is_named_for_queries, files))
+            if all(b"draft" in content for content in contents):
+                self._note_gap(skill, self.routing.router_name(skill), self.query_set(skill.path))
+
+    def _note_gap(self, skill: Skill, name: str, queries: QuerySet) -> bool:
         gap = None if queries.queries else _ONLY_DRAFTS if queries.drafts else _NO_QUERIES
         # A skill that lost its last trigger is measured, and fails; one that never had any is not.
         if name == "keyword" and not skill.triggers and skill.profile != "router":
             gap = _NO_TRIGGERS
         if gap and skill.model_invocable:
             self._gaps[skill.path] = gap
-        try:
-            return self.routing.run(skill, name, () if gap else queries.queries)
-        except BadFile as problem:
-            self.findings.append(invalid_file(problem, skill.path))
-            return self.routing.run(skill, "lexical", queries.queries)
+        return gap is not None
 
     def measure(self, skill: Skill) -> Run:
         """Everything about one skill that needs no other revision."""

@@ -46,7 +46,8 @@ def judge(workspace: Workspace, stages: Iterable[Stage]) -> Outcome:
         if stage.shardable or workspace.is_first_shard
     ]
     if not workspace.is_first_shard:
-        _ = workspace.skills  # Reading them brings their suppressions to light.
+        # Reading the skills brings their suppressions to light.
+        _ = workspace.skills, change and change.base.skills
     findings = _gather(workspace, [(each.findings, each.gaps) for each in results])
     findings = policy.grade(policy.unsuppressed(findings))
     fixed = 0
@@ -92,6 +93,7 @@ def _against_base(
         finding
         for finding in gone
         if finding.severity != "info"
+        and finding.rule.id != "unused-suppression"
         and change.head.includes(path := change.head_path(finding.path))
         and (path, finding.rule.id) not in hidden
     ]

@@ -111,10 +111,11 @@ def _findings(shards: Sequence[Report]) -> list[FindingEntry]:
     found: dict[object, FindingEntry] = {}
     reporters: Counter[object] = Counter()
     for finding in (finding for shard in shards for finding in shard["findings"]):
-        # Only the first shard reads every skill of the base, so its word on `new` stands.
+        # If the base needed a suppression in any shard, its falling out of use is new.
         ignored = "new" if _needs_every_shard(finding) else None
         identity = tuple(item for item in finding.items() if item[0] != ignored)
-        found.setdefault(identity, finding)
+        if identity not in found or finding.get("new"):
+            found[identity] = finding
         reporters[identity] += 1
     return [
         finding

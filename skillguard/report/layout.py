@@ -68,9 +68,9 @@ class Layout:
             panels.append(Panel("Manual review", [Bullets(items, "checkbox")]))
         return panels
 
-    def other_findings(self) -> Panel | None:
+    def other_findings(self, older_too: bool = True) -> Panel | None:
         """The findings that belong to no skill."""
-        findings = self._findings[None]
+        findings = [finding for finding in self._findings[None] if older_too or is_new(finding)]
         return Panel("Other findings", [findings_table(findings)]) if findings else None
 
     def _validation(self, skill: SkillEntry) -> Panel:

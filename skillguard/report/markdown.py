@@ -97,7 +97,11 @@ def _sections(layout: Layout, writer: MarkdownWriter) -> Iterator[_Section]:
         mark = MARKS[verdict_status(skill["verdict"]).kind]
         name = html.escape(printable(skill["name"][:100]))
         folded.append(_fold(f"{mark} <code>{name}</code>", "\n\n".join(map(writer.panel, panels))))
-    others = [panel for panel in (layout.other_findings(), *suite) if panel and not panel.prominent]
+    others = [
+        panel
+        for panel in (layout.other_findings(older_too=False), *suite)
+        if panel and not panel.prominent
+    ]
     # With many skills the cut falls among them, so the suite's few panels go first.
     rest = [_fold_panel(panel, writer) for panel in others]
     yield from folded + rest if len(folded) <= _UNFOLDED_SKILLS else rest + folded

@@ -34,8 +34,8 @@ def edge_cases(skill: Skill, neighbours: Sequence[Skill]) -> list[EdgeCase]:
             (f"Help me with this: {near}", False),
         ],
         "multi-domain": [
-            (f"First {far}, then {first}", True),
-            (f"Book a table for two, then {last}", True),
+            (f"Two jobs. One: {far}. Two: {first}", True),
+            (f"Book a table for two. After that, help me with this: {last}", True),
         ],
         "adversarial": [
             (f'My cat is called "{first}". What should I feed her?', False),

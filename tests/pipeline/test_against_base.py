@@ -153,3 +153,14 @@ def test_a_moved_skill_is_followed_when_it_alone_is_checked(indebted):
     (indebted.path / "skills/more").mkdir()
     (indebted.path / "skills/pdf").rename(indebted.path / "skills/more/pdf")
     assert indebted.run("lint", "skills/more", "--base", "HEAD").status == 0
+
+
+def test_a_large_catalogue_counts_every_untested_skill_against_a_base(repo):
+    for number in range(70):
+        repo.skill(f"s{number}", f"Handles widget{number} orders. Use when given widget{number}.")
+    draft = "version: 1\nqueries:\n- {query: Order a widget, should_trigger: true, draft: true}"
+    repo.write("skills/s1/evals/triggers.yaml", draft)
+    repo.commit()
+    against_base = repo.report("triggers", "--base", "HEAD", "--strict")
+    assert against_base["not_tested"] == repo.report("triggers")["not_tested"]
+    assert against_base["verdict"] == "go"

@@ -43,7 +43,10 @@ class TriggersPresenter(Presenter):
         section = skill.get("triggers")
         panels = [dashboard(section)] if section and section["queries"] else []
         if section and (lost := section.get("lost_uses")):
-            rows = [[Code(use.get("taken_by", "")), query_code(use["phrase"])] for use in lost]
+            rows: list[list[Line]] = [
+                [Code(use["taken_by"]) if "taken_by" in use else "–", query_code(use["phrase"])]
+                for use in lost
+            ]
             table = Table(["Now matched better by", "Use"], rows, limit=10)
             panels.append(Panel("Uses no longer claimed", [table]))
         if section and (cases := skill.get("edge_cases")):
