@@ -46,6 +46,11 @@ FIXED = {
     "rubric headings": "When to use: whenever relevant. When not to use: when irrelevant. "
     "Limitations: does not return what it cannot return. Parameters: each has a type, a meaning, "
     "an effect and a default. Returns: data in JSON format.",
+    "idioms": "Call this when you want to get things done quickly. It will not let you down. "
+    "Only the finest algorithms are used under the hood.",
+    "stock caution": "It should be used with care and only when it makes sense. It does not "
+    "replace human judgement. It is not intended for misuse.",
+    "may apply": "Note: rate limits and usage quotas may apply. Please consult your administrator.",
     "one word": "very " * 60,
     "noise": "asdf qwer zxcv hjkl uiop. Xyzzy plugh frobnicate wibble wobble flob.",
     "Chinese": "这是一个非常强大且实用的工具。适用于各种场景，"

@@ -46,7 +46,13 @@ _SKIPPED_NAME_PARTS = (
 # Each is a way to define a tool. A client has `call_tool`, `.tools` and `tool.inputSchema` only.
 _PYTHON_SIGNS = (
     *(name + end for name in (".tool", "@tool", "mcp_tool") for end in "( \r\n"),
-    *("add_tool(", "Tool(", "Tool.from_function", '"inputSchema"', "'inputSchema'"),
+    *(
+        "add_tool(",
+        "Tool(",
+        "Tool.from_function",
+        '"inputSchema"',
+        "'inputSchema'",
+    ),
 )
 _SCHEMA_KEYS = ('"input_schema"', "'input_schema'", '"parameters"', "'parameters'")
 _SCHEMA_VALUES = ('"object"', "'object'", "schema(", "SCHEMA")
@@ -92,7 +98,9 @@ class Source:
         if self.language == "python":
             speaks_mcp = "mcp" in text or "MCP" in text or "inputSchema" in text
             return speaks_mcp and (
-                self._has(_PYTHON_SIGNS) or (self._has(_SCHEMA_KEYS) and self._has(_SCHEMA_VALUES))
+                self._has(_PYTHON_SIGNS)
+                or (self._has(_SCHEMA_KEYS) and self._has(_SCHEMA_VALUES))
+                or ("instructions" in text and self._has(("MCP(", "Server(")))
             )
         registers = "erver.tool(" in text or "erver.addTool(" in text
         return (self._has(_SCRIPT_SIGNS) or registers) and self.is_readable

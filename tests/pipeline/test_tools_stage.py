@@ -220,3 +220,74 @@ def test_no_parser_is_loaded_without_a_tool(repo):
         [sys.executable, "-c", code], cwd=repo.path, capture_output=True, text=True
     )
     assert done.stdout == "[]\n"
+
+
+def test_a_client_loads_no_reader(repo):
+    repo.write(
+        "client.py",
+        "import mcp\n"
+        "tools = [{'name': t.name, 'input_schema': t.inputSchema} for t in listed.tools]\n"
+        "session.call_tool(name)\n",
+    )
+    code = (
+        "import sys; from skillguard.pipeline.stages.tools import STAGE;"
+        "from skillguard.pipeline.workspace import open_workspace, Request;"
+        "STAGE.measure(open_workspace(Request()));"
+        "print('skillguard.read.tools.python' in sys.modules)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=repo.path, capture_output=True, text=True
+    )
+    assert done.stdout == "False\n"
+
+
+ADVICE = "Call track_parcel first."
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "main.py": f"from mcp.server import MCPServer\nTEXT = {ADVICE!r}\n"
+            "server = MCPServer('a', instructions=TEXT)\n"
+            "@server.tool()\ndef get_order(): ...\n"
+        },
+        {
+            "main.py": f"from fastmcp import FastMCP\napp = FastMCP(instructions={ADVICE!r})\n",
+            "orders.py": "from main import app as mcp\n@mcp.tool\ndef get_order(): ...\n",
+        },
+        {
+            "main.ts": f"const server = new McpServer(info, {{ instructions: {ADVICE!r} }});\n"
+            'server.tool("get_order", "Gets an order.", {}, run);'
+        },
+        {"tools.json": {"instructions": ADVICE, "tools": [TOOL]}},
+    ],
+)
+def test_a_servers_instructions_are_a_system_prompt(repo, files):
+    for path, content in files.items():
+        repo.write(path, content)
+    (finding,) = findings_of(repo.report("tools"), "prompt-unknown-tool")
+    assert finding["path"] == next(iter(files))
+    assert ADVICE in finding["message"]
+
+
+def test_removing_the_last_tool_is_shown(repo):
+    repo.write("tools.json", [TOOL])
+    repo.commit()
+    repo.write("tools.json", [])
+    assert repo.report("check", "--base", "main")["removed_tools"] == ["get_order"]
+    assert "get_order" in repo.run("check", "--base", "main", "--format", "markdown").stdout
+
+
+def test_an_empty_schema_beside_real_ones_means_no_parameters(repo):
+    ping = {"name": "ping", "description": GOOD, "inputSchema": {"type": "object"}}
+    repo.write("tools.json", [TOOL, ping])
+    repo.commit()
+    assert repo.report("tools")["tools"][1]["scores"]["parameters"] == 5
+    repo.write("tools.json", [ping])
+    assert rules_in(repo.report("tools", "--base", "main"), "error") == []
+
+
+def test_a_file_of_descriptions_alone_warns_once(repo):
+    repo.write("tools.json", [{"name": name, "description": GOOD} for name in ("a", "b")])
+    assert len(findings_of(repo.report("tools", "tools.json"), "tool-schema-invalid")) == 1

@@ -43,7 +43,7 @@ class ToolsStage(Stage):
         named = self._named(change.head)
         head, faults = self._survey(change.head, change.head.files, named)
         if head is None and not faults:
-            return self._finish(change.head, Measurement(), faults)
+            return self._finish(change.head, _all_removed(change), faults)
         from skillguard.pipeline.tools.measure import measure_both
 
         # A tool may have come from any file, in scope or not.
@@ -91,6 +91,20 @@ class ToolsStage(Stage):
             paths = ", ".join(finding.path for finding in empty[:5])
             raise CannotRun(f"no tool definitions were found in {paths}", empty[0].help)
         return result._replace(findings=findings, sections={"tools": [], **result.sections})
+
+
+def _all_removed(change: Change) -> Measurement:
+    """With no tool left, those of the changed files are gone."""
+    changed = (path for path in change.changed if path.lower().endswith(_CANDIDATES))
+    paths = [p for p in changed if change.revision.lists(p)]
+    if not paths or "" not in change.head.scope:
+        return Measurement()
+    from skillguard.read.tools.finder import ToolFinder
+
+    finder = ToolFinder(change.revision)
+    tools = (tool for path in paths if change.base.includes(path) for tool in finder.tools_in(path))
+    names = sorted({tool.name for tool in tools if "name" not in tool.unknown})
+    return Measurement(sections={"tools": [], "removed_tools": names} if names else {})
 
 
 def _faults(path: str, found: Found, named: bool) -> list[Finding]:

@@ -56,7 +56,7 @@ class ToolsPresenter(Presenter):
 
     def suite_panels(self, report: Report) -> list[Panel]:
         tools = report.get("tools", [])
-        if not tools or report["command"] == "lint":
+        if not (tools or report.get("removed_tools")) or report["command"] == "lint":
             return []
         changed = [tool for tool in tools if tool.get("change", "unchanged") != "unchanged"]
         others = [tool for tool in tools if tool.get("change", "unchanged") == "unchanged"]
@@ -98,7 +98,9 @@ def _is_added(tool: ToolEntry) -> bool:
 
 def _drops(tool: ToolEntry) -> list[str]:
     before = tool.get("base_scores", {})
-    return [name for name in tool["smells"] if before.get(name, 0) > tool["scores"][name]]
+    fell = [name for name in tool["smells"] if before.get(name, 0) > tool["scores"][name]]
+    # From 2 to 1 it was a smell already, which does not block.
+    return [name for name in fell if before[name] > 2]
 
 
 def _cell(tool: ToolEntry, component: str) -> Line:

@@ -37,7 +37,8 @@ LIMIT = _any(
     r"\b(?:fails?|must (?:be|have|already|exist)|rate.limit|not (?:included|returned|supported))",
     r"\b(?:be careful|with caution|warning|an error (?:if|when))\b",
     r"\b(?:older|larger|longer|more) than\b",
-    r"\b(?:is|are) (?:rejected|refused|dropped|ignored|skipped|excluded|omitted)\b",
+    r"\b(?:is|are) (?:rejected|refused|dropped|ignored|skipped|excluded|omitted|left out)\b",
+    r"\b(?:has no|no effect on|stops after)\b",
     r"仅|只能|只支持|不支持|不能|无法|不会|不包|最多|必须|注意|导致|限制",
 )
 HEDGE = _any(
@@ -45,6 +46,7 @@ HEDGE = _any(
     r"\b(?:some|certain|various) (?:limit|restrict|constraint)",
     r"\bhas (?:its )?limitations|\bnot always\b|\bin (?:some|certain) (?:cases|situations)",
 )
+MAY_APPLY = _any(r"\b(?:may|might|could) apply\b")
 PARAMETER_DETAIL = _any(
     r"\b(?:default|optional|required|e\.g|format|one of|must|such as|if (?:not|none|omitted))",
     r"[(\"']|\d|默认|如果|可以",
@@ -60,5 +62,7 @@ FIGURE = _any(
     r"\b\d[\d,.]{0,12} ?(?:[kmg]i?b|ms|s|%|seconds?|minutes?|hours?|days?|results?|items?|lines?"
     r"|words?|rows?|characters?|requests?|calls?|entries)\b",
     r"\b(?:at most|up to|max(?:imum)?(?: of)?|limited to|capped at|than) \d",
+    r"\b(?:at most|up to|limited to|capped at|than|last|after) (?:one|two|three|four|five|six|ten"
+    r"|twelve) (?:second|minute|hour|day|week|month|year)",
 )
 IDENTIFIER = re.compile(r"\b[a-z]+_[a-z]\w*|\b[a-z]{2,}[A-Z][a-z]\w*|`[^`\s]{2,60}`")

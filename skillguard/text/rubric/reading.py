@@ -66,7 +66,8 @@ def read_description(name: str, description: str, parameters: Collection[str] = 
     found = statements(description)
     size, shown = sum(len(each.text) for each in found), sum(map(_example_size, found))
     reading = Reading([], [], [], [], shown / size if size else 0.0)
-    subject, likely = Subject(name, parameters), []
+    subject = Subject(name, parameters)
+    worths: list[Worth] = []
     for index, statement in enumerate(each for each in found if each.section != "examples"):
         text, roles = statement.text, roles_of(statement)
         parameter = _parameter_in(statement, parameters)
@@ -78,11 +79,11 @@ def read_description(name: str, description: str, parameters: Collection[str] = 
             worth, parameter, roles = "fact", "", roles | {"summary"}
         elif _is_vague(text):
             reading.vague.append(text)
+            worths.append("padding")
             continue
         else:
             worth = subject.weigh(statement, roles)
-        if worth == "likely":
-            likely.append(len(reading.facts))
+        worths.append(worth)
         if worth in ("fact", "likely"):
             roles |= {"parameter"} if parameter else set()
             reading.facts.append(Fact(text, frozenset(roles or {"behaviour"}), parameter))
@@ -93,17 +94,36 @@ def read_description(name: str, description: str, parameters: Collection[str] = 
         else:
             reading.padding.append(text)
             subject.pass_over(text)
-    return _without_uncorroborated(reading, likely)
+    return _without_uncorroborated(reading, worths)
 
 
-def _without_uncorroborated(reading: Reading, likely: list[int]) -> Reading:
-    """Beside a bare summary, a statement on some other subject is more likely to be filler."""
-    doubtful = set(likely)
-    sure = [fact for index, fact in enumerate(reading.facts) if index not in doubtful]
-    if len(sure) > 1 or (any("returns" in fact.roles for fact in sure) and len(likely) > 1):
-        return reading
-    demoted = [reading.facts[index].text for index in likely]
-    return reading._replace(facts=sure, support=reading.support + demoted)
+def _without_uncorroborated(reading: Reading, worths: list[Worth]) -> Reading:
+    """A statement on some other subject is filler beside a bare summary, or among filler."""
+    places = [place for place, worth in enumerate(worths) if worth in ("fact", "likely")]
+    facts = dict(zip(places, reading.facts, strict=True))
+    likely = {place for place in places if worths[place] == "likely"}
+    sure = [fact for place, fact in facts.items() if place not in likely]
+    doubtful = likely & _among_filler(worths)
+    likely -= doubtful
+    roles = {role for place in likely for role in facts[place].roles}
+    is_rounded = "returns" in roles.union(*(fact.roles for fact in sure)) and len(likely) > 1
+    if len(sure) < 2 and not is_rounded:
+        doubtful |= likely
+    return reading._replace(
+        facts=[fact for place, fact in facts.items() if place not in doubtful],
+        support=reading.support + [facts[place].text for place in sorted(doubtful)],
+    )
+
+
+def _among_filler(worths: list[Worth]) -> set[int]:
+    """The places of the longest ending that has no sure fact, and is mostly padding."""
+    start, excess = len(worths), 0
+    for place in reversed(range(len(worths))):
+        if worths[place] == "fact":
+            break
+        excess += {"padding": 1, "likely": -1}.get(worths[place], 0)
+        start = place if excess > 0 else start
+    return set(range(start, len(worths)))
 
 
 def _weigh_entry(entry: Statement, subject: Subject) -> Worth:
@@ -129,7 +149,7 @@ def _is_vague(text: str) -> bool:
     if not cues.HEDGE.search(text) or cues.FIGURE.search(text):
         return False
     own = specific(text)
-    return len(own) < 3 and own.isdisjoint(CONCRETE)
+    return bool(cues.MAY_APPLY.search(text)) or (len(own) < 3 and own.isdisjoint(CONCRETE))
 
 
 def _example_size(statement: Statement) -> int:

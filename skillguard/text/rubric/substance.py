@@ -23,12 +23,14 @@ Worth = Literal["fact", "likely", "support", "padding"]
 
 _OBJECT_REACH = 5
 _OF_THE_TOOL = re.compile(
-    r"(?i)(?:(?:it|this tool) )?(?:(?:does|will|is) not|doesn't|cannot|only|not for|returns"
-    r"|requires|fails"
-    r"|(?:do not |never )?(?:use|call) (?:this|it|when|for))\b"
+    r"(?i)(?:(?:it|this tool) )?(?:(?:does|will|is) not|doesn't|cannot|can't|only|returns"
+    r"|requires|fails|not (?:suitable |meant |intended )?for|has no|no effect on"
+    r"|(?:do not |don't |never )?(?:use|call|choose) (?:this|it|when|for))\b"
+    r"|(?:[\w-]+ ){1,5}(?:is|are) (?:not (?:supported|included|covered|returned)|excluded|left out)"
 )
 # The endings of roots, which have lost a final e or y.
 _ABSTRACT = re.compile(r"(?:[ai]bl|[^s]it|ness|ous|iv|ful|[ae]nc|ism|less)$")
+_FRAME = frozenset(terms("use call tool user asks wants needs returns supported"))
 _ROLES = {
     "returns": ("returns", cues.RETURNS),
     "usage": ("usage", cues.USAGE),
@@ -66,10 +68,10 @@ def _is_particular(text: str, new: set[str]) -> bool:
     """Said of the tool itself, and about real things, though none that came up before."""
     if has_ideographs(text):
         return len(new) > 3
-    if not _OF_THE_TOOL.match(text) or not PRAISE.isdisjoint(terms(text)):
+    if not _OF_THE_TOOL.match(text) or 3 * len(PRAISE.intersection(terms(text))) > len(new):
         return False
     tangible = {term for term in new if not _ABSTRACT.search(term)}
-    return bool(new & CONCRETE) or 2 * len(tangible) >= max(4, len(set(terms(text))))
+    return bool(new & CONCRETE) or 2 * len(tangible) >= max(4, len(set(terms(text)) - _FRAME))
 
 
 class Subject:

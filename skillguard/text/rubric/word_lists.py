@@ -117,14 +117,19 @@ webpage wildcard workspace xml yaml zip
 
 # Things that tools work on, but that turn up in any prose.
 EVERYDAY = """
-account address alert appointment article assignee balance bank booking bucket bug calendar card
-carrier cart cell channel character chart city cluster command comment commit connection coordinate
-country coupon credit dashboard date deployment discount document draft employee empty flight
-forecast graph host hotel inbox inventory invoice label language ledger log mailbox meeting merge
-metric milestone network notification owner package paper patient payment photo playlist pod port
-price private profile queue receipt recipient record refund region reply reservation sender sheet
-shipment shipping slide sprint stock tab tag tax template thread ticket tracking transcript weather
-website
+account address airline airport album alert appointment article artist assignee attendee balance
+bank booking bucket bug bulk calendar cancellation card carrier cart cell channel character chart
+chat checkout city cluster command comment commit commodity connection contractor coordinate country
+coupon credit crypto cryptocurrency dashboard date delivery deployment deposit discount dividend
+document draft employee empty export fare flight forecast graph headline historical host hotel
+humidity inbox ingredient insurance inventory invitation invoice itinerary label language lease
+ledger loan log lyric mailbox medication meeting merge metric milestone money mortgage movie network
+notification notify owner package paper parcel patient payment payroll photo playlist pod podcast
+port portfolio postcode prescription price private profile queue receipt recipe recipient record
+recurring refund region reminder rental replica reply reservation restaurant salary sender sensor
+sheet shipment shipping slide song sprint stock subtask supplier tab tag tax temperature template
+thread ticker ticket tracking traffic transcript transfer translation trip vehicle vendor voicemail
+wallet warehouse weather website withdrawal
 """
 
 # These add nothing to the name of a parameter.
