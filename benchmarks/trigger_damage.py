@@ -21,7 +21,7 @@ from trigger_data import repositories
 
 from skillguard.model.skill import Skill
 from skillguard.pipeline.request import Request
-from skillguard.pipeline.routing import Routing
+from skillguard.pipeline.routing.routers import Routing
 from skillguard.pipeline.run import run_stages
 from skillguard.pipeline.stages import queries, triggers
 from skillguard.pipeline.workspace import open_workspace

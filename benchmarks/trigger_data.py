@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from skillguard.model.queries import QuerySet
 from skillguard.model.settings import Settings
-from skillguard.pipeline.query_sets import load_queries
+from skillguard.pipeline.queries.sets import load_queries
 from skillguard.pipeline.request import Request
 from skillguard.pipeline.workspace import Workspace
 from skillguard.read.worktree import WorkTree

@@ -15,7 +15,7 @@ from sklearn.metrics import roc_auc_score
 from trigger_data import repositories
 
 from skillguard.model.settings.triggers import TriggersSettings
-from skillguard.pipeline.routing import Routing
+from skillguard.pipeline.routing.routers import Routing
 from skillguard.triggers.lexical import WEIGHTS, Features, probability
 from skillguard.triggers.metrics import gates, tally
 

@@ -13,7 +13,7 @@ from skillguard.text.words import plural
 
 if TYPE_CHECKING:
     from skillguard.model.report import Report
-    from skillguard.pipeline.coverage_run import CoverageRun
+    from skillguard.pipeline.coverage.run import CoverageRun
 
 
 def add_stage_flags(parser: argparse.ArgumentParser) -> None:
@@ -78,7 +78,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _rendered(report: Report, head: CoverageRun, format: str) -> str:
     if format == "evals":
-        from skillguard.pipeline.coverage_cases import evals_text
+        from skillguard.pipeline.coverage.cases import evals_text
 
         return evals_text(head)
     if format == "lcov":
@@ -93,7 +93,7 @@ def _rendered(report: Report, head: CoverageRun, format: str) -> str:
 
 
 def _write_evals(head: CoverageRun) -> None:
-    from skillguard.pipeline.coverage_cases import add_to_evals_files
+    from skillguard.pipeline.coverage.cases import add_to_evals_files
 
     added = add_to_evals_files(head)
     for path, count in added.items():

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from skillguard.cli.console import write
-from skillguard.pipeline.setup import PARTS, Setup, Step
-from skillguard.pipeline.setup_advice import next_steps
-from skillguard.pipeline.setup_logger import SETTINGS
-from skillguard.pipeline.setup_source import find_source
+from skillguard.pipeline.setup.advice import next_steps
+from skillguard.pipeline.setup.logger import SETTINGS
+from skillguard.pipeline.setup.plan import PARTS, Setup, Step
+from skillguard.pipeline.setup.source import find_source
 from skillguard.text.terminal import printable
 
 _DONE = {"create": "Created", "update": "Updated", "keep": "Kept", "skip": "Skipped"}

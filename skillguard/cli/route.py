@@ -4,7 +4,7 @@ import argparse
 
 from skillguard.cli.common import add_common_flags, deliver, emit, wants_colour, workspace_from
 from skillguard.model.problems import CannotRun
-from skillguard.pipeline.routing_query import RouteStage
+from skillguard.pipeline.routing.query import RouteStage
 from skillguard.pipeline.run import run_stages
 from skillguard.report.panels.route import route_panel
 from skillguard.report.text_blocks import TextWriter

@@ -55,7 +55,7 @@ def _snapshot(arguments: argparse.Namespace) -> int:
     from skillguard.model.server_suite import SNAPSHOT_FILE
     from skillguard.pipeline.run import run_stages
     from skillguard.pipeline.scope import relative_to
-    from skillguard.pipeline.server_snapshots import SnapshotStage
+    from skillguard.pipeline.servers.snapshots import SnapshotStage
     from skillguard.pipeline.workspace import open_workspace
 
     target = required_target(arguments)

@@ -13,8 +13,8 @@ from skillguard.text.terminal import printable
 from skillguard.text.words import plural
 
 if TYPE_CHECKING:
-    from skillguard.pipeline.trigger_drafts import Edit
-    from skillguard.pipeline.trigger_recorder import SkillPlan
+    from skillguard.pipeline.routing.drafts import Edit
+    from skillguard.pipeline.routing.recorder import SkillPlan
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -61,7 +61,7 @@ def _check(arguments: argparse.Namespace) -> None:
 
 def _suggest(arguments: argparse.Namespace, workspace: Workspace) -> int:
     from skillguard.clients.models import Models
-    from skillguard.pipeline.trigger_drafts import suggest
+    from skillguard.pipeline.routing.drafts import suggest
 
     if names_a_model(arguments) or arguments.base_url:
         with models_from(arguments, live=True) as models:
@@ -79,7 +79,7 @@ def _suggest(arguments: argparse.Namespace, workspace: Workspace) -> int:
 
 
 def _accept(arguments: argparse.Namespace, workspace: Workspace) -> int:
-    from skillguard.pipeline.trigger_drafts import accept
+    from skillguard.pipeline.routing.drafts import accept
     from skillguard.pipeline.workspace import open_workspace
 
     edits = accept(open_workspace(workspace.request), arguments.dry_run)
@@ -100,7 +100,7 @@ def _show(edits: list[Edit], done: str) -> int:
 
 
 def _record(arguments: argparse.Namespace, workspace: Workspace) -> int | None:
-    from skillguard.pipeline.trigger_recorder import Recorder
+    from skillguard.pipeline.routing.recorder import Recorder
 
     with models_from(arguments) as models:
         recorder = Recorder(workspace, models)

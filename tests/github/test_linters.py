@@ -7,8 +7,8 @@ import subprocess
 import pytest
 import yaml
 
-from skillguard.pipeline.setup_source import Source
-from skillguard.pipeline.setup_workflow import workflow_text
+from skillguard.pipeline.setup.source import Source
+from skillguard.pipeline.setup.workflow import workflow_text
 from tests.github_support import broken_skill
 from tests.support import PROJECT, SCRIPTS, Repo
 

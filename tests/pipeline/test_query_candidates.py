@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from skillguard.pipeline.query_candidates import may_have_queries
+from skillguard.pipeline.queries.candidates import may_have_queries
 from skillguard.pipeline.request import Request
 from skillguard.pipeline.workspace import open_workspace
 from tests.support import findings_of

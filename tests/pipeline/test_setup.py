@@ -6,7 +6,7 @@ import subprocess
 import pytest
 import yaml
 
-from skillguard.pipeline import setup_source
+from skillguard.pipeline.setup import source as setup_source
 from skillguard.read.server_suite import read_suite
 from skillguard.read.worktree import WorkTree
 from tests.github_support import GitHub, Job, broken_skill

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from skillguard.model.chat import Reply
 from skillguard.pipeline.request import Request
-from skillguard.pipeline.trigger_drafts import draft_text
+from skillguard.pipeline.routing.drafts import draft_text
 from skillguard.pipeline.workspace import open_workspace
 from skillguard.triggers.suggest import Draft
 from skillguard.triggers.suggest_file import accepted, with_drafts

@@ -62,7 +62,7 @@ def _asked_before(asker: Asker) -> list[tuple[str, int]]:
 
 def _tasks(workspace: Workspace, skill: Skill) -> list[str]:
     """The skill's own tasks; failing those, requests that should trigger it."""
-    from skillguard.pipeline.query_sets import load_queries
+    from skillguard.pipeline.queries.sets import load_queries
     from skillguard.read.scenarios.evals_json import read_evals_json
 
     if workspace.tree.lists(path := skill.file("evals/evals.json")):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from skillguard.clients.models import Models
     from skillguard.model.sections.coverage import CoverageSection
     from skillguard.pipeline.change import Change
-    from skillguard.pipeline.coverage_run import CoverageRun
+    from skillguard.pipeline.coverage.run import CoverageRun
     from skillguard.pipeline.workspace import Workspace
 
 
@@ -37,7 +37,7 @@ class CoverageStage(Stage):
     def measure(self, workspace: Workspace) -> Measurement:
         if self._has_nothing_to_do(workspace):
             return _untested(workspace)
-        from skillguard.pipeline.coverage_run import CoverageRun
+        from skillguard.pipeline.coverage.run import CoverageRun
 
         self.head = CoverageRun(workspace, self.options)
         return self.head.measurement()
@@ -45,8 +45,8 @@ class CoverageStage(Stage):
     def measure_change(self, change: Change) -> Measurement:
         if self._has_nothing_to_do(change.head) and self._has_nothing_to_do(change.base):
             return _untested(change.head).against(_untested(change.base))
-        from skillguard.pipeline.coverage_change import compare
-        from skillguard.pipeline.coverage_run import CoverageRun
+        from skillguard.pipeline.coverage.change import compare
+        from skillguard.pipeline.coverage.run import CoverageRun
 
         self.head = CoverageRun(change.head, self.options)
         return compare(change, self.head)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from skillguard.model.measurement import Measurement
-from skillguard.pipeline.query_candidates import may_have_queries
+from skillguard.pipeline.queries.candidates import may_have_queries
 from skillguard.pipeline.stages import Stage
 
 if TYPE_CHECKING:
@@ -19,14 +19,14 @@ class QueriesStage(Stage):
     def measure(self, workspace: Workspace) -> Measurement:
         if not may_have_queries(workspace):
             return Measurement()
-        from skillguard.pipeline.query_checks import check_queries
+        from skillguard.pipeline.queries.checks import check_queries
 
         return check_queries(workspace)
 
     def measure_change(self, change: Change) -> Measurement:
         if not may_have_queries(change.head):
             return Measurement()
-        from skillguard.pipeline.query_checks import check_changed_queries
+        from skillguard.pipeline.queries.checks import check_changed_queries
 
         return check_changed_queries(change)
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from skillguard.model.measurement import Measurement
 from skillguard.pipeline.ignored_recordings import ignored_recordings
+from skillguard.pipeline.routing.recording import RECORDING_FILE
 from skillguard.pipeline.stages import Stage
-from skillguard.pipeline.trigger_recording import RECORDING_FILE
 
 if TYPE_CHECKING:
     from skillguard.pipeline.workspace import Workspace

@@ -43,14 +43,14 @@ class ServersStage(Stage):
         if head.findings or any(gap.paths for gap in head.gaps):
             head = head.against(ServersStage().measure(change.base))
         if any(path.endswith(SOURCE_SUFFIXES) for path in change.changed) and not self._target:
-            from skillguard.pipeline.lagging_snapshots import lagging_snapshots
+            from skillguard.pipeline.servers.lagging_snapshots import lagging_snapshots
 
             head = head._replace(findings=[*head.findings, *lagging_snapshots(change)])
         paths = sorted(p for p in change.changed if p.endswith(".json") and change.base.in_scope(p))
         paths = list(filter(change.base.includes, filter(change.revision.lists, paths)))
         if not paths:
             return head
-        from skillguard.pipeline.server_snapshots import with_snapshot_changes
+        from skillguard.pipeline.servers.snapshots import with_snapshot_changes
 
         return with_snapshot_changes(head, change, paths)
 
@@ -59,7 +59,7 @@ class ServersStage(Stage):
     ) -> Measurement:
         from dataclasses import replace
 
-        from skillguard.pipeline.server_cases import SuiteRun
+        from skillguard.pipeline.servers.cases import SuiteRun
 
         gaps = []
         if not suites and not faults:

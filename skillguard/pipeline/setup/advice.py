@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from skillguard.pipeline.setup import Setup, Step
-from skillguard.pipeline.setup_criteria import criteria_steps
+from skillguard.pipeline.setup.criteria import criteria_steps
+from skillguard.pipeline.setup.plan import Setup, Step
 from skillguard.pipeline.traces import find_traces
 from skillguard.read.worktree import WorkTree
 

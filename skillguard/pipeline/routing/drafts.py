@@ -10,7 +10,7 @@ from skillguard.model.chat import NotRecorded
 from skillguard.model.problems import BadFile
 from skillguard.model.queries import QUERY_FILE, QuerySet, query_key
 from skillguard.model.skill import Skill
-from skillguard.pipeline.query_sets import load_queries, skills_in_play
+from skillguard.pipeline.queries.sets import load_queries, skills_in_play
 from skillguard.pipeline.workspace import Workspace
 from skillguard.read.documents import parse_document
 from skillguard.read.encoding import saved_like

@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary, proxy
 from skillguard.model.finding import Finding, invalid_file
 from skillguard.model.problems import BadFile
 from skillguard.model.queries import Query, QuerySet
-from skillguard.pipeline.query_candidates import may_hold_queries
-from skillguard.pipeline.query_files import QueryFiles
+from skillguard.pipeline.queries.candidates import may_hold_queries
+from skillguard.pipeline.queries.files import QueryFiles
 from skillguard.pipeline.workspace import Workspace
 from skillguard.rules.queries import check_query_file, check_repeat
 

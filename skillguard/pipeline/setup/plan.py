@@ -10,15 +10,15 @@ from skillguard.gate.verdict import blocks
 from skillguard.model.problems import BadFile
 from skillguard.model.queries import QUERY_FILE
 from skillguard.model.tool import Tool
-from skillguard.pipeline import setup_hooks, setup_logger, setup_tools, setup_workflow
 from skillguard.pipeline.baseline import write_baseline
-from skillguard.pipeline.query_sets import load_queries
+from skillguard.pipeline.queries.sets import load_queries
 from skillguard.pipeline.request import Request
+from skillguard.pipeline.routing.drafts import draft_text
 from skillguard.pipeline.run import run_stages
 from skillguard.pipeline.scope import relative_to
-from skillguard.pipeline.setup_source import Source
+from skillguard.pipeline.setup import hooks, logger, tools, workflow
+from skillguard.pipeline.setup.source import Source
 from skillguard.pipeline.stages import default_stages
-from skillguard.pipeline.trigger_drafts import draft_text
 from skillguard.pipeline.workspace import open_workspace
 from skillguard.read.worktree import WorkTree, find_upwards
 from skillguard.storage import write_atomically
@@ -77,28 +77,26 @@ class Setup:
 
     @cached_property
     def _servers(self) -> dict[str, list[Tool]]:
-        return setup_tools.tools_by_package(self.workspace)
+        return tools.tools_by_package(self.workspace)
 
     def _hooks(self) -> Iterator[Step]:
-        path = setup_hooks.CONFIG
+        path = hooks.CONFIG
         entry = render_template(
-            "init/pre-commit.yaml.j2", source=self.source, scalar=setup_workflow.yaml_scalar
+            "init/pre-commit.yaml.j2", source=self.source, scalar=workflow.yaml_scalar
         )
-        content = setup_hooks.with_entry(self._saved(path), entry)
+        content = hooks.with_entry(self._saved(path), entry)
         yield self._merged("hooks", path, content, "the skillguard hook")
 
     def _workflow(self) -> Iterator[Step]:
-        path = setup_workflow.WORKFLOW
-        if existing := setup_workflow.existing_workflow(self.top):
+        path = workflow.WORKFLOW
+        if existing := workflow.existing_workflow(self.top):
             yield Step("workflow", "keep", existing, "already there")
         elif self.top.exists(".gitlab-ci.yml") and not self.top.exists(".github"):
             yield Step("workflow", "skip", path, "for GitLab CI, see skillguard's docs/ci.md")
         else:
             self.top.writable(path)
-            branch = setup_workflow.default_branch(self.top.root)
-            text = setup_workflow.workflow_text(
-                self.source, branch, self.folder, bool(self._servers)
-            )
+            branch = workflow.default_branch(self.top.root)
+            text = workflow.workflow_text(self.source, branch, self.folder, bool(self._servers))
             yield Step("workflow", "create", path, "the gate for pull requests", text.encode())
 
     def _queries(self) -> Iterator[Step]:
@@ -112,16 +110,16 @@ class Setup:
                 yield Step("queries", "create", path, "draft queries", text.encode())
 
     def _tools(self) -> Iterator[Step]:
-        for folder, tools in self._servers.items():
-            path = self._from_top(posixpath.join(folder, setup_tools.DRAFT_FILE))
-            if self._is_free(path) and not setup_tools.has_cases(self.workspace, folder):
-                text = setup_tools.draft_cases(tools)
+        for folder, defined in self._servers.items():
+            path = self._from_top(posixpath.join(folder, tools.DRAFT_FILE))
+            if self._is_free(path) and not tools.has_cases(self.workspace, folder):
+                text = tools.draft_cases(defined)
                 yield Step("tools", "create", path, "draft cases for a server", text.encode())
 
     def _traces(self) -> Iterator[Step]:
         for agent in dict.fromkeys(self._agents):
-            path = setup_logger.SETTINGS[agent]
-            content = setup_logger.with_logger(self._saved(path), path, agent)
+            path = logger.SETTINGS[agent]
+            content = logger.with_logger(self._saved(path), path, agent)
             yield self._merged("traces", path, content, "hooks that log runs")
 
     def _baseline(self) -> Iterator[Step]:

@@ -7,8 +7,8 @@ from functools import cached_property
 from skillguard.model.problems import BadFile
 from skillguard.model.skill import Skill
 from skillguard.pipeline.change import Change
-from skillguard.pipeline.query_sets import SMALL_CATALOGUE, query_files, touched_skills
-from skillguard.pipeline.routing import Routing
+from skillguard.pipeline.queries.sets import SMALL_CATALOGUE, query_files, touched_skills
+from skillguard.pipeline.routing.routers import Routing
 from skillguard.triggers.keyword import plain
 from skillguard.triggers.listing import listed, listing
 from skillguard.triggers.terms import content_words

@@ -21,7 +21,7 @@ from skillguard.model.measurement import Measurement
 from skillguard.model.problems import BadFile, CannotRun
 from skillguard.model.sections.coverage import CoverageSection, FileEntry
 from skillguard.model.settings.coverage import CoverageSettings
-from skillguard.pipeline.coverage_models import SecondTier
+from skillguard.pipeline.coverage.models import SecondTier
 from skillguard.pipeline.stages.coverage import CoverageOptions, missing_traces, not_tested
 from skillguard.pipeline.traces import TraceFile, find_traces
 from skillguard.pipeline.workspace import Workspace

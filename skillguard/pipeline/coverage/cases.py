@@ -4,8 +4,8 @@ from typing import Any
 
 from skillguard.coverage.targeted_cases import targeted_case
 from skillguard.model.problems import BadFile
-from skillguard.pipeline.coverage_run import CoverageRun
-from skillguard.pipeline.query_sets import load_queries
+from skillguard.pipeline.coverage.run import CoverageRun
+from skillguard.pipeline.queries.sets import load_queries
 from skillguard.read.documents import read_document
 from skillguard.read.worktree import WorkTree
 from skillguard.storage import stable_json, write_atomically

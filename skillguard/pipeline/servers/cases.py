@@ -14,7 +14,7 @@ from skillguard.model.server import CallResult, ServerFault, ServerTarget
 from skillguard.model.server_suite import GOLDEN_MARKER, SUITE_FORMAT, Case, Flaw, PathKind, Suite
 from skillguard.model.settings.servers import ServersSettings
 from skillguard.model.tool import Tool
-from skillguard.pipeline.server_snapshots import Survey
+from skillguard.pipeline.servers.snapshots import Survey
 from skillguard.pipeline.workspace import Workspace
 from skillguard.read.errors.rows import sent_values
 from skillguard.read.snapshot import read_golden

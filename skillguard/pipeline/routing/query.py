@@ -6,7 +6,7 @@ from skillguard.model.problems import BadFile
 from skillguard.model.sections.triggers import MatchEntry
 from skillguard.model.skill import Skill
 from skillguard.pipeline.change import Change
-from skillguard.pipeline.routing import Routing
+from skillguard.pipeline.routing.routers import Routing
 from skillguard.pipeline.stages import Stage
 from skillguard.pipeline.workspace import Workspace
 

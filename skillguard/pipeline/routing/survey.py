@@ -17,9 +17,9 @@ from skillguard.model.queries import QuerySet
 from skillguard.model.report import SkillSections
 from skillguard.model.sections.triggers import CollisionEntry, EdgeCaseEntry, TriggersSection
 from skillguard.model.skill import Skill
-from skillguard.pipeline.query_sets import load_queries, query_files
-from skillguard.pipeline.routing import Routing
-from skillguard.pipeline.trigger_recording import has_recording, refresh_command
+from skillguard.pipeline.queries.sets import load_queries, query_files
+from skillguard.pipeline.routing.recording import has_recording, refresh_command
+from skillguard.pipeline.routing.routers import Routing
 from skillguard.read.queries import is_named_for_queries
 from skillguard.triggers import sections
 from skillguard.triggers.blame import Edit, blame_triggers, blame_words, try_edits

@@ -6,7 +6,7 @@ from skillguard.coverage.summary import count, total
 from skillguard.gate.coverage import gate_change
 from skillguard.model.measurement import Measurement
 from skillguard.pipeline.change import Change
-from skillguard.pipeline.coverage_run import CoverageRun
+from skillguard.pipeline.coverage.run import CoverageRun
 
 
 def compare(change: Change, head: CoverageRun) -> Measurement:

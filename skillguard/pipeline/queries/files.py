@@ -7,7 +7,7 @@ from functools import cached_property
 
 from skillguard.model.problems import BadFile, CannotRun
 from skillguard.model.queries import QUERY_FILE, Query, QueryFile
-from skillguard.pipeline.query_candidates import is_worth_a_look, may_hold_queries
+from skillguard.pipeline.queries.candidates import is_worth_a_look, may_hold_queries
 from skillguard.pipeline.scope import named_file
 from skillguard.pipeline.workspace import Workspace
 from skillguard.read.queries import (

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 
 from skillguard.model.problems import BadFile
-from skillguard.pipeline.setup_source import Source
+from skillguard.pipeline.setup.source import Source
 from skillguard.read.git import GitFailed, git
 from skillguard.read.tree import Tree
 from skillguard.text.templating import render_template

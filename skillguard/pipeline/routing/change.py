@@ -16,9 +16,9 @@ from skillguard.model.problems import BadFile
 from skillguard.model.queries import Query
 from skillguard.model.skill import Skill
 from skillguard.pipeline.change import Change
-from skillguard.pipeline.query_sets import SMALL_CATALOGUE, skills_in_play
-from skillguard.pipeline.routing_reach import Reach
-from skillguard.pipeline.routing_survey import Survey
+from skillguard.pipeline.queries.sets import SMALL_CATALOGUE, skills_in_play
+from skillguard.pipeline.routing.reach import Reach
+from skillguard.pipeline.routing.survey import Survey
 from skillguard.triggers import sections
 from skillguard.triggers.breadth import share_kept
 from skillguard.triggers.collisions import new_thefts

@@ -9,7 +9,7 @@ from skillguard.model.finding import Finding, invalid_file
 from skillguard.model.measurement import Measurement
 from skillguard.model.problems import BadFile
 from skillguard.model.settings.triggers import TriggersSettings
-from skillguard.pipeline.query_sets import (
+from skillguard.pipeline.queries.sets import (
     SMALL_CATALOGUE,
     load_queries,
     query_files,

@@ -11,7 +11,7 @@ from skillguard.model.queries import EdgeCase, Query
 from skillguard.model.sections.triggers import EdgeCaseEntry
 from skillguard.model.settings.triggers import TriggersSettings
 from skillguard.model.skill import Skill
-from skillguard.pipeline.trigger_recording import has_recording, recorded_router
+from skillguard.pipeline.routing.recording import has_recording, recorded_router
 from skillguard.pipeline.workspace import Workspace
 from skillguard.rules.skill.catalogue import known_names
 from skillguard.triggers.edge_cases import edge_cases

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from skillguard.clients.journal import Journal
 from skillguard.clients.models import Models
-from skillguard.pipeline.query_sets import load_queries, skills_in_play
-from skillguard.pipeline.routing import Routing
-from skillguard.pipeline.trigger_recording import RECORDING_FILE, recorded_router
+from skillguard.pipeline.queries.sets import load_queries, skills_in_play
+from skillguard.pipeline.routing.recording import RECORDING_FILE, recorded_router
+from skillguard.pipeline.routing.routers import Routing
 from skillguard.pipeline.workspace import Workspace
 from skillguard.triggers.recorded import FIRING_RATE, RecordedRouter
 from skillguard.triggers.recorded_choice import Choice, catalogue_prompt, chooser

@@ -1,0 +1,1 @@
+"""Gathers traces and constraints for the coverage stage."""

@@ -1,0 +1,1 @@
+"""Finds each skill's labelled queries."""

@@ -1,0 +1,1 @@
+"""Builds the routers over a revision, and puts queries to them."""

@@ -1,0 +1,1 @@
+"""Runs a server's cases, and keeps its snapshots."""

@@ -1,0 +1,1 @@
+"""`skillguard init`: one module for each part that it sets up."""
