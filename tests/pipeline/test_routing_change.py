@@ -19,7 +19,7 @@ from tests.triggers_support import (
 @pytest.fixture(params=["all measured", "only those affected"])
 def repo(repo, request, monkeypatch):
     if request.param == "only those affected":
-        for module in ("routing_change", "routing_reach", "query_checks"):
+        for module in ("routing.change", "routing.reach", "queries.checks"):
             monkeypatch.setattr(f"skillguard.pipeline.{module}.SMALL_CATALOGUE", 0)
     return repo
 
