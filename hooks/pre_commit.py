@@ -1,5 +1,8 @@
 """The program behind every hook in .pre-commit-hooks.yaml."""
 
-from skillguard.cli.hook import main
+from skillguard.cli import hook
+from skillguard.cli.console import exit_at_once
 
-__all__ = ["main"]
+
+def main() -> None:
+    exit_at_once(hook.main())

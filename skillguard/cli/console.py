@@ -7,6 +7,8 @@ import io
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn
 
 from skillguard.model.problems import BadFile, CannotRun
 from skillguard.text.terminal import printable
@@ -33,6 +35,14 @@ def write(text: str) -> None:
 def tell(message: str) -> None:
     """One line on standard error, so that a report on standard output stays whole."""
     sys.stderr.write(printable(message) + "\n")
+
+
+def exit_at_once(status: int) -> NoReturn:
+    """For the static checks, which leave nothing open: unloading modules is a tenth of a hook."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status)
 
 
 def guarded(command: Callable[[], int]) -> int:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from skillguard.cli.console import guarded, new_parser
+from skillguard.cli.console import exit_at_once, guarded, new_parser
 from skillguard.version import VERSION
 
 # Each is the module of that name, with `configure(parser)` and `run(arguments) -> exit status`.
@@ -31,6 +31,11 @@ COMMANDS = {
     "merge": "join the reports of --shard runs",
     "action": "run as the GitHub Action",
 }
+
+
+def program() -> int:
+    status = main()
+    return exit_at_once(status) if sys.argv[1:2] == ["lint"] else status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
