@@ -82,7 +82,12 @@ class Gap(NamedTuple):
 def quoted(text: object, limit: int = 80) -> str:
     """The user's text, on one line and shortened, for use in a message."""
     flat = " ".join(str(text).replace("`", "'").split())
-    return f"`{flat if len(flat) <= limit else flat[: limit - 1] + '…'}`"
+    return f"`{shortened(flat, limit)}`"
+
+
+def shortened(text: str, limit: int) -> str:
+    """At most `limit` characters, the ellipsis included."""
+    return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
 FILE_INVALID = Rule(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
+from skillguard.model.finding import shortened
 from skillguard.report.blocks import (
     Block,
     Bullets,
@@ -30,8 +31,7 @@ _LONGEST_CODE = 300
 
 def code(text: object) -> str:
     """The user's text in a code span that it cannot close."""
-    flat = printable(str(text))
-    flat = flat if len(flat) <= _LONGEST_CODE else flat[: _LONGEST_CODE - 1] + "…"
+    flat = shortened(printable(str(text)), _LONGEST_CODE)
     ticks = "`" * (1 + max(map(len, re.findall("`+", flat)), default=0))
     padding = " " * (not flat or "`" in (flat[0], flat[-1]))
     return f"{ticks}{padding}{flat}{padding}{ticks}"

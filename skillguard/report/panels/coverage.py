@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from skillguard.model.finding import shortened
 from skillguard.report.blocks import (
     Block,
     Bullets,
@@ -191,8 +192,7 @@ def _place(path: str, line: int, folder: str) -> Place:
 
 
 def _short(text: str) -> str:
-    text = text.replace("`", "")
-    return text if len(text) <= _LONGEST_TEXT else f"{text[: _LONGEST_TEXT - 1]}…"
+    return shortened(text.replace("`", ""), _LONGEST_TEXT)
 
 
 PRESENTER = CoveragePresenter()

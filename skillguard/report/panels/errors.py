@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from skillguard.model.error_message import ELEMENTS
+from skillguard.model.finding import shortened
 from skillguard.report.blocks import Code, Line, Panel, Place, Status, Table
 from skillguard.report.panels import Presenter
 
@@ -49,7 +50,7 @@ def _row(entry: ErrorEntry) -> list[Line]:
     absent = Status("unknown") if entry.get("partial") else Status("fail")
     return [
         Place(entry["path"], entry["line"], f"{entry['path'].rpartition('/')[2]}:{entry['line']}"),
-        Code(text if len(text) <= 60 else text[:59] + "…"),
+        Code(shortened(text, 60)),
         *(Status("pass") if entry[element] else absent for element in ELEMENTS),
         Status("fail", entry["leaks"][0]) if entry["leak"] else "",
     ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from skillguard.model.finding import shortened
 from skillguard.report.blocks import Block, Code, Line, Panel, Place, Status, Table, moved
 from skillguard.report.panels import Presenter
 from skillguard.text.words import plural
@@ -78,8 +79,7 @@ def _requirement(entry: RequirementEntry) -> list[Line]:
     else:
         text = f"unmet in {entry['violated']} of {total} ({entry['evidence']})"
         result = Status("fail" if entry["evidence"] == "measured" else "warn", text)
-    text = entry["text"].replace("`", "")
-    wording = Code(text if len(text) <= 70 else text[:69] + "…")
+    wording = Code(shortened(entry["text"].replace("`", ""), 70))
     return [Place(entry["path"], entry["line"], _KINDS[entry["kind"]]), wording, result]
 
 

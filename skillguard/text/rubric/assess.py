@@ -1,5 +1,6 @@
 """One tool's scores, with the words that earned them and what would raise them."""
 
+from skillguard.model.finding import shortened
 from skillguard.model.rubric import COMPONENTS, Assessment
 from skillguard.model.tool import Tool
 from skillguard.text.rubric.fitted import SCALES
@@ -43,18 +44,15 @@ def assess(tool: Tool) -> Assessment:
     return Assessment(
         tool,
         scores,
-        {name: _shortened(texts) for name, texts in quotes.items()},
+        {name: _excerpts(texts) for name, texts in quotes.items()},
         {name: advice[name] for name in COMPONENTS if scores[name] < 5},
-        _shortened(reading.padding),
-        _shortened(reading.vague),
+        _excerpts(reading.padding),
+        _excerpts(reading.vague),
     )
 
 
-def _shortened(texts: list[str]) -> list[str]:
-    return [
-        text if len(text) <= _QUOTE_LENGTH else text[: _QUOTE_LENGTH - 1] + "…"
-        for text in texts[:_MOST_QUOTES]
-    ]
+def _excerpts(texts: list[str]) -> list[str]:
+    return [shortened(text, _QUOTE_LENGTH) for text in texts[:_MOST_QUOTES]]
 
 
 def _advice(reading: Reading) -> dict[str, str]:
