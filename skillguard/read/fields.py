@@ -114,6 +114,12 @@ class Node:
             raise self.wrong(f"a whole number from {minimum} to {maximum}", "Correct it.")
         return int(number)
 
+    def require_format(self, newest: int) -> None:
+        """Refuses a format version that a later release wrote."""
+        if self.count(1, 10**6) > newest:
+            cause = f"the file has format {self.value}, and this skillguard reads {newest}"
+            raise self.problem(cause, "Upgrade skillguard.")
+
     def choice(self, choices: Sequence[Choice]) -> Choice:
         for choice in choices:
             if plain_key(choice) == plain_key(str(self.value)):

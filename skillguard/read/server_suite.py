@@ -34,9 +34,8 @@ def read_suite(tree: Tree, path: str) -> Suite:
     """Raises BadFile."""
     root = Node.root(read_document(tree, path))
     for key, node in root.entries().items():
-        if key.strip().lower() == "version" and node.count(1, 10**6) > SUITE_FORMAT:
-            cause = f"the file has format {node.value}, and this skillguard reads {SUITE_FORMAT}"
-            raise node.problem(cause, "Upgrade skillguard.")
+        if key.strip().lower() == "version":
+            node.require_format(SUITE_FORMAT)
     top = root.fields(_FILE_KEYS)
     masks = _masks(top.get("mask"), Masks())
     cases: dict[str, Case] = {}

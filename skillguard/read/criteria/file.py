@@ -38,9 +38,8 @@ def is_marked(text: str) -> bool:
 def criteria_from(document: Document) -> CriteriaFile:
     root = Node.root(document)
     for key, node in root.entries().items():
-        if plain_key(key) == CRITERIA_MARKER and node.count(1, 10**6) > CRITERIA_FORMAT:
-            cause = f"the file has format {node.value}, and this skillguard reads {CRITERIA_FORMAT}"
-            raise node.problem(cause, "Upgrade skillguard.")
+        if plain_key(key) == CRITERIA_MARKER:
+            node.require_format(CRITERIA_FORMAT)
     top = root.fields((CRITERIA_MARKER, "source", "criteria"), [CRITERIA_MARKER])
     criteria: dict[str, Criterion] = {}
     for node in top["criteria"].items() if "criteria" in top else ():

@@ -58,9 +58,7 @@ def _check_version(root: Node) -> None:
     if node is None:
         remedy = f"Start it with the line `{SCENARIO_MARKER}: {SCENARIO_FORMAT}`."
         raise root.problem("the file is not marked as a scenario file", remedy)
-    if node.count(1, 10**6) > SCENARIO_FORMAT:
-        cause = f"the file has format {node.value}, and this skillguard reads {SCENARIO_FORMAT}"
-        raise node.problem(cause, "Upgrade skillguard.")
+    node.require_format(SCENARIO_FORMAT)
 
 
 def _scenario(tree: Tree, node: Node, fields: Fields, owner: str | None) -> Scenario:
