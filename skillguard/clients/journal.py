@@ -44,6 +44,13 @@ def read_rows(tree: Tree, path: str, kind: str) -> Iterator[tuple[int, Row]]:
             yield number, row
 
 
+def typed(value: Any, expected: Any) -> Any:
+    """A value from a row. Raises TypeError if it is of another type."""
+    if not isinstance(value, expected):
+        raise TypeError(value)
+    return value
+
+
 def _explain(line: str) -> tuple[str, str]:
     if line.startswith(("<<<<<<<", "=======", ">>>>>>>", "|||||||")):
         return "it holds a merge conflict", "Keep the lines of both sides and delete the markers."

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple, get_args
 
-from skillguard.clients.journal import RECORD_AGAIN, Row, read_rows
+from skillguard.clients.journal import RECORD_AGAIN, Row, read_rows, typed
 from skillguard.model.chat import ChatRequest, Finish, Reply, ToolCall
 from skillguard.model.problems import BadFile
 from skillguard.read.tree import Tree
@@ -40,7 +40,7 @@ def read_recording(tree: Tree, path: str) -> dict[str, Entry]:
     entries = {}
     for number, row in read_rows(tree, path, KIND):
         try:
-            entries[_typed(row["key"], str)] = entry_from(row)
+            entries[typed(row["key"], str)] = entry_from(row)
         except KeyError as error:
             raise BadFile(path, f"the entry has no {error}", RECORD_AGAIN, number) from None
         except (TypeError, ValueError):
@@ -50,30 +50,30 @@ def read_recording(tree: Tree, path: str) -> dict[str, Entry]:
 
 
 def entry_from(row: Row) -> Entry:
-    vector = [float(part) for part in _typed(row["vector"], list)] if "vector" in row else None
+    vector = [float(part) for part in typed(row["vector"], list)] if "vector" in row else None
     calls = tuple(
         ToolCall(
-            _typed(call["id"], str),
-            _typed(call["name"], str),
-            _typed(call["arguments"], dict),
-            _typed(call.get("malformed"), str | None),
+            typed(call["id"], str),
+            typed(call["name"], str),
+            typed(call["arguments"], dict),
+            typed(call.get("malformed"), str | None),
         )
-        for call in _typed(row.get("tool_calls", []), list)
+        for call in typed(row.get("tool_calls", []), list)
     )
     finish = row.get("finish", "stop")
     if finish not in _FINISHES:
         raise ValueError(finish)
     reply = Reply(
-        _typed(row["text"], str) if vector is None else "",
+        typed(row["text"], str) if vector is None else "",
         calls,
         finish,
-        _typed(row.get("input_tokens"), int | None),
-        _typed(row.get("output_tokens"), int | None),
-        _typed(row["scripted"], bool),
-        tuple(_typed(name, str) for name in _typed(row.get("loaded_skills", []), list)),
+        typed(row.get("input_tokens"), int | None),
+        typed(row.get("output_tokens"), int | None),
+        typed(row["scripted"], bool),
+        tuple(typed(name, str) for name in typed(row.get("loaded_skills", []), list)),
     )
-    about = _typed(row.get("about", {}), dict)
-    return Entry(_typed(row["model"], str), _typed(row["run"], int), about, reply, vector)
+    about = typed(row.get("about", {}), dict)
+    return Entry(typed(row["model"], str), typed(row["run"], int), about, reply, vector)
 
 
 def row_from(key: str, entry: Entry) -> Row:
@@ -101,9 +101,3 @@ def place_of(key: str, entry: Entry) -> tuple[str, str, int, str]:
 def _call_row(call: ToolCall) -> Row:
     row: Row = {"id": call.id, "name": call.name, "arguments": dict(call.arguments)}
     return row if call.malformed is None else row | {"malformed": call.malformed}
-
-
-def _typed(value: Any, expected: Any) -> Any:
-    if not isinstance(value, expected):
-        raise TypeError(value)
-    return value

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from skillguard.clients.journal import RECORD_AGAIN, Journal, Row, read_rows
+from skillguard.clients.journal import RECORD_AGAIN, Journal, Row, read_rows, typed
 from skillguard.evals.staleness import fingerprint
 from skillguard.model.chat import ToolSpec
 from skillguard.model.problems import BadFile
@@ -95,38 +95,32 @@ def _call_row(call: Call) -> Row:
 
 def _run_from(row: Row, toolsets: Mapping[str, tuple[ToolSpec, ...]]) -> Run:
     return Run(
-        _typed(row["scenario"], str),
-        _typed(row["run"], int),
-        _typed(row["model"], str),
-        _typed(row["scripted"], bool),
-        _typed(row["inputs"], dict),
+        typed(row["scenario"], str),
+        typed(row["run"], int),
+        typed(row["model"], str),
+        typed(row["scripted"], bool),
+        typed(row["inputs"], dict),
         tuple(map(_exchange_from, row["turns"])),
         toolsets[row["tools"]] if "tools" in row else (),
         tuple(map(_call_from, row.get("final_state", ()))),
-        _typed(row.get("without_skill", False), bool),
+        typed(row.get("without_skill", False), bool),
     )
 
 
 def _exchange_from(row: Row) -> Exchange:
     steps = tuple(
-        Step(tuple(map(_call_from, step["calls"])), _typed(step.get("text", ""), str))
+        Step(tuple(map(_call_from, step["calls"])), typed(step.get("text", ""), str))
         for step in row["steps"]
     )
-    return Exchange(steps, _typed(row["answer"], str), _typed(row.get("cut_off", False), bool))
+    return Exchange(steps, typed(row["answer"], str), typed(row.get("cut_off", False), bool))
 
 
 def _call_from(row: Row) -> Call:
     return Call(
-        **{name: _typed(row[name], kind) for name, kind in _CALL_TYPES.items() if name in row}
+        **{name: typed(row[name], kind) for name, kind in _CALL_TYPES.items() if name in row}
     )
 
 
 def _tool_from(row: Row) -> ToolSpec:
-    name, description = _typed(row["name"], str), _typed(row["description"], str)
-    return ToolSpec(name, description, _typed(row["input_schema"], dict))
-
-
-def _typed(value: Any, kind: Any) -> Any:
-    if not isinstance(value, kind):
-        raise TypeError(value)
-    return value
+    name, description = typed(row["name"], str), typed(row["description"], str)
+    return ToolSpec(name, description, typed(row["input_schema"], dict))
