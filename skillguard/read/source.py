@@ -170,6 +170,15 @@ def line_of(node: Node) -> int:
     return node.start_point[0] + 1
 
 
+def field(node: Node | None, name: str) -> Node | None:
+    return node.child_by_field_name(name) if node else None
+
+
+def children(node: Node | None) -> list[Node]:
+    """The named ones, without comments."""
+    return [child for child in node.named_children if child.type != "comment"] if node else []
+
+
 def descendants(node: Node, *kinds: str) -> Iterator[Node]:
     """The named nodes of those kinds (or of any), in source order and without recursion."""
     pending = [node]

@@ -10,7 +10,6 @@ from skillguard.read.errors.flow import ANY, Catch, Exit, Function, Guards
 from skillguard.read.errors.script_wording import (
     anonymous_name,
     arguments,
-    child,
     destructured,
     last_name,
     message_of,
@@ -24,7 +23,7 @@ from skillguard.read.errors.wording import (
     joined,
     printed_error,
 )
-from skillguard.read.source import descendants, line_of, text_of
+from skillguard.read.source import descendants, field, line_of, text_of
 
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
 _BINDINGS = ("identifier", "shorthand_property_identifier_pattern")
@@ -85,66 +84,66 @@ class _Reader:
             self.visit(statement, scope)
 
     def _function(self, node: Node, scope: _Scope) -> None:
-        parent, body = node.parent, child(node, "body")
-        name = last_name(child(node, "name") or child(parent, "name") or child(parent, "key"))
+        parent, body = node.parent, field(node, "body")
+        name = last_name(field(node, "name") or field(parent, "name") or field(parent, "key"))
         function = Function(name or anonymous_name(node), line_of(node), node.end_point[0] + 1)
         self.functions.append(function)
-        own = child(node, "parameters") or child(node, "parameter")
+        own = field(node, "parameters") or field(node, "parameter")
         parameters = list(map(text_of, descendants(own, *_BINDINGS))) if own else []
         names = scope.names.new_child(dict.fromkeys(parameters, Wording("")))
         if parent and parent.type == "arguments":
             scope.function.calls.append((function.name, scope.guards))
             function.dispatches = _answers_calls(parent.parent)
-            if parameters and last_name(child(parent.parent, "function")) == "catch":
+            if parameters and last_name(field(parent.parent, "function")) == "catch":
                 names[parameters[0]] = exposed("exception")
         if body and body.type != "statement_block" and not self._is_script:
             function.returns(line_of(body), wording_of(body, names))
         self.visit(body, _Scope(function, names))
 
     def _try(self, node: Node, scope: _Scope) -> None:
-        handler = child(node, "handler")
-        name = last_name(child(handler, "parameter"))
+        handler = field(node, "handler")
+        name = last_name(field(handler, "parameter"))
         guards = (_catch(handler, name), *scope.guards) if handler else scope.guards
-        self.visit(child(node, "body"), scope._replace(guards=guards))
+        self.visit(field(node, "body"), scope._replace(guards=guards))
         caught = {name: exposed("exception")}
-        caught |= destructured(child(handler, "parameter"), caught[name])
+        caught |= destructured(field(handler, "parameter"), caught[name])
         scope.names.update(caught)
-        self.visit(child(handler, "body"), scope)
+        self.visit(field(handler, "body"), scope)
         for bound in caught:
             scope.names.pop(bound, None)
-        self.visit(child(node, "finalizer"), scope)
+        self.visit(field(node, "finalizer"), scope)
 
     def _if(self, node: Node, scope: _Scope) -> None:
-        condition = text_of(child(node, "condition") or node)
-        self.visit(child(node, "condition"), scope)
+        condition = text_of(field(node, "condition") or node)
+        self.visit(field(node, "condition"), scope)
         exits, start = scope.function.exits, len(scope.function.exits)
         debugging = is_debug_switch(condition)
         inner = scope._replace(names=scope.names.new_child()) if debugging else scope
         name, narrows, kind = condition.strip("() ").partition(" instanceof ")
         if narrows and kind.split()[0] != "Error" and name in scope.names:
             inner = scope._replace(names=scope.names.new_child({name: OWN_ERROR}))
-        self.visit(child(node, "consequence"), inner)
+        self.visit(field(node, "consequence"), inner)
         if debugging:
             exits[start:] = [e._replace(wording=e.wording.for_debugging()) for e in exits[start:]]
-        self.visit(child(node, "alternative"), scope)
+        self.visit(field(node, "alternative"), scope)
 
     def _note(self, node: Node, scope: _Scope) -> None:
         function, names, guards = scope
         match node.type:
-            case "variable_declarator" if name := last_name(child(node, "name")):
-                names[name] = wording_of(child(node, "value"), names)
+            case "variable_declarator" if name := last_name(field(node, "name")):
+                names[name] = wording_of(field(node, "value"), names)
             case "variable_declarator":
-                whole = wording_of(child(node, "value"), names)
-                names.update(destructured(child(node, "name"), whole))
+                whole = wording_of(field(node, "value"), names)
+                names.update(destructured(field(node, "name"), whole))
             case "assignment_expression" | "augmented_assignment_expression":
-                left, value = child(node, "left"), wording_of(child(node, "right"), names)
+                left, value = field(node, "left"), wording_of(field(node, "right"), names)
                 if left and left.type == "identifier":
                     name, appends = text_of(left), node.type.startswith("augmented")
                     names[name] = (
                         joined([names[name], value]) if appends and name in names else value
                     )
             case "call_expression":
-                callee = child(node, "function")
+                callee = field(node, "function")
                 if callee and (
                     callee.type == "identifier" or last_name(callee) not in _BUILT_IN_METHODS
                 ):
@@ -153,7 +152,7 @@ class _Reader:
                     self.dispatchers.update(filter(None, map(last_name, arguments(node)[1:])))
             case "throw_statement" if node.named_children:
                 thrown = node.named_children[0]
-                kind = last_name(child(thrown, "constructor") or child(thrown, "function"))
+                kind = last_name(field(thrown, "constructor") or field(thrown, "function"))
                 wording = message_of(thrown, names)
                 function.exits.append(Exit("raise", line_of(node), wording, guards, kind))
             case "return_statement" if node.named_children and not self._is_script:
@@ -161,7 +160,7 @@ class _Reader:
 
 
 def _answers_calls(call: Node | None) -> bool:
-    if last_name(child(call, "function")) != "setRequestHandler" or not arguments(call):
+    if last_name(field(call, "function")) != "setRequestHandler" or not arguments(call):
         return False
     first = text_of(arguments(call)[0])
     return "CallTool" in first or "tools/call" in first
@@ -180,7 +179,7 @@ def _names_passed_on(handler: Node) -> Iterator[str]:
 
 def _called(statement: Node | None) -> tuple[str, list[Node]]:
     call = statement.named_children[0] if statement and statement.named_children else None
-    callee = child(call, "function") if call and call.type == "call_expression" else None
+    callee = field(call, "function") if call and call.type == "call_expression" else None
     return (text_of(callee), arguments(call)) if callee else ("", [])
 
 

@@ -16,7 +16,7 @@ from skillguard.read.errors.wording import (
     result_of,
     written,
 )
-from skillguard.read.source import text_of
+from skillguard.read.source import children, field, text_of
 
 Names = Mapping[str, Wording]
 _WRAPPERS = frozenset(
@@ -27,20 +27,15 @@ _ESCAPES = {"\\n": "\n", "\\t": " ", "\\r": "", "\\\n": ""}
 _SAME_TEXT = ("trim", "toString", "join", "filter")
 
 
-def child(node: Node | None, field: str) -> Node | None:
-    return node.child_by_field_name(field) if node else None
-
-
 def last_name(node: Node | None) -> str:
     """`c` for `a.b.c`."""
     if node and node.type == "member_expression":
-        node = child(node, "property")
+        node = field(node, "property")
     return text_of(node) if node and node.type.endswith("identifier") else ""
 
 
 def arguments(call: Node | None) -> list[Node]:
-    listed = child(call, "arguments")
-    return [node for node in listed.named_children if node.type != "comment"] if listed else []
+    return children(field(call, "arguments"))
 
 
 def wording_of(node: Node | None, names: Names) -> Wording:
@@ -62,8 +57,8 @@ def wording_of(node: Node | None, names: Names) -> Wording:
         case "identifier" | "shorthand_property_identifier":
             return _named(text_of(node), names)
         case "binary_expression":
-            operator = text_of(child(node, "operator") or node)
-            left, right = (wording_of(child(node, side), names) for side in ("left", "right"))
+            operator = text_of(field(node, "operator") or node)
+            left, right = (wording_of(field(node, side), names) for side in ("left", "right"))
             if operator == "&&":
                 return (
                     right.for_debugging() if is_debug_switch(text_of(node.children[0])) else right
@@ -73,7 +68,7 @@ def wording_of(node: Node | None, names: Names) -> Wording:
             return joined([left, right]) if operator == "+" else filled("value")
         case "ternary_expression":
             sides = (
-                wording_of(child(node, side), names) for side in ("consequence", "alternative")
+                wording_of(field(node, side), names) for side in ("consequence", "alternative")
             )
             both = either(*sides)
             return both.for_debugging() if is_debug_switch(text_of(node.children[0])) else both
@@ -106,13 +101,13 @@ def _members(node: Node, names: Names) -> dict[str, Wording]:
     for member in node.named_children:
         if member.type == "shorthand_property_identifier":
             members[text_of(member)] = wording_of(member, names)
-        elif member.type == "pair" and (key := child(member, "key")):
-            members[text_of(key).strip("'\"")] = wording_of(child(member, "value"), names)
+        elif member.type == "pair" and (key := field(member, "key")):
+            members[text_of(key).strip("'\"")] = wording_of(field(member, "value"), names)
     return members
 
 
 def _member(node: Node, names: Names) -> Wording:
-    name, owner = last_name(node), child(node, "object")
+    name, owner = last_name(node), field(node, "object")
     if last_name(owner) == "env":
         return environment_variable(name)
     if name not in ("stack", "message", "stderr"):
@@ -126,10 +121,10 @@ def _member(node: Node, names: Names) -> Wording:
 
 
 def _call(node: Node, names: Names) -> Wording:
-    callee = child(node, "function")
+    callee = field(node, "function")
     name = last_name(callee)
     if name in _SAME_TEXT:
-        return wording_of(child(callee, "object"), names)
+        return wording_of(field(callee, "object"), names)
     if name in ("String", "stringify") and arguments(node):
         return wording_of(arguments(node)[0], names).as_text()
     given = [wording_of(item, names) for item in arguments(node)]
@@ -138,7 +133,7 @@ def _call(node: Node, names: Names) -> Wording:
     handler = arguments(node)[0] if name == "catch" and given else None
     if handler and handler.type in ("arrow_function", "function_expression"):
         # What the callback returns stands in for the promise's own result.
-        result = wording_of(child(callee, "object"), names)
+        result = wording_of(field(callee, "object"), names)
         return result._replace(calls=result.calls | {anonymous_name(handler)})
     return result_of(name or "value", given)
 

@@ -6,10 +6,10 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from skillguard.model.tool import UNKNOWN, Location, ServerInstructions, Tool
-from skillguard.read.source import Source, descendants, line_of, text_of
+from skillguard.read.source import Source, children, descendants, field, line_of, text_of
 from skillguard.read.tools import zod
 from skillguard.read.tools.draft import Draft
-from skillguard.read.tools.script_scopes import children, field, field_text
+from skillguard.read.tools.script_scopes import field_text
 from skillguard.read.tools.script_values import ScriptValues
 from skillguard.read.tools.values import Definition, Scope, Unknown, is_text, member
 from skillguard.read.tree import Tree

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from skillguard.model.problems import BadFile
-from skillguard.read.source import descendants, read_source, text_of
+from skillguard.read.source import children, descendants, field, read_source, text_of
 from skillguard.read.tools.imports import script_module
 from skillguard.read.tools.values import Definition, Scope, Unknown
 from skillguard.read.tree import Tree
@@ -23,17 +23,9 @@ _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 _MUTATORS = (".push", ".unshift", ".splice")
 
 
-def field(node: Node | None, name: str) -> Node | None:
-    return node.child_by_field_name(name) if node else None
-
-
 def field_text(node: Node | None, name: str) -> str:
     child = field(node, name)
     return text_of(child) if child else ""
-
-
-def children(node: Node | None) -> list[Node]:
-    return [child for child in node.named_children if child.type != "comment"] if node else []
 
 
 def parameters_of(function: Node) -> list[Node]:

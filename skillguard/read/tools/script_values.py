@@ -7,13 +7,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from skillguard.model.tool import UNKNOWN
-from skillguard.read.source import text_of
+from skillguard.read.source import children, field, text_of
 from skillguard.read.tools import zod
 from skillguard.read.tools.script_scopes import (
     FUNCTIONS,
     ScriptScopes,
-    children,
-    field,
     field_text,
     own_statements,
     parameters_of,
