@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from skillguard.cli.console import tell, write
 from skillguard.cli.model_flags import add_model_flags, models_from, names_a_model
 from skillguard.model.problems import CannotRun
-from skillguard.pipeline.workspace import Workspace
+from skillguard.pipeline.workspace import Workspace, open_workspace
 from skillguard.text.terminal import printable
 from skillguard.text.words import plural
 
@@ -39,8 +39,6 @@ def run(arguments: argparse.Namespace, workspace: Workspace) -> int | None:
         if status or not arguments.record:
             return status
     if arguments.record or arguments.dry_run:
-        from skillguard.pipeline.workspace import open_workspace
-
         return _record(arguments, open_workspace(workspace.request))
     return None
 
@@ -80,7 +78,6 @@ def _suggest(arguments: argparse.Namespace, workspace: Workspace) -> int:
 
 def _accept(arguments: argparse.Namespace, workspace: Workspace) -> int:
     from skillguard.pipeline.routing.drafts import accept
-    from skillguard.pipeline.workspace import open_workspace
 
     edits = accept(open_workspace(workspace.request), arguments.dry_run)
     if not edits:

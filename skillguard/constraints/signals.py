@@ -8,6 +8,8 @@ from skillguard.constraints.bare_code import with_backticks
 from skillguard.constraints.grammar import masked
 from skillguard.constraints.vocabulary import PROGRAMS, word_set
 from skillguard.model.constraint import Signal, SignalKind
+from skillguard.model.finding import quoted
+from skillguard.model.problems import CannotRun
 from skillguard.text.words import words
 
 SHELL_LANGUAGES = frozenset({"bash", "sh", "shell", "zsh", "console", "powershell", "pwsh", "cmd"})
@@ -200,9 +202,6 @@ def pattern_found(pattern: str, text: str) -> bool:
     try:
         return bool(regex.search(pattern, text, regex.MULTILINE, timeout=_PATTERN_SECONDS))
     except TimeoutError:
-        from skillguard.model.finding import quoted
-        from skillguard.model.problems import CannotRun
-
         raise CannotRun(
             f"the pattern {quoted(pattern)} took over {_PATTERN_SECONDS:.0f} seconds to match",
             "Simplify it in evals/constraints.yaml: a repeat inside a repeat is the usual cause.",

@@ -1,5 +1,6 @@
 """The baseline file: findings that were there when the gate was adopted."""
 
+import json
 from collections.abc import Iterable
 
 from skillguard.model.finding import SEVERITIES, Finding
@@ -38,8 +39,6 @@ def read_baseline(tree: Tree, path: str) -> list[Accepted]:
 
 def baseline_text(findings: Iterable[Finding]) -> str:
     """One finding to a line, sorted, so that the file diffs and merges well."""
-    import json
-
     entries = sorted(Accepted(f.path, f.rule.id, f.key, f.severity, f.magnitude) for f in findings)
     rows = ",\n".join("    " + json.dumps(entry._asdict()) for entry in entries)
     return f'{{\n  "version": {FORMAT_VERSION},\n  "findings": [\n{rows}\n  ]\n}}\n'

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from skillguard.model.error_message import ErrorMessage, Origin
+from skillguard.model.problems import BadFile
 from skillguard.read.errors.flow import Function, Seen, seen_exits
 
 if TYPE_CHECKING:
@@ -60,8 +61,6 @@ def _functions(source: Source, is_script: bool) -> list[Function]:
 
         return script_functions(source.script, is_script)
     except RecursionError:
-        from skillguard.model.problems import BadFile
-
         raise BadFile(source.path, "the code nests too deeply", "Flatten it.") from None
 
 

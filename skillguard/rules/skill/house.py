@@ -1,6 +1,7 @@
 """A repository's own rules: patterns in the settings."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from skillguard.model.finding import Finding, Rule, quoted
 from skillguard.model.problems import CannotRun
@@ -41,8 +42,6 @@ def _subject(skill: Skill, outline: Outline, where: str) -> tuple[str, int, bool
 
 
 def _search(house: HouseRule, text: str, path: str) -> list[tuple[int, str]]:
-    from itertools import islice
-
     import regex
 
     try:
