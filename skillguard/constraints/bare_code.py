@@ -3,7 +3,8 @@
 import re
 
 from skillguard.constraints.grammar import masked
-from skillguard.constraints.vocabulary import PROGRAMS, word_set
+from skillguard.constraints.vocabulary import PROGRAMS
+from skillguard.text.words import word_set
 
 _PATH = re.compile(
     r"(?<!\S)(?:[\w.~-]{0,80}/){0,8}[\w-]{1,80}\.(?:md|txt|jsonl?|ya?ml|toml|csv|lock|py|sh)"

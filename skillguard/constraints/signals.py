@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from skillguard.constraints.bare_code import with_backticks
 from skillguard.constraints.grammar import masked
-from skillguard.constraints.vocabulary import PROGRAMS, word_set
+from skillguard.constraints.vocabulary import PROGRAMS
 from skillguard.model.constraint import Signal, SignalKind
 from skillguard.model.finding import quoted
 from skillguard.model.problems import CannotRun
-from skillguard.text.words import words
+from skillguard.text.words import word_set, words
 
 SHELL_LANGUAGES = frozenset({"bash", "sh", "shell", "zsh", "console", "powershell", "pwsh", "cmd"})
 PLACEHOLDER = re.compile(r"<[^<>]{1,80}>|\[[^\[\]]{1,80}\]|\{[^{}]{1,80}\}|\.\.\.|…")

@@ -1,9 +1,6 @@
 """The English words that instructions are made of."""
 
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from skillguard.text.words import word_set
 
 PLAIN_VERBS = word_set("""
 abort accept achieve acknowledge acquire activate adapt add adjust advise aggregate align allocate

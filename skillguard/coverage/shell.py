@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from skillguard.constraints.signals import PLACEHOLDER
-from skillguard.constraints.vocabulary import word_set
+from skillguard.text.words import word_set
 
 _HEREDOC = re.compile(r"(?<!<)<<-?\s*['\"]?(\w+)['\"]?")
 _TOKEN = re.compile(

@@ -21,6 +21,11 @@ def words(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
 
 
+def word_set(listing: str) -> frozenset[str]:
+    """A vocabulary that is written as running text."""
+    return frozenset(listing.split())
+
+
 def stems(text: str) -> list[str]:
     """The stems of the words that carry meaning, in order."""
     return [stem(word) for word in words(text) if word not in STOP_WORDS]

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from skillguard.model.criterion import Step
-from skillguard.rules.criteria.wording import has_values, plain, word_set
+from skillguard.rules.criteria.wording import has_values, plain
+from skillguard.text.words import word_set
 
 _FORM = """fill enter type input select choose pick check uncheck tick set specify provide attach
     write paste complete"""

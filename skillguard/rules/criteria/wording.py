@@ -6,14 +6,11 @@ Quoted text is the author's test data, so it is never judged, and it makes a ste
 import re
 
 from skillguard.model.criterion import Criterion, Step
+from skillguard.text.words import word_set
 
 _LONGEST = 1000
 _LITERAL = re.compile(r"\"[^\"]*\"|`[^`]*`|“[^“”]*”|(?<!\w)'[^']*'(?!\w)|<[^<>]*>|\{[^{}]*\}")
 _VALUE = re.compile(r"[·\d/@=_]")
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 _FILLER = word_set(
