@@ -82,7 +82,7 @@ def _in_block(block: Block, context: Context, is_manual: bool) -> Iterator[Candi
     if block.form == "fence":
         yield from _in_fence(block, context, is_manual)
     elif block.form == "row":
-        if reading := read_row(block, context):
+        if reading := read_row(block):
             yield candidate_from(block, context, block.text, reading, "table")
     else:
         yield from _in_prose(block, context)

@@ -3,7 +3,6 @@
 import re
 
 from skillguard.constraints.blocks import Block
-from skillguard.constraints.context import Context
 from skillguard.constraints.grammar import BRANCH, Reading, masked, read_instruction
 
 _SITUATION = re.compile(
@@ -20,7 +19,7 @@ _COMMAND = re.compile(r"commands?|scripts?|run", re.I)
 _STEP = re.compile(r"(?:step|phase) \d|\d+[.)] ", re.I)
 
 
-def read_row(row: Block, context: Context) -> Reading | None:
+def read_row(row: Block) -> Reading | None:
     if len(row.cells) < 2:
         return None
     (title, first), *others = row.cells

@@ -62,7 +62,7 @@ class ToolsStage(Stage):
         self, workspace: Workspace, files: Sequence[str], named: set[str], always: bool = False
     ) -> tuple[Survey | None, list[Finding]]:
         paths = [path for path in files if path.lower().endswith(_CANDIDATES) or path in named]
-        prompted = self._prompts or any(map(_is_prompt, files)) or _lists_prompt(workspace, files)
+        prompted = self._prompts or any(map(_is_prompt, files)) or _lists_prompt(workspace)
         if not (paths or prompted or always):
             return None, []
         from skillguard.read.tools.finder import ToolFinder
@@ -125,7 +125,7 @@ def _is_prompt(path: str) -> bool:
     return name.endswith((".md", ".txt")) and name.rpartition(".")[0].endswith(_PROMPT_NAMES)
 
 
-def _lists_prompt(workspace: Workspace, files: Sequence[str]) -> bool:
+def _lists_prompt(workspace: Workspace) -> bool:
     if "prompts" not in workspace.settings.text:
         return False
     from skillguard.pipeline.tools.prompts import configured_prompts
