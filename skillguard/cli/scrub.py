@@ -1,16 +1,13 @@
 """`skillguard scrub`."""
 
 import argparse
-import os
-from hashlib import sha256
 
 from skillguard.cli.console import tell, write
 from skillguard.model.problems import BadFile, CannotRun
-from skillguard.pipeline.logs.scrub import Scrubbed, scrub
+from skillguard.pipeline.logs.scrub import Scrubbed, destination_of, is_folder, scrub
 from skillguard.pipeline.request import Request
 from skillguard.pipeline.traces import named_traces
-from skillguard.pipeline.workspace import Workspace, open_workspace
-from skillguard.read.worktree import WorkTree
+from skillguard.pipeline.workspace import open_workspace
 from skillguard.storage import write_atomically
 from skillguard.text.words import plural
 
@@ -29,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
     workspace = open_workspace(Request((arguments.skills,), "scrub", arguments.config))
     traces = [trace for name in arguments.traces for trace in named_traces(workspace.tree, name)]
     output = arguments.output
-    if len(traces) > 1 and output and not _is_folder(output):
+    if len(traces) > 1 and output and not is_folder(output):
         raise CannotRun("there are several traces and one --output", "End it with / for a folder.")
     written = refused = 0
     for trace in traces:
@@ -55,24 +52,11 @@ def run(arguments: argparse.Namespace) -> int:
             )
             refused += not trace.optional
         else:
-            _deliver(result, _destination(workspace, result, output))
+            _deliver(result, destination_of(workspace, result, output))
             written += 1
     if written:
         tell("Read before you commit: private details in prose and code are not recognised.")
     return 0 if written and not refused else 1
-
-
-def _is_folder(output: str) -> bool:
-    return output.endswith(("/", os.sep)) or os.path.isdir(output)
-
-
-def _destination(workspace: Workspace, result: Scrubbed, output: str | None) -> str:
-    name = f"run-{sha256(result.content).hexdigest()[:8]}.jsonl"
-    if output:
-        return os.path.join(output, name) if _is_folder(output) else output
-    chosen = next((path for path in result.skills if path in workspace.skill_paths), None)
-    path = workspace.skill(chosen or result.skills[0]).file(f"evals/traces/{name}")
-    return os.path.relpath(WorkTree(workspace.tree.root).writable(path))
 
 
 def _deliver(result: Scrubbed, destination: str) -> None:

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterable, Sequence
+from hashlib import sha256
 from typing import NamedTuple
 
 from skillguard.constraints.extract import extract_constraints
@@ -104,3 +105,17 @@ def _verdicts(
             for wanted, check in standard.check(response).checks:
                 found[wanted.path, wanted.line, f"{response.label} to {wanted.id}"] = check.status
     return found
+
+
+def is_folder(output: str) -> bool:
+    return output.endswith(("/", os.sep)) or os.path.isdir(output)
+
+
+def destination_of(workspace: Workspace, result: Scrubbed, output: str | None) -> str:
+    """A file is named by its content, so scrubbing a trace again adds no second copy."""
+    name = f"run-{sha256(result.content).hexdigest()[:8]}.jsonl"
+    if output:
+        return os.path.join(output, name) if is_folder(output) else output
+    chosen = next((path for path in result.skills if path in workspace.skill_paths), None)
+    path = workspace.skill(chosen or result.skills[0]).file(f"evals/traces/{name}")
+    return os.path.relpath(WorkTree(workspace.tree.root).writable(path))
