@@ -10,18 +10,16 @@ from skillguard.text.rubric.vocabulary import GENERAL, GRAMMAR, root
 Section = Literal["", "parameters", "returns", "usage", "boundary", "limits", "examples", "other"]
 MAX_CHARACTERS = 20_000
 
-_SECTIONS: tuple[tuple[Section, re.Pattern[str]], ...] = tuple(
-    (section, re.compile(pattern, re.I))  # type: ignore[misc]
-    for section, pattern in (
-        ("boundary", r"when not|not (?:for|recommended)|(?:not|n't) use|avoid|不适用"),
-        ("usage", r"when to|use (?:this|it|when|for|case)|best (?:for|practice)|workflow|场景"),
-        ("examples", r"example|sample|示例|例如"),
-        ("parameters", r"\b(?:args?|arguments?|param(?:eter)?s?|inputs?|takes|options)\b|参数"),
-        ("returns", r"return|output|response|result|includ|返回"),
-        ("limits", r"limit|constraint|restrict|caveat|warning|raises|errors|mistakes|注意|限制"),
-        ("usage", r"usage|guid"),
-    )
+_TITLES: tuple[tuple[Section, str], ...] = (
+    ("boundary", r"when not|not (?:for|recommended)|(?:not|n't) use|avoid|不适用"),
+    ("usage", r"when to|use (?:this|it|when|for|case)|best (?:for|practice)|workflow|场景"),
+    ("examples", r"example|sample|示例|例如"),
+    ("parameters", r"\b(?:args?|arguments?|param(?:eter)?s?|inputs?|takes|options)\b|参数"),
+    ("returns", r"return|output|response|result|includ|返回"),
+    ("limits", r"limit|constraint|restrict|caveat|warning|raises|errors|mistakes|注意|限制"),
+    ("usage", r"usage|guid"),
 )
+_SECTIONS = tuple((section, re.compile(pattern, re.I)) for section, pattern in _TITLES)
 _OPEN = ("", "other", "usage", "limits")
 _INLINE_HEADING = re.compile(
     r"(?<=\S) +(?=(?:Args|Arguments|Parameters|Returns|Raises|Limitations|Examples?):)"
