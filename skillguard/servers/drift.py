@@ -41,7 +41,8 @@ def differences(old: Listing, new: Listing) -> list[Difference]:
 def _of_tool(old: Schema, new: Schema) -> _Found:
     for key in sorted({*old, *new} - {"_meta"}):
         before, after = old.get(key), new.get(key)
-        if before == after:
+        # Python 3.13 strips a docstring's indentation, and earlier versions keep it.
+        if before == after or (key == "description" and str(before).split() == str(after).split()):
             continue
         changes = []
         if key == "outputSchema" and not (before and after):

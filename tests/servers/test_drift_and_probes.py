@@ -102,3 +102,8 @@ def test_every_invalid_probe_breaks_the_schema(properties, required):
 @given(PROPERTIES, PROPERTIES)
 def test_there_is_drift_exactly_when_the_tools_differ(old, new):
     assert bool(differences({"t": tool("t", old)}, {"t": tool("t", new)})) == (old != new)
+
+
+def test_the_indentation_of_a_description_is_no_drift():
+    old, new, other = ({"t": {"description": text}} for text in ("A.\n    B.\n  ", "A.\nB.", "A."))
+    assert (len(differences(old, new)), len(differences(old, other))) == (0, 1)
