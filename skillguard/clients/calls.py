@@ -84,9 +84,9 @@ class Calls:
         try:
             for _ in range(min(self.limits.concurrency, len(jobs))):
                 done = threading.Event()
+                workers.append(done)  # First: an interrupt may come before `start` returns.
                 # Daemon threads, so that a second interrupt ends the program at once.
                 threading.Thread(target=drain, args=(done,), daemon=True).start()
-                workers.append(done)
             _wait_for(workers)
         except KeyboardInterrupt as interrupt:
             failures.append(interrupt)

@@ -237,3 +237,24 @@ def test_recordings_match_their_schema(repo):
         jsonschema.validate(row, schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(row | {"run": 0}, schema)
+
+
+def test_an_interrupt_as_a_worker_starts_still_waits_for_its_call(monkeypatch):
+    calls, under_way, finished = Calls(Limits(concurrency=1)), threading.Event(), []
+    start = threading.Thread.start
+
+    def interrupted_start(thread):
+        start(thread)
+        under_way.wait(30)
+        raise KeyboardInterrupt
+
+    def work(item):
+        under_way.set()
+        calls._stop.wait(30)
+        time.sleep(0.05)
+        finished.append(item)
+
+    monkeypatch.setattr(threading.Thread, "start", interrupted_start)
+    with pytest.raises(KeyboardInterrupt):
+        calls.map(work, ["paid for", "not begun"])
+    assert finished == ["paid for"]
