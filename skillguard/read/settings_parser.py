@@ -107,7 +107,7 @@ class _Parser:
             raise self.fault("house-rules.id", f"is {values['id']!r}", "Write it in kebab-case.")
         try:
             regex.compile(values["pattern"])
-        except regex.error as error:
+        except (regex.error, RecursionError) as error:
             cause = f"of {values['id']} is not a regular expression: {error}"
             raise self.fault("house-rules.pattern", cause, "Correct it.") from None
         return HouseRule(**values)

@@ -57,6 +57,11 @@ def test_select_and_ignore(repo):
         ('[rules]\nname-mismatch = "warn"', "error, warning, info, off"),
         ("[[overrides]]\nprofile = 'spec'", "has no paths"),
         ("[[house-rules]]\nid = 'a'\npattern = '('\nmessage = 'm'", "not a regular expression"),
+        pytest.param(
+            f"[[house-rules]]\nid = 'a'\npattern = '{'(' * 2000}'\nmessage = 'm'",
+            "not a regular expression",
+            id="deep pattern",
+        ),
         ("version = 2", "Upgrade"),
         ("[lint", "not valid TOML"),
     ],
