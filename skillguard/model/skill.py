@@ -98,13 +98,18 @@ class Skill(NamedTuple):
 
     def file(self, relative: str) -> str:
         """The path from the root of a file in this skill's folder."""
-        return f"{self.folder}/{relative}" if self.folder else relative
+        return folder_prefix(self.path) + relative
 
 
 def as_list(value: object) -> tuple[str, ...]:
     """The entries of a list or of a comma-separated string."""
     items = value.split(",") if isinstance(value, str) else value if isinstance(value, list) else []
     return tuple(text for item in items if item is not None and (text := str(item).strip()))
+
+
+def folder_prefix(path: str) -> str:
+    """What the paths of a file's neighbours start with: "a/b/", or "" at the root."""
+    return path[: path.rfind("/") + 1]
 
 
 def ancestry(path: str) -> list[str]:

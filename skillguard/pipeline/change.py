@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from skillguard.model.problems import BadFile, CannotRun
+from skillguard.model.skill import folder_prefix
 from skillguard.pipeline.workspace import Workspace, load_settings
 from skillguard.read.git import GitFailed, git, git_fields
 from skillguard.read.revision import Revision
@@ -36,7 +37,8 @@ class Change:
             return base_path
         owner = self.base.owner(base_path)
         if owner in self._moved_skills:
-            moved = self._moved_skills[owner][:-8] + base_path[len(owner) - 8 :]
+            inside = base_path.removeprefix(folder_prefix(owner))
+            moved = folder_prefix(self._moved_skills[owner]) + inside
             if self.head.tree.lists(moved):
                 return moved
         return self._moves.get(base_path, base_path)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from skillguard.model.finding import Finding, invalid_file
 from skillguard.model.problems import BadFile
+from skillguard.model.skill import folder_prefix
 from skillguard.read.source import SOURCE_SUFFIXES, Source, is_test_or_built, read_source
 
 if TYPE_CHECKING:
@@ -138,7 +139,7 @@ class Gathering:
         owner = self._workspace.owner(path)
         if owner is None:
             return False
-        inside = path[len(owner) - len("SKILL.md") :]
+        inside = path.removeprefix(folder_prefix(owner))
         folder = inside.partition("/")[0] if "/" in inside else ""
         outputs = _PYTHON_OUTPUTS if path.endswith(".py") else _OUTPUTS
         return (

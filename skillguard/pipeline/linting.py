@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from skillguard.model.finding import Finding, Rule
 from skillguard.model.limits import MAX_SKILL_BYTES
 from skillguard.model.problems import BadFile
-from skillguard.model.skill import ancestry
+from skillguard.model.skill import ancestry, folder_prefix
 from skillguard.rules.skill.catalogue import Identity, identity_of
 from skillguard.text.digest import digest
 
@@ -44,7 +44,7 @@ class SkillLinter:
     def lint(self, path: str) -> tuple[Identity, list[Finding]]:
         files = self._bundled_files(path)
         texts = {}
-        for file in (file for file in files if _is_text(file[len(path) - len("SKILL.md") :])):
+        for file in (file for file in files if _is_text(file.removeprefix(folder_prefix(path)))):
             with suppress(BadFile):  # A binary or huge asset is not the skill's text.
                 texts[file] = self._tree.read_text(file, MAX_SKILL_BYTES)
         key = self._key(path, files, texts)

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from skillguard.model.limits import MAX_LINE_CHARACTERS, MAX_SKILL_BYTES
 from skillguard.model.problems import BadFile
-from skillguard.model.skill import Fault, Profile, Skill
+from skillguard.model.skill import Fault, Profile, Skill, folder_prefix
 from skillguard.read.encoding import decode, detect_encoding
 from skillguard.read.frontmatter import split_frontmatter
 from skillguard.read.tree import Tree
@@ -34,11 +34,12 @@ _NAME_LINE = rb"""(?m)^name:[ \t]*["']?([^\r\n"'#]*)"""
 def find_skills(tree: Tree, files: Iterable[str]) -> list[str]:
     """The entry files among `files`, in any letter case."""
     candidates = [path for path in files if path[-9:].lower() in ("skill.md", "/skill.md")]
-    exact = {path[:-8] for path in candidates if path.endswith("SKILL.md")}
+    exact = {folder_prefix(path) for path in candidates if path.endswith("SKILL.md")}
     return [
         path
         for path in candidates
-        if path.endswith("SKILL.md") or (path[:-8] not in exact and _is_misspelt_entry(tree, path))
+        if path.endswith("SKILL.md")
+        or (folder_prefix(path) not in exact and _is_misspelt_entry(tree, path))
     ]
 
 

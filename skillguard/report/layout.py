@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from skillguard.model.finding import SEVERITIES
 from skillguard.model.report import FindingEntry, Report, SkillEntry
+from skillguard.model.skill import folder_prefix
 from skillguard.report.blocks import Bullets, Code, Line, Panel, Paragraph, Place, Status, Table
 from skillguard.report.panels import presenters
 from skillguard.report.summary import is_new, severity_mark, verdict_status
@@ -76,7 +77,7 @@ class Layout:
     def _validation(self, skill: SkillEntry) -> Panel:
         title = f"Metadata and findings ({skill['profile']} profile)"
         if findings := self._findings[skill["path"]]:
-            return Panel(title, [findings_table(findings, skill["path"][:-8])])
+            return Panel(title, [findings_table(findings, folder_prefix(skill["path"]))])
         return Panel(title, [Paragraph(Status("pass", "No findings."))])
 
     def _is_of_interest(self, skill: SkillEntry) -> bool:

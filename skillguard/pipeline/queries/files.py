@@ -7,6 +7,7 @@ from functools import cached_property
 
 from skillguard.model.problems import BadFile, CannotRun
 from skillguard.model.queries import QUERY_FILE, Query, QueryFile
+from skillguard.model.skill import folder_prefix
 from skillguard.pipeline.queries.candidates import is_worth_a_look, may_hold_queries
 from skillguard.pipeline.scope import named_file
 from skillguard.pipeline.workspace import Workspace
@@ -35,7 +36,7 @@ class QueryFiles:
         if not workspace.request.queries and workspace.all_skill_paths:
             for path in filter(may_hold_queries, workspace.all_files):
                 owner = workspace.owner(path)
-                if owner and path[len(owner) - len("SKILL.md") :].startswith(_BUNDLED):
+                if owner and path.removeprefix(folder_prefix(owner)).startswith(_BUNDLED):
                     continue
                 # A skill at the root holds every file, those of other skills too.
                 (self._inside[owner] if owner and "/" in owner else self._outside).append(path)

@@ -6,6 +6,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from skillguard.model.finding import shortened
+from skillguard.model.skill import folder_prefix
 from skillguard.report.blocks import (
     Block,
     Bullets,
@@ -84,7 +85,7 @@ class CoveragePresenter(Presenter):
         section = skill.get("coverage")
         if not section or "traces" not in section:
             return []
-        folder = skill["path"][: -len("SKILL.md")]
+        folder = folder_prefix(skill["path"])
         order = list(_MARKS)
         entries = sorted(section["constraints"], key=lambda entry: order.index(state_of(entry)))
         blocks: list[Block] = [*map(Paragraph, _summary(section)), *_missing(section, folder)]
