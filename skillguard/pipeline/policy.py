@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from skillguard.gate.severity import apply_settings
@@ -47,7 +48,7 @@ class Policy:
 
     def unsuppressed(self, findings: list[Finding]) -> list[Finding]:
         """With the faults of the suppressions themselves."""
-        suppressions = self.suppressions()
+        suppressions = self.suppressions
         if not suppressions:
             return findings
         from skillguard.gate.suppression import UNUSED, suppress
@@ -62,8 +63,9 @@ class Policy:
         selected = (finding for finding in findings if self._is_selected(finding.rule))
         return apply_settings(selected, self._settings, self._request.strict)
 
+    @cached_property
     def suppressions(self) -> list[Suppression]:
-        """Those in the files that the stages have read."""
+        """Those in the files that the stages have read, so ask only once they have run."""
         workspace = self._workspace
         found = []
         for path in sorted(workspace.tree.with_suppressions):
@@ -75,6 +77,7 @@ class Policy:
                     found += read_suppressions(workspace.tree.read_text(path), path)
         return found
 
+    @cached_property
     def baseline(self) -> list[Accepted] | None:
         path = self._settings.baseline
         if not self._request.baseline or not self._workspace.tree.exists(path):

@@ -26,6 +26,7 @@ def rules_in(package: str) -> dict[str, Rule]:
     return rules
 
 
+@cache
 def skill_rules() -> dict[str, Rule]:
     from skillguard.rules.phrases import GENERIC_PHRASE, STUB
 

@@ -34,7 +34,7 @@ def judge(workspace: Workspace, stages: Iterable[Stage]) -> Outcome:
     """Measure, then settle which findings count and which of them are new."""
     policy = Policy(workspace)
     policy.validate()
-    baseline = policy.baseline()
+    baseline = policy.baseline
     change = None
     if workspace.request.base:
         from skillguard.pipeline.change import Change
@@ -88,7 +88,7 @@ def _against_base(
     if change.head.is_first_shard:
         # Graded by the base's settings, or a change could silence the report of itself.
         findings += [f._replace(new=True) for f in base_policy.grade(weakenings(change, policy))]
-    hidden = {(each.path, each.rule) for each in policy.suppressions()}
+    hidden = {(each.path, each.rule) for each in policy.suppressions}
     mended = [
         finding
         for finding in gone

@@ -29,15 +29,15 @@ def weakenings(change: Change, policy: Policy) -> Iterator[Finding]:
         ]
         hidden.sort(key=_skills_first)
         yield from weakening.newly_excluded(base, head, hidden)
-    added = [each for each in policy.suppressions() if each.path in change.changed]
+    added = [each for each in policy.suppressions if each.path in change.changed]
     earlier = _base_suppressions(change, {each.path for each in added})
     yield from weakening.new_suppressions(earlier, added, change.head_path)
     if head.baseline in change.changed:
         old = []
         with suppress(BadFile):
-            old = Policy(change.base).baseline() or []
+            old = Policy(change.base).baseline or []
         yield from weakening.longer_baseline(
-            head.baseline, old, policy.baseline() or [], change.head_path
+            head.baseline, old, policy.baseline or [], change.head_path
         )
 
 
