@@ -28,7 +28,19 @@ def digest(*parts: object) -> str:
 
 
 def request_key(model: str, request: ChatRequest) -> str:
-    return digest(model, request.messages, request.tools, request.parameters, request.run)
+    """Field by field: users' recordings are filed under this, whatever the classes gain."""
+    messages = [
+        [
+            message.role,
+            message.content,
+            [[call.id, call.name, call.arguments, call.malformed] for call in message.tool_calls],
+            message.tool_call_id,
+            message.is_error,
+        ]
+        for message in request.messages
+    ]
+    tools = [[tool.name, tool.description, tool.input_schema] for tool in request.tools]
+    return digest(model, messages, tools, request.parameters, request.run)
 
 
 def embedding_key(model: str, text: str) -> str:
