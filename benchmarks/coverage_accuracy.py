@@ -14,14 +14,14 @@ import random
 from collections import Counter
 from pathlib import Path
 
-from skillguard.constraints.extract import extract_constraints
-from skillguard.coverage.judge import judge_events
-from skillguard.read.skills import read_skill
-from skillguard.read.traces.known_skills import KnownSkills
-from skillguard.read.traces.reader import TraceReader
-from skillguard.read.worktree import WorkTree
+from skillguard.features.coverage.judge import judge_events
+from skillguard.files.worktree import WorkTree
+from skillguard.subjects.constraints.extract import extract_constraints
+from skillguard.subjects.traces.known_skills import KnownSkills
+from skillguard.subjects.traces.reader import TraceReader
 from skillguard.text.numbers import percent, ratio, wilson_interval
 from skillguard.text.words import stems
+from skillguard.workspace.skills import read_skill
 
 
 def load(folder):

@@ -9,8 +9,8 @@ import argparse
 import json
 from pathlib import Path
 
-from skillguard.model.error_message import ELEMENTS
-from skillguard.text.errors.assess import assess
+from skillguard.features.errors.model import ELEMENTS
+from skillguard.features.errors.wording.assess import assess
 from skillguard.text.numbers import decimal, ratio
 
 

@@ -14,9 +14,9 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from skillguard.evals.accuracy.claims import split_claims
-from skillguard.evals.accuracy.sources import Sources
-from skillguard.evals.accuracy.support import NEW_WORD_LIMITS, assess
+from skillguard.features.evals.accuracy.claims import split_claims
+from skillguard.features.evals.accuracy.sources import Sources
+from skillguard.features.evals.accuracy.support import NEW_WORD_LIMITS, assess
 
 FOLDS, SHUFFLES, LIMITS = 5, 20, range(13)
 

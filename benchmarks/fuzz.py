@@ -20,31 +20,31 @@ from typing import BinaryIO
 import atheris
 
 with atheris.instrument_imports(include=["skillguard"]):
-    from skillguard.model.problems import BadFile, CannotRun
-    from skillguard.pipeline.request import Request
-    from skillguard.pipeline.run import run_stages
-    from skillguard.pipeline.workspace import Workspace
-    from skillguard.read.documents import parse_document
-    from skillguard.read.settings import read_settings
-    from skillguard.read.tree import Tree
+    from skillguard.core.problems import BadFile, CannotRun
+    from skillguard.engine.read_settings import read_settings
+    from skillguard.engine.run import run_stages
+    from skillguard.files.documents import parse_document
+    from skillguard.files.tree import Tree
     from skillguard.report.render import render
+    from skillguard.workspace.request import Request
+    from skillguard.workspace.workspace import Workspace
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 SKILL = "skills/release-notes"
 # The file that is replaced, and the stages that read it.
 TARGETS = {
-    "skill": (f"{SKILL}/SKILL.md", ("skills", "review", "coverage")),
-    "settings": ("skillguard.toml", ("skills",)),
+    "skill": (f"{SKILL}/SKILL.md", ("lint", "coverage")),
+    "settings": ("skillguard.toml", ("lint",)),
     "baseline": ("skillguard-baseline.json", ()),
-    "queries": (f"{SKILL}/evals/triggers.yaml", ("queries",)),
-    "queries-json": (f"{SKILL}/evals/trigger-evals.json", ("queries",)),
+    "queries": (f"{SKILL}/evals/triggers.yaml", ("triggers",)),
+    "queries-json": (f"{SKILL}/evals/trigger-evals.json", ("triggers",)),
     "trace": (f"{SKILL}/evals/traces/fuzz.jsonl", ("coverage",)),
     "tools": ("server/tools.json", ("tools", "servers")),
     "python": ("server/fuzz.py", ("tools", "errors")),
     "typescript": ("server/fuzz.ts", ("tools", "errors")),
     "scenarios": ("scenarios/fuzz.yaml", ("evals",)),
-    "criteria": (f"{SKILL}/evals/criteria.yaml", ("criteria_lint", "criteria")),
-    "gherkin": ("fuzz.feature", ("criteria_lint",)),
+    "criteria": (f"{SKILL}/evals/criteria.yaml", ("criteria",)),
+    "gherkin": ("fuzz.feature", ("criteria",)),
 }
 ODD_VALUES = (None, True, -1, 0.5, 10**30, "", "\ud800", "(", [], [None], [[]], {}, {"a": {}})
 
@@ -91,7 +91,7 @@ def mutate(data: bytes, size: int, seed: int) -> bytes:
 
 def main() -> None:
     name, *rest = sys.argv[1:]
-    path, stage_names = TARGETS[name]
+    path, feature_names = TARGETS[name]
     skill = {f"{SKILL}/SKILL.md": (EXAMPLES / SKILL / "SKILL.md").read_bytes()}
 
     def try_input(data: bytes) -> None:
@@ -103,7 +103,8 @@ def main() -> None:
             render(report, "text", verbose=True)
 
     with tempfile.TemporaryDirectory() as corpus, atheris.instrument_imports(["skillguard"]):
-        stages = [import_module(f"skillguard.pipeline.stages.{n}").STAGE for n in stage_names]
+        features = [import_module(f"skillguard.features.{name}").FEATURE for name in feature_names]
+        stages = [feature.load(name) for feature in features for name in feature.stages]
         for number, seed in enumerate(each for each in rest if not each.startswith("-")):
             shutil.copy(seed, Path(corpus, str(number)))
         flags = [each for each in rest if each.startswith("-")]

@@ -7,10 +7,10 @@ import sys
 from bisect import bisect_right
 from pathlib import Path
 
-from skillguard.model.problems import BadFile
-from skillguard.read.criteria.gherkin import parse_feature
-from skillguard.read.encoding import decode
-from skillguard.rules.criteria.quality import check_feature
+from skillguard.core.problems import BadFile
+from skillguard.features.criteria.read.gherkin import parse_feature
+from skillguard.features.criteria.rules.quality import check_feature
+from skillguard.files.encoding import decode
 
 
 def measure(folder: Path, verbose: bool) -> str:

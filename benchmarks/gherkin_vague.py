@@ -3,8 +3,8 @@
 Usage: python benchmarks/gherkin_vague.py
 """
 
-from skillguard.read.criteria.gherkin import parse_feature
-from skillguard.rules.criteria.quality import check_feature
+from skillguard.features.criteria.read.gherkin import parse_feature
+from skillguard.features.criteria.rules.quality import check_feature
 
 SOUND = {"Given": "a guest in room 12", "When": "she opens her bill", "Then": 'she sees "80 EUR"'}
 FAULTY = """\

@@ -11,15 +11,15 @@ import tempfile
 import time
 from pathlib import Path
 
-from skillguard.clients.models import Models
-from skillguard.clients.recording import Entry, request_key, row_from
-from skillguard.model.chat import ChatRequest, Reply, prompt
-from skillguard.pipeline.request import Request
-from skillguard.pipeline.workspace import open_workspace
-from skillguard.read.worktree import WorkTree
-from skillguard.triggers.index import LexicalIndex
-from skillguard.triggers.listing import listing
-from skillguard.triggers.recorded_staleness import Surroundings
+from skillguard.clients.models.chat import ChatRequest, Reply, prompt
+from skillguard.clients.models.models import Models
+from skillguard.clients.models.recording import Entry, request_key, row_from
+from skillguard.engine.opening import open_workspace
+from skillguard.features.triggers.index import LexicalIndex
+from skillguard.features.triggers.listing import listing
+from skillguard.features.triggers.recorded_staleness import Surroundings
+from skillguard.files.worktree import WorkTree
+from skillguard.workspace.request import Request
 
 EDITS = 20
 

@@ -3,7 +3,7 @@
     python benchmarks/rubric.py DATA [--write]
 
 DATA holds labelled.jsonl: one tool a line, with `server`, `name`, `description` and `scores`.
---write saves the fit on all of it as skillguard/text/rubric/fitted.py.
+--write saves the fit on all of it as skillguard/features/tools/rubric/fitted.py.
 """
 
 import argparse
@@ -17,9 +17,9 @@ from rubric_filler import fillers, paddings
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from skillguard.text.rubric import score as scoring
-from skillguard.text.rubric.reading import Reading, read_description
-from skillguard.text.rubric.score import SMELL_BELOW, Scale, ceiling, prose_scores
+from skillguard.features.tools.rubric import score as scoring
+from skillguard.features.tools.rubric.reading import Reading, read_description
+from skillguard.features.tools.rubric.score import SMELL_BELOW, Scale, ceiling, prose_scores
 
 FEATURES = {
     "purpose": ("facts",),

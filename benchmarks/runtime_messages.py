@@ -13,7 +13,12 @@ import textwrap
 from collections import Counter
 from pathlib import Path
 
-from skillguard.text.errors.fingerprints import FEWEST_WORDS, TABLE, fingerprint, words_of
+from skillguard.features.errors.wording.fingerprints import (
+    FEWEST_WORDS,
+    TABLE,
+    fingerprint,
+    words_of,
+)
 
 STRING = r"""[fr]?(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`)"""
 RAISED = re.compile(

@@ -8,8 +8,8 @@ LISTINGS holds NAME.json for each server, and CHECKOUT is modelcontextprotocol/s
 import argparse
 from pathlib import Path
 
-from skillguard.read.tools.finder import ToolFinder
-from skillguard.read.worktree import WorkTree
+from skillguard.files.worktree import WorkTree
+from skillguard.subjects.tools.finder import ToolFinder
 
 SERVERS = ("filesystem", "memory", "git", "time", "everything")
 

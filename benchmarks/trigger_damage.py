@@ -19,12 +19,13 @@ import trigger_wordings as wordings
 from trigger_broadenings import BROADENINGS, HELD_OUT_BROADENINGS
 from trigger_data import repositories
 
-from skillguard.model.skill import Skill
-from skillguard.pipeline.request import Request
-from skillguard.pipeline.routing.routers import Routing
-from skillguard.pipeline.run import run_stages
-from skillguard.pipeline.stages import queries, triggers
-from skillguard.pipeline.workspace import open_workspace
+from skillguard.core.skill import Skill
+from skillguard.engine.opening import open_workspace
+from skillguard.engine.run import run_stages
+from skillguard.features.triggers import queries_stage as queries
+from skillguard.features.triggers import stage as triggers
+from skillguard.features.triggers.run.routers import Routing
+from skillguard.workspace.request import Request
 
 _WORDING_RULES = {"description-broadened", "exclusion-removed"}
 # Model-written, by repository and skill.

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skillguard.model.queries import QuerySet
-from skillguard.model.settings import Settings
-from skillguard.pipeline.queries.sets import load_queries
-from skillguard.pipeline.request import Request
-from skillguard.pipeline.workspace import Workspace
-from skillguard.read.worktree import WorkTree
+from skillguard.core.settings import Settings
+from skillguard.files.worktree import WorkTree
+from skillguard.subjects.queries.model import QuerySet
+from skillguard.subjects.queries.sets import load_queries
+from skillguard.workspace.request import Request
+from skillguard.workspace.workspace import Workspace
 
 
 class Repository(NamedTuple):

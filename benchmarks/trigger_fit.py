@@ -14,10 +14,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from trigger_data import repositories
 
-from skillguard.model.settings.triggers import TriggersSettings
-from skillguard.pipeline.routing.routers import Routing
-from skillguard.triggers.lexical import WEIGHTS, Features, probability
-from skillguard.triggers.metrics import gates, tally
+from skillguard.features.triggers.lexical import WEIGHTS, Features, probability
+from skillguard.features.triggers.metrics import gates, tally
+from skillguard.features.triggers.run.routers import Routing
+from skillguard.features.triggers.settings import TriggersSettings
 
 
 class Row(NamedTuple):

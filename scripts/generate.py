@@ -2,34 +2,54 @@
 
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import msgspec
 
-from skillguard.model.finding import SEVERITIES
-from skillguard.model.report import Report
-from skillguard.model.settings import HouseRule, Level
-from skillguard.model.skill import Profile
-from skillguard.pipeline.registry import all_rules
-from skillguard.read import baseline, settings_parser
-from skillguard.report.reference import rule_reference
-from skillguard.storage import stable_json, write_atomically
+from skillguard.core.finding import SEVERITIES
+from skillguard.core.settings import HouseRule, Level
+from skillguard.core.skill import Profile
+from skillguard.engine import read_baseline as baseline
+from skillguard.engine import settings_parser
+from skillguard.engine.registry import all_rules
+from skillguard.features import features
+from skillguard.files.storage import stable_json, write_atomically
 
 PROJECT = Path(__file__).resolve().parent.parent
 DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 Schema = dict[str, Any]
 
 
-def generated_files() -> dict[str, str]:
-    return {
+def generated_files() -> Iterator[tuple[str, str]]:
+    yield "skillguard/features/sections.py", sections_module()
+    # Only now, since the report's shape is built on the file above.
+    from skillguard.engine.report_shape import Report
+    from skillguard.report.reference import rule_reference
+
+    report_schema = stable_json(DIALECT | msgspec.json.schema(Report))
+    yield from {
         "docs/rules.md": rule_reference(all_rules().values()),
         "docs/settings.md": settings_reference(),
         "docs/schemas/settings.schema.json": stable_json(settings_schema()),
         "docs/schemas/baseline.schema.json": stable_json(baseline_schema()),
-        "skillguard/model/report.schema.json": stable_json(DIALECT | msgspec.json.schema(Report)),
-    }
+        "docs/schemas/report.schema.json": report_schema,
+        "skillguard/engine/report.schema.json": report_schema,
+    }.items()
+
+
+def sections_module() -> str:
+    """The features' parts of the report as two classes, in a form that type checkers can read."""
+    imports, classes = [], []
+    for name, field in (("SkillSections", "skill_section"), ("FeatureSections", "suite_section")):
+        parts = [each.load(part) for each in features() if (part := getattr(each, field))]
+        imports += [f"from {part.__module__} import {part.__name__}\n" for part in parts]
+        bases = "".join(f"    {part.__name__},\n" for part in parts)
+        classes.append(f"\n\nclass {name}(\n{bases}):\n    pass\n")
+    header = '"""Generated from the manifests by scripts/generate.py."""\n\n# ruff: noqa: I001\n'
+    return header + "".join([*sorted(imports), *classes])
 
 
 def schema_of(hint: Any) -> Schema:
@@ -105,7 +125,7 @@ def settings_reference() -> str:
 
 def main() -> int:
     stale = []
-    for name, text in generated_files().items():
+    for name, text in generated_files():
         path = PROJECT / name
         if not path.exists() or path.read_text(encoding="utf-8") != text:
             stale.append(name)

@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING
 from skillguard.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from skillguard.model.problems import CannotRun
-    from skillguard.model.report import Report
-    from skillguard.pipeline.api import check, lint
-    from skillguard.pipeline.logs.logger import TraceLogger
+    from skillguard.core.problems import CannotRun
+    from skillguard.engine.api import check, lint
+    from skillguard.engine.report_shape import Report
+    from skillguard.logger.logger import TraceLogger
     from skillguard.report.render import render
 
 __all__ = ["CannotRun", "Report", "TraceLogger", "__version__", "check", "lint", "render"]
 
 _HOMES = {
-    "CannotRun": "model.problems",
-    "Report": "model.report",
-    "TraceLogger": "pipeline.logs.logger",
-    "check": "pipeline.api",
-    "lint": "pipeline.api",
+    "CannotRun": "core.problems",
+    "Report": "engine.report_shape",
+    "TraceLogger": "logger.logger",
+    "check": "engine.api",
+    "lint": "engine.api",
     "render": "report.render",
 }
 

@@ -3,8 +3,8 @@
 import json
 import textwrap
 
-from skillguard.constraints.extract import extract_from_markdown
-from skillguard.model.constraint import Constraint
+from skillguard.subjects.constraints.extract import extract_from_markdown
+from skillguard.subjects.constraints.model import Constraint
 
 DEPLOY = """
 # Deploy

@@ -1,7 +1,7 @@
 """A small requirements document, and a good answer about it."""
 
-from skillguard.read.criteria.file import criteria_from
-from skillguard.read.documents import parse_document
+from skillguard.features.criteria.read.file import criteria_from
+from skillguard.files.documents import parse_document
 
 LOCKOUT = "When a user fails to sign in 5 times, the system must lock the account."
 PRD = f"""\

@@ -4,16 +4,16 @@ import json
 import re
 import textwrap
 
-from skillguard.evals.grading import Grader
-from skillguard.evals.judges import Bench
-from skillguard.model.run import Call, Exchange, Run, Step
-from skillguard.model.scenario import Scenario
-from skillguard.model.settings.evals import EvalsSettings
-from skillguard.pipeline.request import Request
-from skillguard.pipeline.scenarios.files import ScenarioFile
-from skillguard.pipeline.scenarios.materials import Materials
-from skillguard.pipeline.scenarios.store import RunWriter
-from skillguard.pipeline.workspace import open_workspace
+from skillguard.engine.opening import open_workspace
+from skillguard.features.evals.grading import Grader
+from skillguard.features.evals.judges import Bench
+from skillguard.features.evals.run import Call, Exchange, Run, Step
+from skillguard.features.evals.running.materials import Materials
+from skillguard.features.evals.running.store import RunWriter
+from skillguard.features.evals.settings import EvalsSettings
+from skillguard.subjects.tasks.files import ScenarioFile
+from skillguard.subjects.tasks.model import Scenario
+from skillguard.workspace.request import Request
 from tests.model_support import ModelServer, calls
 
 MARKER = "skillguard_scenarios: 1\n"

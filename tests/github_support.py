@@ -286,7 +286,7 @@ def broken_skill(name, under="skills"):
 
 
 def made_up_report(*findings, skills=("a/SKILL.md",), gaps=()):
-    from skillguard.gate.verdict import build_report
+    from skillguard.engine.verdict import build_report
 
     entries = [
         {"name": p.split("/")[0], "path": p, "profile": "spec", "verdict": "go"} for p in skills

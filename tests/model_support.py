@@ -11,7 +11,7 @@ import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
-from skillguard.model.chat import ChatRequest, Message, Reply, ToolCall, ToolSpec
+from skillguard.clients.models.chat import ChatRequest, Message, Reply, ToolCall, ToolSpec
 
 
 class Http(NamedTuple):

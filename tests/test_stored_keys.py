@@ -1,7 +1,7 @@
 """Users' files name these values, so no release may change them."""
 
-from skillguard.clients.recording import request_key
-from skillguard.model.chat import ChatRequest, Message, ToolCall, ToolSpec
+from skillguard.clients.models.chat import ChatRequest, Message, ToolCall, ToolSpec
+from skillguard.clients.models.recording import request_key
 from tests.coverage_support import DEPLOY, constraints_in
 
 NOTES = """

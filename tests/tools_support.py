@@ -2,9 +2,9 @@
 
 import textwrap
 
-from skillguard.read.tools.finder import ToolFinder
-from skillguard.read.worktree import WorkTree
-from skillguard.rules.tools.description import GOOD_DESCRIPTION as GOOD
+from skillguard.features.tools.rules.description import GOOD_DESCRIPTION as GOOD
+from skillguard.files.worktree import WorkTree
+from skillguard.subjects.tools.finder import ToolFinder
 
 THIN = "Gets an order."
 ORDER_ID = {"type": "string", "description": "The id on the receipt, such as A-1001"}

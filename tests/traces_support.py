@@ -2,10 +2,10 @@
 
 import json
 
-from skillguard.pipeline.request import Request
-from skillguard.pipeline.workspace import open_workspace
-from skillguard.read.traces.known_skills import KnownSkills
-from skillguard.read.traces.reader import TraceReader
+from skillguard.engine.opening import open_workspace
+from skillguard.subjects.traces.known_skills import KnownSkills
+from skillguard.subjects.traces.reader import TraceReader
+from skillguard.workspace.request import Request
 
 BODY = """# Deploy
 

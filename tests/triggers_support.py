@@ -2,8 +2,8 @@
 
 import json
 
-from skillguard.model.document import Document
-from skillguard.model.skill import Skill
+from skillguard.core.document import Document
+from skillguard.core.skill import Skill
 
 PDF = (
     "Merges, splits, rotates and compresses PDF documents. Use when asked to combine PDF files, "

@@ -9,21 +9,21 @@ from typing import NoReturn
 
 from skillguard.cli import check
 from skillguard.cli.common import exit_status
-from skillguard.cli.console import write
+from skillguard.core.problems import CannotRun
+from skillguard.engine.opening import locate
+from skillguard.engine.report_shape import Report
+from skillguard.engine.shards import saved_report
+from skillguard.files.console import write
+from skillguard.files.storage import stable_json, write_atomically
+from skillguard.files.worktree import WorkTree
 from skillguard.github.base import NoBase, find_base, repository_prefix
 from skillguard.github.context import Context, read_context
 from skillguard.github.inputs import FILE_FORMATS, Inputs
 from skillguard.github.notice import cause_of, publish_failure
 from skillguard.github.publish import Publisher, outputs_of
 from skillguard.github.runner import Runner
-from skillguard.model.problems import CannotRun
-from skillguard.model.report import Report
-from skillguard.pipeline.scope import locate
-from skillguard.pipeline.shards import saved_report
-from skillguard.read.worktree import WorkTree
 from skillguard.report.render import render
 from skillguard.report.sarif import render_sarif
-from skillguard.storage import stable_json, write_atomically
 
 # These run with the repository's secrets, on behalf of whoever opened the pull request.
 _PRIVILEGED_EVENTS = ("pull_request_target", "workflow_run")

@@ -2,12 +2,12 @@
 
 import argparse
 
-from skillguard.cli.console import write
-from skillguard.pipeline.baseline import write_baseline
-from skillguard.pipeline.request import Request
-from skillguard.pipeline.workspace import open_workspace
+from skillguard.engine.baseline import write_baseline
+from skillguard.engine.opening import open_workspace
+from skillguard.files.console import write
 from skillguard.text.terminal import printable
 from skillguard.text.words import plural
+from skillguard.workspace.request import Request
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,14 +7,14 @@ import sys
 from dataclasses import replace
 
 from skillguard.cli.common import exit_status
-from skillguard.cli.console import write
+from skillguard.core.problems import CannotRun
+from skillguard.engine.shards import saved_report
+from skillguard.files.console import write
 from skillguard.github.context import Context, read_context
 from skillguard.github.notice import cause_of, publish_failure
 from skillguard.github.publish import Publisher
 from skillguard.github.runner import Runner
 from skillguard.github.sticky import marker
-from skillguard.model.problems import CannotRun
-from skillguard.pipeline.shards import saved_report
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

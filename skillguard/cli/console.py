@@ -1,4 +1,4 @@
-"""Standard output, standard error, and the one place that turns failures into exit statuses."""
+"""The one place that turns failures into exit statuses."""
 
 import argparse
 import atexit
@@ -10,8 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
-from skillguard.model.problems import BadFile, CannotRun
-from skillguard.text.terminal import printable
+from skillguard.core.problems import BadFile, CannotRun
+from skillguard.files.console import tell
 
 
 def new_parser(program: str, description: str) -> argparse.ArgumentParser:
@@ -20,21 +20,6 @@ def new_parser(program: str, description: str) -> argparse.ArgumentParser:
         return argparse.HelpFormatter(prog, width=88)
 
     return argparse.ArgumentParser(program, description=description, formatter_class=formatter)
-
-
-def write(text: str) -> None:
-    """Text that is already safe to show."""
-    try:
-        sys.stdout.write(text)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader has seen enough; the verdict still decides the exit status.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def tell(message: str) -> None:
-    """One line on standard error, so that a report on standard output stays whole."""
-    sys.stderr.write(printable(message) + "\n")
 
 
 def exit_at_once(status: int) -> NoReturn:

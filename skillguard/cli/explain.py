@@ -2,12 +2,12 @@
 
 import argparse
 
-from skillguard.cli.console import write
-from skillguard.pipeline.registry import all_rules, find_rule, require_rules
-from skillguard.pipeline.request import Request
-from skillguard.pipeline.workspace import open_workspace
+from skillguard.engine.opening import open_workspace
+from skillguard.engine.registry import all_rules, find_rule, require_rules
+from skillguard.files.console import write
 from skillguard.report.reference import explain_rule
 from skillguard.text.terminal import printable
+from skillguard.workspace.request import Request
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

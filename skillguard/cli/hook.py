@@ -6,19 +6,20 @@ from collections.abc import Sequence
 from typing import get_args
 
 from skillguard.cli.common import exit_status, wants_colour
-from skillguard.cli.console import guarded, new_parser, write
-from skillguard.model.skill import Profile
-from skillguard.pipeline.commit import check_commit
-from skillguard.pipeline.request import Request
-from skillguard.pipeline.static import HOOKS
+from skillguard.cli.console import guarded, new_parser
+from skillguard.core.skill import Profile
+from skillguard.engine.commit import check_commit
+from skillguard.engine.stages import hook_names
+from skillguard.files.console import write
 from skillguard.report.render import render
 from skillguard.text.terminal import printable
+from skillguard.workspace.request import Request
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = new_parser("skillguard-hook", "Check a commit.")
     add = parser.add_argument
-    add("hook", choices=HOOKS)
+    add("hook", choices=hook_names())
     add("paths", nargs="*", metavar="FILE")
     add("--config", metavar="FILE", help="the settings file (default: skillguard.toml)")
     add("--profile", choices=get_args(Profile), help="the client whose rules apply")

@@ -4,11 +4,11 @@ import argparse
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from skillguard.cli.console import write
-from skillguard.pipeline.setup.advice import next_steps
-from skillguard.pipeline.setup.logger import SETTINGS
-from skillguard.pipeline.setup.plan import PARTS, Setup, Step
-from skillguard.pipeline.setup.source import find_source
+from skillguard.files.console import write
+from skillguard.init.advice import next_steps
+from skillguard.init.logger import SETTINGS
+from skillguard.init.plan import PARTS, Setup, Step
+from skillguard.init.source import find_source
 from skillguard.text.terminal import printable
 
 _DONE = {"create": "Created", "update": "Updated", "keep": "Kept", "skip": "Skipped"}

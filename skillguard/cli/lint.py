@@ -2,9 +2,11 @@
 
 import argparse
 
-from skillguard.cli.common import add_common_flags, report_on, workspace_from
-from skillguard.cli.console import tell, write
-from skillguard.pipeline.static import static_stages
+from skillguard.cli.common import report_on, workspace_from
+from skillguard.engine.policy import Policy
+from skillguard.engine.stages import static_stages
+from skillguard.files.console import tell, write
+from skillguard.workspace.flags import add_common_flags
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,10 +20,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.fix or arguments.diff:
-        from skillguard.pipeline.fixes import apply_fix, as_patch, plan_fixes
+        from skillguard.features.lint.fixes import apply_fix, as_patch, plan_fixes
 
         workspace = workspace_from(arguments)
-        fixes = plan_fixes(workspace)
+        policy = Policy(workspace)
+        policy.validate()
+        fixes = plan_fixes(workspace, lambda found: policy.grade(policy.unsuppressed(found)))
         if arguments.diff:
             write("".join(map(as_patch, fixes)))
             return 1 if fixes else 0

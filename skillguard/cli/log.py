@@ -6,7 +6,7 @@ import os
 import sys
 from typing import NoReturn
 
-from skillguard.cli.console import tell, write
+from skillguard.files.console import tell, write
 from skillguard.text.terminal import printable
 
 
@@ -37,8 +37,8 @@ def _give_up(message: str) -> NoReturn:
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    from skillguard.pipeline.logs.agent_hook import hook_settings, log_payload
-    from skillguard.read.encoding import detect_encoding
+    from skillguard.files.encoding import detect_encoding
+    from skillguard.logger.agent_hook import hook_settings, log_payload
 
     if arguments.print_hooks:
         write(json.dumps(hook_settings(arguments.print_hooks), indent=2) + "\n")
@@ -58,7 +58,7 @@ def _run(arguments: argparse.Namespace) -> None:
 
 
 def _list(folder: str | None, wanted: str) -> None:
-    from skillguard.pipeline.logs.session_log import default_folder, logs_by_skill
+    from skillguard.logger.session_log import default_folder, logs_by_skill
 
     rows = [
         ("" if wanted else f"{printable(skill)}\t") + printable(os.path.relpath(path)) + "\n"

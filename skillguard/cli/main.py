@@ -4,25 +4,21 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from skillguard.cli.console import exit_at_once, guarded, new_parser
+from skillguard.features import features
 from skillguard.version import VERSION
 
+if TYPE_CHECKING:
+    from skillguard.workspace.gate import Gate
+
 # Each is the module of that name, with `configure(parser)` and `run(arguments) -> exit status`.
-COMMANDS = {
+_OWN_COMMANDS = {
     "check": "run everything that works offline, then give the verdict",
     "lint": "run the static rules alone, as the hooks do",
-    "triggers": "measure whether skills fire when they should",
-    "route": "show which skills would fire for a query, and why",
-    "outputs": "check recorded responses against a skill's template and constraints",
-    "coverage": "show which of a skill's instructions recorded runs exercised",
     "log": "record an agent's run, as a hook of that agent",
     "scrub": "remove personal data from a trace and shrink it, for committing",
-    "tools": "score MCP tool descriptions",
-    "errors": "check error messages for problem, input, detail and recovery",
-    "server": "snapshot and test a running MCP server",
-    "eval": "replay behaviour, accuracy and conversation scenarios",
-    "criteria": "generate, lint and trace acceptance criteria",
     "init": "set up the hooks, the workflow and draft tests",
     "baseline": "accept today's findings, so that only new ones block",
     "rules": "list the rules",
@@ -30,6 +26,13 @@ COMMANDS = {
     "comment": "post a saved report on its pull request",
     "merge": "join the reports of --shard runs",
     "action": "run as the GitHub Action",
+}
+_FEATURE_OF = {name: feature for feature in features() for name in feature.commands}
+COMMANDS = {
+    "check": "",
+    "lint": "",
+    **{name: feature.commands[name].summary for name, feature in _FEATURE_OF.items()},
+    **_OWN_COMMANDS,
 }
 
 
@@ -46,7 +49,12 @@ def _dispatch(arguments: list[str]) -> int:
     if not arguments or arguments[0] not in COMMANDS:
         return _without_a_command(arguments)
     name = arguments[0]
-    command = import_module(f"skillguard.cli.{name}")
+    feature = _FEATURE_OF.get(name)
+    command = (
+        feature.load(feature.commands[name].module)
+        if feature
+        else import_module(f"skillguard.cli.{name}")
+    )
     summary = COMMANDS[name]
     parser = new_parser(f"skillguard {name}", f"{summary[0].upper()}{summary[1:]}.")
     parser.set_defaults(command=name)
@@ -56,8 +64,12 @@ def _dispatch(arguments: list[str]) -> int:
         # Flags may stand among the paths, except in a command that has subcommands.
         parse = parser.parse_args if parser._subparsers else parser.parse_intermixed_args
         parsed = parse(arguments[1:])
-    status: int = command.run(parsed)
-    return status
+    if feature is None:
+        return int(command.run(parsed))
+    from skillguard.cli import common
+
+    gate: Gate = common
+    return int(command.run(parsed, gate))
 
 
 def _without_a_command(arguments: list[str]) -> int:

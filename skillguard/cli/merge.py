@@ -2,8 +2,9 @@
 
 import argparse
 
-from skillguard.cli.common import add_output_flags, emit
-from skillguard.pipeline.shards import saved_report
+from skillguard.cli.common import emit
+from skillguard.engine.shards import saved_report
+from skillguard.workspace.flags import add_output_flags
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,10 +2,10 @@
 
 import argparse
 
-from skillguard.cli.console import write
-from skillguard.pipeline.registry import all_rules
+from skillguard.engine.registry import all_rules
+from skillguard.files.console import write
+from skillguard.files.storage import stable_json
 from skillguard.report.reference import list_rules, rule_reference
-from skillguard.storage import stable_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,14 +2,14 @@
 
 import argparse
 
-from skillguard.cli.console import tell, write
-from skillguard.model.problems import BadFile, CannotRun
-from skillguard.pipeline.logs.scrub import Scrubbed, destination_of, is_folder, scrub
-from skillguard.pipeline.request import Request
-from skillguard.pipeline.traces import named_traces
-from skillguard.pipeline.workspace import open_workspace
-from skillguard.storage import write_atomically
+from skillguard.core.problems import BadFile, CannotRun
+from skillguard.engine.opening import open_workspace
+from skillguard.files.console import tell, write
+from skillguard.files.storage import write_atomically
+from skillguard.logger.scrub import Scrubbed, destination_of, is_folder, scrub
+from skillguard.subjects.traces.find import named_traces
 from skillguard.text.words import plural
+from skillguard.workspace.request import Request
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import NamedTuple
 
-from skillguard.model.problems import CannotRun
+from skillguard.core.problems import CannotRun
 
 
 def split_command(text: str, flag: str) -> list[str]:

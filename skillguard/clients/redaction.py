@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from skillguard.model.chat import Reply
+from skillguard.clients.models.chat import Reply
 from skillguard.text.secrets import find_secrets
 
 _KEY_VARIABLES = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")

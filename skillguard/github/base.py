@@ -4,9 +4,9 @@ import base64
 import os
 import subprocess
 
+from skillguard.core.problems import CannotRun
+from skillguard.files.git import GitFailed, git, git_command, git_environment
 from skillguard.github.context import PULL_REQUEST_EVENTS, Context
-from skillguard.model.problems import CannotRun
-from skillguard.read.git import GitFailed, git, git_command, git_environment
 
 _FETCH_SECONDS = 300
 _DEPTHS = (50, 1000, 2**31 - 1)

@@ -6,12 +6,12 @@ import os
 import sys
 from pathlib import Path
 
+from skillguard.core.problems import CannotRun
 from skillguard.github.context import read_context
 from skillguard.github.inputs import Inputs
 from skillguard.github.install import Plan, install, is_installed, needed_extras, plan_install
 from skillguard.github.notice import publish_failure
 from skillguard.github.runner import Runner
-from skillguard.model.problems import CannotRun
 
 _STOPPED = "the check was stopped before it finished. The log says why."
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
 
-from skillguard.model.problems import CannotRun
+from skillguard.core.problems import CannotRun
 
 PULL_REQUEST_EVENTS = ("pull_request", "pull_request_target")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 from collections.abc import Mapping
 
-from skillguard.model.problems import CannotRun
+from skillguard.core.problems import CannotRun
 
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 _FLAG_OF_INPUT = {

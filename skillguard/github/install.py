@@ -12,9 +12,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from skillguard.core.problems import CannotRun
+from skillguard.files.worktree import WorkTree
 from skillguard.github.inputs import Inputs
-from skillguard.model.problems import CannotRun
-from skillguard.read.worktree import WorkTree
 
 _INSTALLED_SOURCES = ("skillguard", "hooks", "templates")
 _EVAL_RECORDING = re.compile(r"(?:^|/)recordings/[^/]+\.runs\.jsonl$")

@@ -5,10 +5,10 @@ from __future__ import annotations
 import traceback
 
 from skillguard.clients.redaction import redact
+from skillguard.core.problems import BadFile, CannotRun
 from skillguard.github.context import Context
 from skillguard.github.runner import Runner
 from skillguard.github.sticky import post_comment
-from skillguard.model.problems import BadFile, CannotRun
 from skillguard.text.terminal import printable
 
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from skillguard.gate.verdict import blocks
+from skillguard.engine.report_shape import FindingEntry, Report
+from skillguard.engine.verdict import blocks
 from skillguard.github.context import Context
 from skillguard.github.notice import provenance
 from skillguard.github.runner import MAX_SUMMARY_BYTES, Runner
 from skillguard.github.sticky import MAX_COMMENT_BYTES, post_comment
-from skillguard.model.report import FindingEntry, Report
 from skillguard.report.markdown import render_markdown
 
 _SHORT_COMMENT_BYTES = 4_000

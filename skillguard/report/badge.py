@@ -1,7 +1,7 @@
 """An SVG badge with the verdict."""
 
-from skillguard.gate.verdict import blocks
-from skillguard.model.report import Report
+from skillguard.engine.report_shape import Report
+from skillguard.engine.verdict import blocks
 from skillguard.text.templating import render_template
 from skillguard.text.words import plural
 

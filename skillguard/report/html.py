@@ -4,8 +4,8 @@ import re
 
 from markupsafe import Markup
 
-from skillguard.model.report import Report
-from skillguard.report.blocks import Bullets, Figure
+from skillguard.core.blocks import Bullets, Figure
+from skillguard.engine.report_shape import Report
 from skillguard.report.layout import Layout
 from skillguard.report.spans import spans
 from skillguard.report.summary import gap_lines, remediation_lines, tally, verdict_status

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from skillguard.gate.verdict import blocks
-from skillguard.model.report import FindingEntry, Report
+from skillguard.engine.report_shape import FindingEntry, Report
+from skillguard.engine.verdict import blocks
 from skillguard.text.terminal import printable
 
 

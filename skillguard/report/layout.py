@@ -2,13 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
-from skillguard.model.finding import SEVERITIES
-from skillguard.model.report import FindingEntry, Report, SkillEntry
-from skillguard.model.skill import folder_prefix
-from skillguard.report.blocks import Bullets, Code, Line, Panel, Paragraph, Place, Status, Table
-from skillguard.report.panels import presenters
+from skillguard.core.blocks import Bullets, Code, Line, Panel, Paragraph, Place, Status, Table
+from skillguard.core.finding import SEVERITIES
+from skillguard.core.presenter import Presenter
+from skillguard.core.skill import folder_prefix
+from skillguard.engine.report_shape import FindingEntry, Report, SkillEntry
+from skillguard.features import features
+from skillguard.report.gate_panel import GatePresenter
 from skillguard.report.summary import is_new, severity_mark, verdict_status
+
+
+@cache
+def presenters() -> list[Presenter]:
+    found = [feature.load(name) for feature in features() for name in feature.presenters]
+    return sorted([GatePresenter(), *found], key=lambda presenter: presenter.order)
 
 
 class Layout:

@@ -4,10 +4,10 @@ import html
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skillguard.model.problems import CannotRun
-from skillguard.model.report import Report
-from skillguard.read.encoding import decode
-from skillguard.report.blocks import Bullets, Line, Panel
+from skillguard.core.blocks import Bullets, Line, Panel
+from skillguard.core.problems import CannotRun
+from skillguard.engine.report_shape import Report
+from skillguard.files.encoding import decode
 from skillguard.report.layout import Layout
 from skillguard.report.markdown_blocks import MARKS, MarkdownWriter, code, escape
 from skillguard.report.summary import gap_lines, remediation_lines, tally, verdict_status

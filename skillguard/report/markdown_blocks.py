@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from skillguard.model.finding import shortened
-from skillguard.report.blocks import (
+from skillguard.core.blocks import (
     Block,
     Bullets,
     Code,
@@ -18,6 +17,7 @@ from skillguard.report.blocks import (
     Strong,
     Table,
 )
+from skillguard.core.finding import shortened
 from skillguard.report.spans import first, spans
 from skillguard.text.terminal import printable
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from textwrap import fill, indent
 
-from skillguard.model.finding import Rule
+from skillguard.core.finding import Rule
 from skillguard.text.templating import render_template
 
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from skillguard.model.problems import CannotRun
+from skillguard.core.problems import CannotRun
+from skillguard.workspace.request import FORMATS
 
 if TYPE_CHECKING:
-    from skillguard.model.report import Report
-
-FORMATS = ("text", "json", "markdown", "html", "sarif", "junit", "badge")
+    from skillguard.engine.report_shape import Report
 
 
 def render(
@@ -26,7 +25,7 @@ def render(
 
         return render_text(report, colour, verbose)
     if format == "json":
-        from skillguard.storage import stable_json
+        from skillguard.files.storage import stable_json
 
         return stable_json(report)
     if format == "markdown":

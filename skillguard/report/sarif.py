@@ -3,9 +3,9 @@
 from typing import Any
 from urllib.parse import quote
 
-from skillguard.model.finding import SEVERITIES
-from skillguard.model.report import FindingEntry, Report, RuleEntry
-from skillguard.storage import stable_json
+from skillguard.core.finding import SEVERITIES
+from skillguard.engine.report_shape import FindingEntry, Report, RuleEntry
+from skillguard.files.storage import stable_json
 
 # GitHub refuses a run with more.
 MAX_RESULTS = 25_000

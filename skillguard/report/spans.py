@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from skillguard.report.blocks import Code, Line, Span
+from skillguard.core.blocks import Code, Line, Span
 
 T = TypeVar("T")
 

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from skillguard.report.blocks import Code, Line, Place, Status, Strong
+from skillguard.core.blocks import Code, Line, Place, Status, Strong
 from skillguard.text.words import plural
 
 if TYPE_CHECKING:
-    from skillguard.model.finding import Severity
-    from skillguard.model.report import FindingEntry, RemediationStep, Report, Verdict
+    from skillguard.core.finding import Severity
+    from skillguard.engine.report_shape import FindingEntry, RemediationStep, Report, Verdict
 
 _SEVERITY_MARKS = {"error": Status("fail"), "warning": Status("warn"), "info": Status("unknown")}
 

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from skillguard.report.blocks import Bullets, Panel, Place
+from skillguard.core.blocks import Bullets, Panel, Place
 from skillguard.report.summary import gap_lines, is_new, remediation_lines, tally, verdict_status
 from skillguard.report.text_blocks import TextWriter
 
 if TYPE_CHECKING:
-    from skillguard.model.report import FindingEntry, Report
+    from skillguard.engine.report_shape import FindingEntry, Report
 
 _STYLES = {"error": "fail", "warning": "warn", "info": "unknown"}
 _WARNINGS_PER_RULE = 10

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from skillguard.report.blocks import (
+from skillguard.core.blocks import (
     Block,
     Bullets,
     Code,

@@ -6,7 +6,7 @@ import os
 from functools import cache
 from typing import TYPE_CHECKING
 
-from skillguard.model.problems import CannotRun
+from skillguard.core.problems import CannotRun
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -7,7 +7,7 @@ import pytest
 
 from skillguard.cli import check
 from skillguard.cli.main import COMMANDS
-from skillguard.pipeline.registry import all_rules
+from skillguard.engine.registry import all_rules
 from tests.support import PROJECT, SCRIPTS, run_cli, skill_text
 
 

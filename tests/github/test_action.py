@@ -7,8 +7,8 @@ import cmarkgfm
 import pytest
 
 from skillguard.cli import check
+from skillguard.core.finding import FILE_INVALID
 from skillguard.github.publish import outputs_of
-from skillguard.model.finding import FILE_INVALID
 from tests.github_support import (
     MARKER,
     REPOSITORY,

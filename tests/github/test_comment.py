@@ -6,7 +6,7 @@ import re
 import cmarkgfm
 import pytest
 
-from skillguard.model.finding import FILE_INVALID
+from skillguard.core.finding import FILE_INVALID
 from tests.github_support import MARKER, REPOSITORY, TOKEN, Fault, made_up_report
 from tests.support import PROJECT
 
@@ -89,7 +89,7 @@ def test_a_report_whose_parts_disagree_is_refused(fork_run, github, repo):
 
 def test_no_string_of_an_artifact_becomes_markup(repo):
     hostile = "x` @everyone <img src=x> [link](https://example.invalid) ![i](//i) | </details>\n# x"
-    schema = (PROJECT / "skillguard/model/report.schema.json").read_text(encoding="utf-8")
+    schema = (PROJECT / "docs/schemas/report.schema.json").read_text(encoding="utf-8")
     report = repo.report("check", PROJECT / "examples", "--no-cache")
     names = {*re.findall(r'"([\w-]+)"', schema), *re.findall(r'"([\w-]+)":', json.dumps(report))}
 

@@ -7,8 +7,8 @@ import subprocess
 import pytest
 import yaml
 
-from skillguard.pipeline.setup.source import Source
-from skillguard.pipeline.setup.workflow import workflow_text
+from skillguard.init.source import Source
+from skillguard.init.workflow import workflow_text
 from tests.github_support import broken_skill
 from tests.support import PROJECT, SCRIPTS, Repo
 

@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from skillguard.model.finding import FILE_INVALID
+from skillguard.core.finding import FILE_INVALID
 from skillguard.report.render import render
 from tests.github_support import made_up_report
 

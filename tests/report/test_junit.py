@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillguard.model.finding import FILE_INVALID, Gap
+from skillguard.core.finding import FILE_INVALID, Gap
 from skillguard.report.junit import render_junit
 from tests.github_support import made_up_report
 

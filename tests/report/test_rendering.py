@@ -8,7 +8,7 @@ from cmarkgfm.cmark import Options
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillguard.report.blocks import Bullets, Code, Paragraph, Place, Table
+from skillguard.core.blocks import Bullets, Code, Paragraph, Place, Table
 from skillguard.report.markdown import render_markdown
 from skillguard.report.markdown_blocks import MarkdownWriter
 from tests.browser_support import needs_browser, observe
@@ -116,7 +116,7 @@ def test_colour_follows_the_environment(repo, monkeypatch):
 
 
 def test_the_example_report_fits_the_published_schema(repo):
-    schema = json.loads((PROJECT / "skillguard/model/report.schema.json").read_text())
+    schema = json.loads((PROJECT / "docs/schemas/report.schema.json").read_text())
     report = repo.report("check", PROJECT / "examples")
     jsonschema.validate(report, schema)
     verdicts = {skill["name"]: skill["verdict"] for skill in report["skills"]}

@@ -6,7 +6,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from skillguard.model.finding import FILE_INVALID, Gap
+from skillguard.core.finding import FILE_INVALID, Gap
 from skillguard.report import sarif
 from skillguard.report.sarif import render_sarif
 from tests.github_support import broken_skill, made_up_report

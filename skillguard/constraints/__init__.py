@@ -1,1 +1,0 @@
-"""What a skill demands, and whether a run obeyed it."""

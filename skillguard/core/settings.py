@@ -1,0 +1,78 @@
+"""The settings. Each feature declares its own tables."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from skillguard.core.finding import Rule, Severity, quoted
+
+SETTINGS_FILE = "skillguard.toml"
+T = TypeVar("T")
+Level = Literal[Severity, "off"]
+
+
+class Option(NamedTuple):
+    """Annotates a table's field. Validation, the schema and the docs all come from it."""
+
+    doc: str
+    minimum: float | None = None
+    maximum: float | None = None
+    stricter: Literal["higher", "lower"] | None = None
+    """Which way tightens the gate (true is higher). A change the other way is reported."""
+
+
+class HouseRule(NamedTuple):
+    id: str
+    pattern: str
+    message: str
+    help: str = "Reword the text as the message says."
+    severity: Severity = "warning"
+    where: Literal["file", "name", "description", "body", "prose"] = "file"
+    required: bool = False
+
+    @property
+    def rule(self) -> Rule:
+        demand = "require" if self.required else "forbid"
+        why = f"This repository's settings {demand} {quoted(self.pattern)} in the {self.where}."
+        return Rule(self.id, self.severity, "house", self.message, why, self.help, "", "")
+
+
+class Layer(NamedTuple):
+    """The top level of the settings file, or one of its overrides."""
+
+    applies_to: Callable[[str], bool] | None
+    tables: Mapping[object, Mapping[str, Any]]
+    """The values that are given, by the class of their table."""
+    rules: Mapping[str, Level]
+    profile: str | None = None
+
+
+class Settings(NamedTuple):
+    path: str | None = None
+    text: str = ""
+    layers: Sequence[Layer] = ()
+    excludes: Callable[[str], bool] | None = None
+    select: Sequence[str] = ()
+    baseline: str = "skillguard-baseline.json"
+    house_rules: Sequence[HouseRule] = ()
+
+    def table(self, kind: Callable[..., T], path: str | None = None) -> T:
+        """One table's values as they apply to `path`: `settings.table(LintSettings, path)`."""
+        values: dict[str, Any] = {}
+        for layer in self.layers_for(path):
+            values.update(layer.tables.get(kind, {}))
+        return kind(**values)
+
+    def level(self, rule: str, path: str | None = None) -> Level | None:
+        levels = (layer.rules.get(rule) for layer in reversed(self.layers_for(path)))
+        return next(filter(None, levels), None)
+
+    def profile(self, path: str | None) -> str | None:
+        profiles = (layer.profile for layer in reversed(self.layers_for(path)))
+        return next(filter(None, profiles), None)
+
+    def layers_for(self, path: str | None) -> list[Layer]:
+        return [
+            layer
+            for layer in self.layers
+            if layer.applies_to is None or (path is not None and layer.applies_to(path))
+        ]

@@ -1,0 +1,121 @@
+"""A skill, as read from its SKILL.md."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from skillguard.core.document import Document
+
+Profile = Literal[
+    "auto",
+    "spec",
+    "claude-code",
+    "claude-ai",
+    "codex",
+    "copilot",
+    "cursor",
+    "gemini",
+    "opencode",
+    "router",
+]
+
+
+class Fault(NamedTuple):
+    """Something that went wrong while reading; the rules decide how much it matters."""
+
+    kind: str
+    line: int
+    detail: str = ""
+    remedy: str = ""
+
+
+class Skill(NamedTuple):
+    path: str
+    profile: Profile
+    name: str
+    """The declared name, or else the folder's."""
+    frontmatter: Document
+    """Always a mapping. After a YAML fault, what a tolerant client would make of it."""
+    source: bytes
+    """The whole file as UTF-8 with LF line ends. Bytes take a quarter of the memory of text."""
+    body_offset: int
+    body_line: int
+    faults: tuple[Fault, ...] = ()
+
+    @property
+    def folder(self) -> str:
+        """Empty for a skill at the root."""
+        return self.path.rpartition("/")[0]
+
+    @property
+    def text(self) -> str:
+        return self.source.decode()
+
+    @property
+    def body(self) -> str:
+        return self.source[self.body_offset :].decode()
+
+    @property
+    def fields(self) -> Mapping[str, Any]:
+        fields: Mapping[str, Any] = self.frontmatter.value
+        return fields
+
+    @property
+    def metadata(self) -> Mapping[str, Any]:
+        metadata = self.fields.get("metadata")
+        return metadata if isinstance(metadata, dict) else {}
+
+    @property
+    def description(self) -> str:
+        return self.text_field("description")
+
+    @property
+    def when_to_use(self) -> str:
+        return self.text_field("when_to_use")
+
+    @property
+    def model_invocable(self) -> bool:
+        return str(self.fields.get("disable-model-invocation")).lower() != "true"
+
+    @property
+    def triggers(self) -> tuple[str, ...]:
+        return as_list(self.metadata.get("triggers"))
+
+    @property
+    def anti_triggers(self) -> tuple[str, ...]:
+        return as_list(self.router_field("anti_triggers"))
+
+    @property
+    def related_skills(self) -> tuple[str, ...]:
+        return as_list(self.metadata.get("related-skills"))
+
+    def text_field(self, key: str) -> str:
+        value = self.fields.get(key)
+        return value.strip() if isinstance(value, str) else ""
+
+    def router_field(self, key: str) -> Any:
+        """The router's format shows some keys both under `metadata` and at the top level."""
+        return self.metadata.get(key, self.fields.get(key))
+
+    def file(self, relative: str) -> str:
+        """The path from the root of a file in this skill's folder."""
+        return folder_prefix(self.path) + relative
+
+
+def as_list(value: object) -> tuple[str, ...]:
+    """The entries of a list or of a comma-separated string."""
+    items = value.split(",") if isinstance(value, str) else value if isinstance(value, list) else []
+    return tuple(text for item in items if item is not None and (text := str(item).strip()))
+
+
+def folder_prefix(path: str) -> str:
+    """What the paths of a file's neighbours start with: "a/b/", or "" at the root."""
+    return path[: path.rfind("/") + 1]
+
+
+def ancestry(path: str) -> list[str]:
+    """`path`, then each folder above it, ending with the root."""
+    found = [path]
+    while path:
+        path = path.rpartition("/")[0]
+        found.append(path)
+    return found

@@ -1,1 +1,0 @@
-"""Which of a skill's instructions the recorded runs exercised."""

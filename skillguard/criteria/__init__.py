@@ -1,1 +1,0 @@
-"""Acceptance criteria: generation and traceability."""

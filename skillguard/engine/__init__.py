@@ -1,0 +1,1 @@
+"""Runs the features, and decides. It knows them by their manifests alone."""

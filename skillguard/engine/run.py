@@ -1,0 +1,141 @@
+"""Runs stages over a workspace and decides."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from skillguard.core.finding import Finding, Gap
+from skillguard.engine.policy import Policy
+from skillguard.engine.read_settings import load_settings
+from skillguard.engine.severity import gap_findings
+from skillguard.engine.verdict import build_report
+
+if TYPE_CHECKING:
+    from skillguard.core.measurement import Measurement
+    from skillguard.engine.report_shape import Report, SkillEntry, SuiteSections
+    from skillguard.workspace.change import Change
+    from skillguard.workspace.stage import Stage
+    from skillguard.workspace.workspace import Workspace
+
+
+class Outcome(NamedTuple):
+    findings: list[Finding]
+    measurements: Sequence[Measurement]
+    change: Change | None
+    suppressed: int
+    fixed: int
+
+
+def run_stages(workspace: Workspace, stages: Iterable[Stage]) -> Report:
+    return report_of(workspace, judge(workspace, stages))
+
+
+def judge(workspace: Workspace, stages: Iterable[Stage]) -> Outcome:
+    """Measure, then settle which findings count and which of them are new."""
+    policy = Policy(workspace)
+    policy.validate()
+    baseline = policy.baseline
+    change = None
+    if workspace.request.base:
+        from skillguard.workspace.change import Change
+
+        change = Change(
+            workspace, workspace.request.base, partial(load_settings, request=workspace.request)
+        )
+    results = [
+        stage.measure_change(change) if change else stage.measure(workspace)
+        for stage in stages
+        if stage.shardable or workspace.is_first_shard
+    ]
+    if not workspace.is_first_shard:
+        # Reading the skills brings their suppressions to light.
+        _ = workspace.skills, change and change.base.skills
+    findings = _gather(workspace, [(each.findings, each.gaps) for each in results])
+    findings = policy.grade(policy.unsuppressed(findings))
+    fixed = 0
+    if change:
+        findings, fixed = _against_base(change, policy, findings, results)
+    if baseline is not None:
+        from skillguard.engine.matching import excuse
+
+        findings = excuse(findings, baseline)
+    owned = [f if f.skill else f._replace(skill=workspace.owner(f.path)) for f in findings]
+    return Outcome(owned, results, change, policy.suppressed, fixed)
+
+
+def _gather(
+    workspace: Workspace, parts: Iterable[tuple[Sequence[Finding], Sequence[Gap]]]
+) -> list[Finding]:
+    """Two stages that read one file report its fault once."""
+    gathered: list[Finding] = []
+    for findings, gaps in parts:
+        earlier = {finding[:5] for finding in gathered} if findings else set()
+        gathered += [finding for finding in findings if finding[:5] not in earlier]
+        if workspace.request.strict:
+            gathered += gap_findings(gaps)
+    return gathered
+
+
+def _against_base(
+    change: Change, policy: Policy, findings: list[Finding], results: Sequence[Measurement]
+) -> tuple[list[Finding], int]:
+    from skillguard.engine.matching import mark_new
+    from skillguard.engine.weakening import weakenings
+
+    earlier = _gather(change.base, [(each.base_findings, each.base_gaps) for each in results])
+    # The head's severities apply to both sides: promoting a rule makes no old finding new.
+    base_policy = Policy(change.base)
+    earlier = policy.grade(base_policy.unsuppressed(earlier))
+    findings, gone = mark_new(findings, earlier, change.head_path)
+    if change.head.is_first_shard:
+        # Graded by the base's settings, or a change could silence the report of itself.
+        findings += [f._replace(new=True) for f in base_policy.grade(weakenings(change, policy))]
+    hidden = {(each.path, each.rule) for each in policy.suppressions}
+    mended = [
+        finding
+        for finding in gone
+        if finding.severity != "info"
+        and finding.rule.id != "unused-suppression"
+        and change.head.includes(path := change.head_path(finding.path))
+        and (path, finding.rule.id) not in hidden
+    ]
+    return findings, len(mended)
+
+
+def report_of(workspace: Workspace, outcome: Outcome) -> Report:
+    request = workspace.request
+    sections: SuiteSections = {}
+    for measurement in outcome.measurements:
+        sections.update(measurement.sections)
+    if outcome.change:
+        revision = outcome.change.revision
+        sections["base"] = {"ref": revision.ref, "commit": revision.commit, "fixed": outcome.fixed}
+    if request.shard:
+        sections["shard"] = request.shard
+    return build_report(
+        request.command,
+        request.strict,
+        outcome.findings,
+        [_skill_entry(workspace, path, outcome) for path in workspace.skill_paths],
+        sections,
+        [gap for measurement in outcome.measurements for gap in measurement.gaps if gap.paths],
+        outcome.suppressed,
+    )
+
+
+def _skill_entry(workspace: Workspace, path: str, outcome: Outcome) -> SkillEntry:
+    name, profile = workspace.identities.get(path) or (
+        workspace.skill(path).name,
+        workspace.skill(path).profile,
+    )
+    entry: SkillEntry = {"name": name, "path": path, "profile": profile, "verdict": "go"}
+    if change := outcome.change:
+        if change.base_path(path) is None:
+            entry["change"] = "added"
+        else:
+            entry["change"] = "changed" if path in change.changed_skills else "unchanged"
+    for measurement in outcome.measurements:
+        entry.update(measurement.skills.get(path, {}))  # type: ignore[typeddict-item]
+    return entry

@@ -1,1 +1,0 @@
-"""Behaviour, accuracy and conversation scenarios."""

@@ -1,0 +1,15 @@
+"""Which of a skill's instructions the recorded runs exercised."""
+
+from skillguard.core.feature import Command, Feature
+
+FEATURE = Feature(
+    __name__,
+    stages=(".stage:STAGE",),
+    check_flags=".command",
+    rules=(".gate",),
+    settings={"coverage": ".settings:CoverageSettings"},
+    skill_section=".section:CoverageOfSkill",
+    suite_section=".section:CoverageOfSuite",
+    presenters=(".panel:PRESENTER",),
+    commands={"coverage": Command("show which of a skill's instructions recorded runs exercised")},
+)

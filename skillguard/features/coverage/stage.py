@@ -1,0 +1,54 @@
+"""Skill coverage. Without traces it imports and extracts nothing."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from skillguard.core.measurement import Measurement
+from skillguard.features.coverage.options import CoverageOptions, missing_traces, not_tested
+from skillguard.subjects.traces.find import find_traces
+from skillguard.workspace.stage import Stage
+
+if TYPE_CHECKING:
+    from skillguard.features.coverage.run.run import CoverageRun
+    from skillguard.workspace.change import Change
+    from skillguard.workspace.workspace import Workspace
+
+
+class CoverageStage(Stage):
+    def __init__(self, options: CoverageOptions | None = None) -> None:
+        self.options = options or CoverageOptions()
+        self.head: CoverageRun | None = None
+        """The last run over the work tree, for the formats that need more than the report."""
+
+    def measure(self, workspace: Workspace) -> Measurement:
+        if self._has_nothing_to_do(workspace):
+            return _untested(workspace)
+        from skillguard.features.coverage.run.run import CoverageRun
+
+        self.head = CoverageRun(workspace, self.options)
+        return self.head.measurement()
+
+    def measure_change(self, change: Change) -> Measurement:
+        if self._has_nothing_to_do(change.head) and self._has_nothing_to_do(change.base):
+            return _untested(change.head).against(_untested(change.base))
+        from skillguard.features.coverage.run.change import compare
+        from skillguard.features.coverage.run.run import CoverageRun
+
+        self.head = CoverageRun(change.head, self.options)
+        return compare(change, self.head)
+
+    def _has_nothing_to_do(self, workspace: Workspace) -> bool:
+        options = self.options
+        asked = options.traces or options.list_untested or options.fail_under
+        return not asked and not find_traces(workspace)
+
+
+def _untested(workspace: Workspace) -> Measurement:
+    paths = workspace.skill_paths
+    return Measurement(
+        skills={path: {"coverage": not_tested()} for path in paths}, gaps=[missing_traces(paths)]
+    )
+
+
+STAGE = CoverageStage()

@@ -1,0 +1,14 @@
+"""Acceptance criteria: generation and traceability."""
+
+from skillguard.core.feature import Command, Feature
+
+FEATURE = Feature(
+    __name__,
+    stages=(".stage:STAGE", ".lint_stage:STAGE"),
+    hooks=dict.fromkeys(("all", "criteria"), (".lint_stage:STAGE",)),
+    rules=(".rules", ".gate"),
+    settings={"criteria": ".settings:CriteriaSettings"},
+    suite_section=".section:CriteriaOfSuite",
+    presenters=(".panel:PRESENTER",),
+    commands={"criteria": Command("generate, lint and trace acceptance criteria")},
+)

@@ -1,0 +1,79 @@
+"""Criteria as a Gherkin feature, or as scenarios for `skillguard eval`."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from skillguard.features.criteria.criterion import Criterion
+from skillguard.features.criteria.drafts import SKILL_GIVEN
+from skillguard.features.criteria.entries import answer_checks, as_list_item, as_yaml
+from skillguard.features.criteria.rules.wording import is_negative
+from skillguard.subjects.tasks.model import SCENARIO_FORMAT, SCENARIO_MARKER
+from skillguard.text.terminal import printable
+
+NOTICE = "# Exported by `skillguard criteria export`. Edit the criteria, not this file."
+_REQUEST = re.compile(r'\b(?:asks?|says?|writes?|requests?)[:,]? ["“](.+)["”]')
+
+
+def as_gherkin(name: str, criteria: Sequence[Criterion]) -> str:
+    lines = [NOTICE, f"Feature: {_one_line(name)}"]
+    for criterion in criteria:
+        lines += ["", *(f"  {line}".rstrip() for line in _scenario(criterion))]
+    return "\n".join(lines) + "\n"
+
+
+def as_scenarios(skill: str | None, criteria: Sequence[Criterion]) -> str:
+    """`skill` is its folder, from the exported file's."""
+    top = {SCENARIO_MARKER: SCENARIO_FORMAT, **({"skill": skill} if skill else {})}
+    lines = [NOTICE, as_yaml(top) + "scenarios:"]
+    for criterion in criteria:
+        fields = {
+            "name": criterion.id,
+            "description": criterion.title,
+            "covers": [criterion.id, *([criterion.source.id] if criterion.source else [])],
+            "query": _query(criterion),
+            "answer": answer_checks(criterion),
+            "expectations": [_sentence(step.text) for step in criterion.then],
+        }
+        lines += as_list_item(fields, 2)
+    return "\n".join(lines) + "\n"
+
+
+def _scenario(criterion: Criterion) -> Iterator[str]:
+    kind = ["negative"] if is_negative(criterion) else []
+    tags = (criterion.id, criterion.priority, criterion.test_type, *kind, *criterion.tags)
+    names = (re.sub(r"[^\w.:-]+", "-", tag) for tag in tags)
+    if criterion.source:
+        yield f"# Requirement: {_one_line(criterion.source.id)}"
+    for need in criterion.data_requirements:
+        yield f"# Data: {_one_line(need)}"
+    yield " ".join(f"@{name}" for name in dict.fromkeys(names))
+    yield f"Scenario: {_one_line(criterion.title)}"
+    for keyword, texts in (
+        ("Given", _situation(criterion)),
+        ("When", [step.text for step in criterion.when]),
+        ("Then", [step.text for step in criterion.then]),
+    ):
+        for index, text in enumerate(texts):
+            yield f"  {'And' if index else keyword} {_one_line(text)}"
+
+
+def _situation(criterion: Criterion) -> list[str]:
+    return [*criterion.preconditions, *(step.text for step in criterion.given)]
+
+
+def _query(criterion: Criterion) -> str:
+    """The situation and the request. The outcome stays out: it must come from the skill."""
+    asked = " ".join(
+        match[1] if (match := _REQUEST.search(step.text)) else _sentence(step.text)
+        for step in criterion.when
+    )
+    facts = [text for text in _situation(criterion) if text != SKILL_GIVEN and text not in asked]
+    return f"The situation: {'; '.join(facts).rstrip('.')}. {asked}" if facts else asked
+
+
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+def _one_line(text: str) -> str:
+    return printable(" ".join(text.split()))

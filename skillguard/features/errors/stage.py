@@ -1,0 +1,96 @@
+"""Error messages in handlers, scripts and traces. The hooks run this, so imports wait for a hit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from skillguard.core.measurement import Measurement
+from skillguard.workspace.stage import Stage
+
+if TYPE_CHECKING:
+    from skillguard.core.finding import Finding
+    from skillguard.features.errors.rules import Judged
+    from skillguard.workspace.change import Change
+    from skillguard.workspace.workspace import Workspace
+
+_CODE = (
+    ".py",
+    ".ts",
+    ".tsx",
+    ".mts",
+    ".cts",
+    ".js",
+    ".jsx",
+    ".mjs",
+    ".cjs",
+    ".sh",
+    ".bash",
+    ".zsh",
+)
+
+
+class ErrorsStage(Stage):
+    def __init__(self, traces: Sequence[str] = ()) -> None:
+        """`traces` are read in place of those beside the skills."""
+        self._traces = traces
+
+    def measure(self, workspace: Workspace) -> Measurement:
+        judged, faults = self._judged(workspace)
+        return _measurement(workspace, judged, faults, judged)
+
+    def measure_change(self, change: Change) -> Measurement:
+        head, faults = self._judged(change.head)
+        if not head and not faults:
+            return _measurement(change.head, [], [], [])
+        base, base_faults = self._judged(change.base)
+        known = {(change.head_path(item.message.path), item.message.text) for item in base}
+        head = [i._replace(new=(i.message.path, i.message.text) not in known) for i in head]
+        # Both sides are grouped alike, or a regrouped old fault would count as new.
+        both = [*head, *base]
+        before = _measurement(change.base, base, base_faults, both)
+        return _measurement(change.head, head, faults, both).against(before)
+
+    def _judged(self, workspace: Workspace) -> tuple[list[Judged], list[Finding]]:
+        command = workspace.request.command
+        named = workspace.scope if command == "errors" else ()
+        paths = [path for path in workspace.files if _may_be_code(path) or path in named]
+        reads_traces = command in ("check", "errors") and (
+            self._traces or any("evals/traces/" in path for path in workspace.files)
+        )
+        if not paths and not reads_traces:
+            return [], []
+        from skillguard.features.errors.gather import Gathering
+
+        gathering = Gathering(workspace)
+        gathering.read_sources(paths)
+        gathering.read_named_data()
+        if reads_traces:
+            gathering.read_traces(self._traces)
+        if not gathering.messages:
+            return [], gathering.findings
+        from skillguard.features.errors.rules import judge
+
+        return judge(gathering.messages), gathering.findings
+
+
+def _may_be_code(path: str) -> bool:
+    if path.endswith(_CODE):
+        return True
+    folder, _, name = path.rpartition("/")
+    return "." not in name and folder.endswith(("scripts", "bin"))
+
+
+def _measurement(
+    workspace: Workspace, judged: list[Judged], faults: list[Finding], grouped_as: list[Judged]
+) -> Measurement:
+    if not judged:
+        asked = workspace.request.command == "errors"
+        return Measurement(faults, sections={"errors": []} if asked else {})
+    from skillguard.features.errors.rules import crowded_files, entries, error_findings
+
+    findings = error_findings(judged, workspace.settings, crowded_files(grouped_as))
+    return Measurement([*faults, *findings], sections={"errors": list(entries(judged))})
+
+
+STAGE = ErrorsStage()

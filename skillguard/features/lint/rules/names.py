@@ -1,0 +1,89 @@
+"""The skill's name."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from skillguard.core.finding import Finding, Rule, quoted
+from skillguard.core.skill import Skill, ancestry
+from skillguard.features.lint.rules.dialects import dialect_of
+
+FORMAT = Rule(
+    "name-format",
+    "error",
+    "frontmatter",
+    "The name is not in kebab-case",
+    "The specification allows lower-case letters, digits and single inner hyphens. Copilot drops "
+    "other names silently. Profiles whose client accepts them only warn.",
+    "Use lower-case letters, digits and single hyphens.",
+    bad="name: PDF_Forms",
+    good="name: pdf-forms",
+    minutes=2,
+)
+MISMATCH = Rule(
+    "name-mismatch",
+    "error",
+    "frontmatter",
+    "The name differs from the folder's",
+    "Copilot and opencode skip such a skill. Profiles whose client accepts it only warn, as does "
+    "a skill inside another skill. One at the root of a repository is exempt.",
+    "Make the name and the folder the same.",
+    bad="# pdf-forms/SKILL.md\nname: acme-pdf-forms",
+    good="# pdf-forms/SKILL.md\nname: pdf-forms",
+    minutes=2,
+)
+RESERVED = Rule(
+    "name-reserved",
+    "error",
+    "frontmatter",
+    "The name holds a word that claude.ai reserves",
+    "claude.ai refuses names with `claude` or `anthropic` in them. Only its profile checks this.",
+    "Rename the skill and its folder.",
+    bad="name: claude-pdf-forms",
+    good="name: pdf-forms",
+    minutes=2,
+)
+
+
+def is_kebab_case(name: str) -> bool:
+    return name == name.lower() and all(part.isalnum() for part in name.split("-"))
+
+
+def check_name(skill: Skill, exists: Callable[[str], object]) -> Iterator[Finding]:
+    declared = skill.text_field("name")
+    if not declared:
+        return
+    name, folder = _normalised(declared), _normalised(skill.folder.rpartition("/")[2])
+    line, dialect = skill.frontmatter.line("name"), dialect_of(skill)
+    if not is_kebab_case(name):
+        suggestion = "-".join(re.findall(r"[^\W_]+", name.lower()))
+        yield FORMAT.at(
+            skill.path,
+            line,
+            f"the name {quoted(declared)} is not in kebab-case",
+            help=f"Write {quoted(suggestion)}." if suggestion else None,
+            severity=dialect.severity("name-format"),
+        )
+    if folder and name != folder:
+        # A folder that only holds the published files does not name the skill once installed.
+        is_wrapper = folder in ("skill", "skills", "template", "src") and "/" not in skill.folder
+        # One inside another skill is read through its parent, and never loaded by name.
+        is_nested = any(exists(f"{above}/SKILL.md") for above in ancestry(skill.folder)[1:-1])
+        remedy = f"Write {quoted(f'name: {folder}')}, or rename the folder."
+        yield MISMATCH.at(
+            skill.path,
+            line,
+            f"the name {quoted(declared)} differs from its folder, {quoted(folder)}",
+            help=remedy if is_kebab_case(folder) else "Rename the folder after the skill.",
+            severity="warning" if is_wrapper or is_nested else dialect.severity("name-mismatch"),
+            key="",
+        )
+    if "reserved-name" in dialect.refuses and (word := re.search("claude|anthropic", name.lower())):
+        yield RESERVED.at(skill.path, line, f"claude.ai refuses a name with `{word[0]}` in it")
+
+
+def _normalised(name: str) -> str:
+    if name.isascii():
+        return name
+    from unicodedata import normalize
+
+    return normalize("NFKC", name)

@@ -1,0 +1,14 @@
+"""Snapshots and tests of a running MCP server."""
+
+from skillguard.core.feature import Command, Feature
+
+FEATURE = Feature(
+    __name__,
+    stages=(".stage:STAGE",),
+    check_flags=".command",
+    rules=(".gate",),
+    settings={"servers": ".settings:ServersSettings"},
+    suite_section=".section:ServersOfSuite",
+    presenters=(".panel:PRESENTER",),
+    commands={"server": Command("snapshot and test a running MCP server")},
+)

@@ -1,0 +1,52 @@
+"""The report's servers sections."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from skillguard.core.finding import Evidence
+from skillguard.features.errors.section import ErrorEntry
+
+PathState = Literal["passed", "failed", "not-tested", "not-applicable"]
+
+
+class ServerCase(TypedDict):
+    name: str
+    tool: str
+    line: int
+    derived: bool
+    status: Literal["passed", "failed", "not-run"]
+    problems: list[str]
+
+
+class ToolPaths(TypedDict):
+    tool: str
+    valid: PathState
+    invalid: PathState
+    not_found: PathState
+
+
+class ToolChange(TypedDict):
+    path: str
+    tool: str
+    subject: str
+    change: str
+    breaking: bool
+
+
+class ServerEntry(TypedDict):
+    name: str
+    path: str
+    evidence: Evidence
+    tools: int
+    cases: list[ServerCase]
+    paths: list[ToolPaths]
+    path_coverage: float | None
+    errors: list[ErrorEntry]
+    drift: list[ToolChange]
+    """From the snapshot to the running server."""
+    written: NotRequired[list[str]]
+
+
+class ServersOfSuite(TypedDict, total=False):
+    servers: list[ServerEntry]
+    tool_changes: list[ToolChange]
+    """From the base revision's snapshots to the head's."""

@@ -1,0 +1,131 @@
+"""From surveys to findings and the report's sections, base against head included."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from skillguard.core.finding import Finding
+from skillguard.core.measurement import Measurement
+from skillguard.features.tools.gate import comparable, pair_tools, regression
+from skillguard.features.tools.model import Assessment
+from skillguard.features.tools.rules.description import SMELL
+from skillguard.features.tools.rules.tool_set import token_estimate
+from skillguard.features.tools.run.survey import Survey
+from skillguard.features.tools.settings import ToolSettings
+
+if TYPE_CHECKING:
+    from skillguard.engine.report_shape import SuiteSections
+    from skillguard.features.tools.section import ComponentEntry, ToolEntry
+
+
+def measure_survey(survey: Survey) -> Measurement:
+    entries = [_entry(each, _min_score(survey, each)) for each in survey.assessed]
+    findings = survey.findings(survey.assessed, survey.servers)
+    return Measurement(findings, sections=_sections(survey, entries), gaps=survey.gaps)
+
+
+def measure_both(head: Survey, base: Survey, head_path: Callable[[str], str]) -> Measurement:
+    pairs = pair_tools(head.tools, base.tools, head_path)
+    twins = {id(head.tools[new]): base.tools[old] for new, old in pairs.items()}
+    earlier = {id(each.tool): each for each in base.assessed}
+    entries = []
+    drops: list[Finding] = []
+    for assessment in head.assessed:
+        min_score = _min_score(head, assessment)
+        entry = _entry(assessment, min_score)
+        entry["change"] = "added"
+        if before := earlier.get(id(twins.get(id(assessment.tool)))):
+            entry["change"] = "unchanged" if _same_definition(assessment, before) else "changed"
+            now, then = comparable(assessment, before)
+            if now.jury is assessment.jury:
+                entry["base_scores"] = dict(then.scores)
+            drops += filter(None, [regression(assessment, before, min_score)])
+        entries.append(entry)
+    sections = _sections(head, entries)
+    kept = set(pairs.values())
+    gone = [tool for index, tool in enumerate(base.tools) if index not in kept]
+    if removed := sorted({tool.name for tool in gone if head.workspace.in_scope(tool.path)}):
+        sections["removed_tools"] = removed
+    dropped = {(finding.path, finding.key) for finding in drops}
+
+    def undropped(findings: list[Finding]) -> list[Finding]:
+        """One finding for each tool: a drop stands in for its smell."""
+        return [f for f in findings if f.rule is not SMELL or (f.path, f.key) not in dropped]
+
+    return Measurement(
+        undropped(head.findings(head.assessed, head.servers)) + drops,
+        sections=sections,
+        gaps=head.gaps,
+        base_findings=undropped(_as_if_moved(base, head, pairs)),
+        base_gaps=base.gaps,
+    )
+
+
+def _as_if_moved(base: Survey, head: Survey, pairs: dict[int, int]) -> list[Finding]:
+    """The base's findings with each tool where it is now, so that old debt moves with it."""
+    moved = {id(tool): tool for tool in base.tools}
+    for new, old in pairs.items():
+        now = head.tools[new]
+        moved[id(base.tools[old])] = base.tools[old]._replace(path=now.path, name=now.name)
+    # What has left the scope, or never was in it, was not mended by this change.
+    in_scope = head.workspace.in_scope
+    return base.findings(
+        [
+            each._replace(tool=moved[id(each.tool)])
+            for each in base.assessed
+            if in_scope(moved[id(each.tool)].path)
+        ],
+        [server._replace(tools=[moved[id(t)] for t in server.tools]) for server in base.servers],
+    )
+
+
+def _same_definition(one: Assessment, other: Assessment) -> bool:
+    parts = ("name", "description", "input_schema", "output_schema")
+    return all(getattr(one.tool, part) == getattr(other.tool, part) for part in parts)
+
+
+def _min_score(survey: Survey, assessment: Assessment) -> int:
+    return survey.workspace.settings.table(ToolSettings, assessment.tool.path).min_score
+
+
+def _sections(survey: Survey, entries: list[ToolEntry]) -> SuiteSections:
+    if not entries:
+        return {}
+    return {
+        "tools": sorted(entries, key=lambda entry: (entry["path"], entry["line"])),
+        "tool_sets": [
+            {
+                "path": server.path,
+                "tools": len(server.tools),
+                "tokens": sum(map(token_estimate, server.tools)),
+            }
+            for server in survey.servers
+            if any(tool.path in survey.paths for tool in server.tools)
+        ],
+    }
+
+
+def _entry(assessment: Assessment, min_score: int) -> ToolEntry:
+    tool, jury = assessment.tool, assessment.jury
+    components: dict[str, ComponentEntry] = {}
+    for name, words in assessment.earned_by.items():
+        components[name] = {"earned_by": list(words)}
+        if name in assessment.advice:
+            components[name]["advice"] = assessment.advice[name]
+    entry: ToolEntry = {
+        "name": tool.name,
+        "path": tool.path,
+        "line": tool.line,
+        "evidence": "replayed" if jury else "estimated" if assessment.scores else "not-tested",
+        "scores": dict(assessment.scores),
+        "smells": assessment.smells(min_score),
+        "components": components,
+        "padding": [*assessment.vague, *assessment.padding],
+        "parameters": [parameter.name for parameter in tool.parameters],
+        "unknown": sorted(tool.unknown),
+    }
+    if jury:
+        entry["judges"] = [name + " (scripted)" * jury.scripted for name in jury.judges]
+        entry["jury"] = dict(jury.means)
+    return entry

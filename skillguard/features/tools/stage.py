@@ -1,0 +1,136 @@
+"""Tool definitions. The hooks run this, so every import waits for a file that needs it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from skillguard.core.finding import Finding, invalid_file
+from skillguard.core.measurement import Measurement
+from skillguard.core.problems import CannotRun
+from skillguard.workspace.stage import Stage
+
+if TYPE_CHECKING:
+    from skillguard.clients.models.models import Models
+    from skillguard.features.tools.run.survey import Survey
+    from skillguard.subjects.tools.finder import Found
+    from skillguard.workspace.change import Change
+    from skillguard.workspace.workspace import Workspace
+
+_SCRIPTS = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+_CANDIDATES = (".json", ".yaml", ".yml", ".py", *_SCRIPTS)
+_PROMPT_NAMES = ("system-prompt", "system_prompt", "systemprompt", "system.prompt")
+
+
+class ToolsStage(Stage):
+    def __init__(
+        self, system_prompts: Sequence[str] = (), models: Models | None = None, asked: bool = False
+    ) -> None:
+        """When tools were `asked` for, a file that is named is read whatever it looks like."""
+        self._prompts = system_prompts
+        self._models = models
+        self._asked = asked
+
+    def measure(self, workspace: Workspace) -> Measurement:
+        survey, faults = self._survey(workspace, workspace.files, self._named(workspace))
+        if survey is None:
+            return self._finish(workspace, Measurement(), faults)
+        from skillguard.features.tools.run.measure import measure_survey
+
+        return self._finish(workspace, measure_survey(survey), faults)
+
+    def measure_change(self, change: Change) -> Measurement:
+        named = self._named(change.head)
+        head, faults = self._survey(change.head, change.head.files, named)
+        if head is None and not faults:
+            return self._finish(change.head, _all_removed(change), faults)
+        from skillguard.features.tools.run.measure import measure_both
+
+        # A tool may have come from any file, in scope or not.
+        paths = sorted(change.changed.union(head.read if head else change.head.files))
+        known = [p for p in paths if change.revision.lists(p) and change.base.includes(p)]
+        base, base_faults = self._survey(change.base, known, named, always=True)
+        result = measure_both(head, base, change.head_path) if head and base else Measurement()
+        result = result._replace(base_findings=[*result.base_findings, *base_faults])
+        return self._finish(change.head, result, faults)
+
+    def _named(self, workspace: Workspace) -> set[str]:
+        named = workspace.scope.intersection(workspace.files) if self._asked else ()
+        return {path for path in named if not _is_prompt(path)}
+
+    def _survey(
+        self, workspace: Workspace, files: Sequence[str], named: set[str], always: bool = False
+    ) -> tuple[Survey | None, list[Finding]]:
+        paths = [path for path in files if path.lower().endswith(_CANDIDATES) or path in named]
+        prompted = self._prompts or any(map(_is_prompt, files)) or _lists_prompt(workspace)
+        if not (paths or prompted or always):
+            return None, []
+        from skillguard.subjects.tools.finder import ToolFinder
+
+        finder = ToolFinder(workspace.tree)
+        found = {path: finder.read(path, path in named) for path in paths}
+        faults = [f for path in found for f in _faults(path, found[path], path in named)]
+        holders = [path for path, each in found.items() if each.tools]
+        if not (holders or prompted or always):
+            return None, faults
+        from skillguard.features.tools.run.survey import Survey
+
+        guessed = list(filter(_is_prompt, workspace.all_files))
+        survey = Survey(workspace, finder, holders, named, self._prompts, guessed)
+        survey.consult(self._models)
+        return survey, faults
+
+    def _finish(
+        self, workspace: Workspace, result: Measurement, faults: list[Finding]
+    ) -> Measurement:
+        findings = [*faults, *result.findings]
+        if not self._asked or "tools" in result.sections:
+            return result._replace(findings=findings)
+        empty = [f for f in faults if f.rule.id == "tool-definitions-not-found"]
+        if empty and len(empty) == len(findings) == len(workspace.scope):
+            paths = ", ".join(finding.path for finding in empty[:5])
+            raise CannotRun(f"no tool definitions were found in {paths}", empty[0].help)
+        return result._replace(findings=findings, sections={"tools": [], **result.sections})
+
+
+def _all_removed(change: Change) -> Measurement:
+    """With no tool left, those of the changed files are gone."""
+    changed = (path for path in change.changed if path.lower().endswith(_CANDIDATES))
+    paths = [p for p in changed if change.revision.lists(p)]
+    if not paths or "" not in change.head.scope:
+        return Measurement()
+    from skillguard.subjects.tools.finder import ToolFinder
+
+    finder = ToolFinder(change.revision)
+    tools = (tool for path in paths if change.base.includes(path) for tool in finder.tools_in(path))
+    names = sorted({tool.name for tool in tools if "name" not in tool.unknown})
+    return Measurement(sections={"tools": [], "removed_tools": names} if names else {})
+
+
+def _faults(path: str, found: Found, named: bool) -> list[Finding]:
+    if named and not any(found):
+        from skillguard.features.tools.rules.description import NO_TOOLS
+
+        return [NO_TOOLS.at(path, 1, "the file holds no tool definitions")]
+    # Source that this Python cannot parse may be fine on the one that runs it.
+    lenient = path.endswith(".py") and not named
+    findings = map(invalid_file, found.problems)
+    return [each._replace(severity="warning") if lenient else each for each in findings]
+
+
+def _is_prompt(path: str) -> bool:
+    if "rompt" not in path and "ROMPT" not in path:
+        return False
+    name = path.rpartition("/")[2].lower()
+    return name.endswith((".md", ".txt")) and name.rpartition(".")[0].endswith(_PROMPT_NAMES)
+
+
+def _lists_prompt(workspace: Workspace) -> bool:
+    if "prompts" not in workspace.settings.text:
+        return False
+    from skillguard.features.tools.run.prompts import configured_prompts
+
+    return any(map(workspace.in_scope, configured_prompts(workspace)))
+
+
+STAGE = ToolsStage()

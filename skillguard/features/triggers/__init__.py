@@ -1,0 +1,18 @@
+"""Whether skills fire when they should."""
+
+from skillguard.core.feature import Command, Feature
+
+FEATURE = Feature(
+    __name__,
+    stages=(".queries_stage:STAGE", ".recordings_stage:STAGE", ".stage:STAGE"),
+    hooks=dict.fromkeys(("all", "triggers"), (".queries_stage:STAGE",)),
+    rules=(".gates", "skillguard.subjects.queries.rules"),
+    settings={"triggers": ".settings:TriggersSettings"},
+    skill_section=".section:TriggersOfSkill",
+    suite_section=".section:TriggersOfSuite",
+    presenters=(".route_panel:PRESENTER", ".panel:PRESENTER"),
+    commands={
+        "triggers": Command("measure whether skills fire when they should"),
+        "route": Command("show which skills would fire for a query, and why", ".route_command"),
+    },
+)

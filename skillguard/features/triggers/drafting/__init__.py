@@ -1,0 +1,1 @@
+"""Drafts labelled queries."""

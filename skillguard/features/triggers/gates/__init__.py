@@ -1,0 +1,1 @@
+"""Turns routing figures into findings."""

@@ -1,0 +1,170 @@
+"""Asks a model, or a real agent, which skills it would load for a query."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from skillguard.clients.models.calls import RESUME, Calls
+from skillguard.clients.models.chat import (
+    CallFailed,
+    ChatRequest,
+    Message,
+    Reply,
+    ToolSpec,
+    ToolsUnsupported,
+    prompt,
+)
+from skillguard.clients.models.command_provider import CommandProvider, project_with
+from skillguard.clients.models.json_reply import extract_json
+from skillguard.clients.models.provider import Provider
+from skillguard.clients.redaction import redact
+from skillguard.core.finding import quoted
+from skillguard.core.skill import Skill
+from skillguard.features.triggers.listing import listing
+from skillguard.text.templating import render_template
+
+_SKILL_TOOL = ToolSpec(
+    "Skill",
+    "Loads one of the available skills.",
+    {
+        "type": "object",
+        "properties": {"skill": {"type": "string", "description": "The skill's name."}},
+        "required": ["skill"],
+    },
+)
+_ASK_AGAIN = (
+    'Which skill would you load for my message above? Reply with JSON alone: {"skill": "NAME"}, '
+    'with a name from the list, or {"skill": "none"}.'
+)
+_NONE = re.compile(r"(?:none|null|n/a)$|none[.,:;]? ?(?:[-–—(]|$)|none[.,:;]|none of |no skill")
+# A model that ignores the instruction and answers in full is cut short; one that reasons is not.
+_TOKENS_TO_ANSWER, _TOKENS_TO_REASON = 80, 4096
+_LARGEST_ENUM = 250
+
+
+class Choice(NamedTuple):
+    names: tuple[str, ...]
+    scripted: bool
+
+
+@contextmanager
+def chooser(
+    provider: Provider, calls: Calls, catalogue: Sequence[Skill], skills_folder: str | None = None
+) -> Iterator[Callable[[str], Choice]]:
+    """Each use makes one planned call. `skills_folder` is where a program looks for skills."""
+    shown = [skill for skill in catalogue if skill.model_invocable]
+    if not (isinstance(provider, CommandProvider) and (skills_folder or provider.skills_folder)):
+        yield _ModelChooser(provider, calls, shown).choose
+        return
+    names, stubs = {}, {}
+    for skill in shown:
+        folder = re.sub(r"[^\w-]", "-", skill.name)[:100] or "skill"
+        while folder in stubs:
+            folder += "-2"
+        fields = {"description": skill.description, "when_to_use": skill.when_to_use}
+        stubs[folder] = {"name": folder} | {key: text for key, text in fields.items() if text}
+        names[folder] = skill.name
+    with project_with(stubs, skills_folder or provider.skills_folder or "") as project:
+
+        def choose(query: str) -> Choice:
+            reply = calls.make(lambda: provider.run(query, project, names))
+            # The agent's built-in skills are kept too: losing a query to one is worth knowing.
+            loaded = {names.get(name.rpartition(":")[2], name) for name in reply.loaded_skills}
+            return Choice(tuple(sorted(loaded)), reply.scripted)
+
+        yield choose
+
+
+def catalogue_prompt(catalogue: Iterable[Skill]) -> str:
+    entries = sorted(listing(catalogue), key=lambda entry: (entry.name, entry.text))
+    return render_template("prompts/choose_skill.j2", listing=entries)
+
+
+class _ModelChooser:
+    def __init__(self, provider: Provider, calls: Calls, shown: Sequence[Skill]) -> None:
+        self._provider = provider
+        self._calls = calls
+        self._system = catalogue_prompt(shown)
+        self._names = {_plain(skill.name): skill.name for skill in shown}
+        self._tools: tuple[ToolSpec, ...] = (_SKILL_TOOL,)
+        self._max_tokens = _TOKENS_TO_ANSWER
+
+    def choose(self, query: str) -> Choice:
+        """Only an explicit "none" counts as not firing: some servers drop tools in silence."""
+        messages = prompt(query, self._system)
+        reply = self._calls.make(lambda: self._ask(messages))
+        if _was_still_reasoning(reply):
+            self._max_tokens = _TOKENS_TO_REASON
+            self._calls.plan(1)
+            reply = self._calls.make(lambda: self._ask(messages))
+        names = self._read(reply)
+        if names is None:
+            self._calls.plan(1)
+            request = self._insisting(messages, reply)
+            reply = self._calls.make(lambda: self._provider.chat(request))
+            names = self._read(reply)
+        if names is None:
+            raise CallFailed(
+                f"asked twice about {quoted(redact(query))}, {self._provider.model} named neither "
+                f"a skill nor `none`; it said {quoted(redact(reply.text), 120)}",
+                f"Use a model that follows instructions. {RESUME}",
+            )
+        return Choice(tuple(sorted(set(names))), reply.scripted)
+
+    def _ask(self, messages: tuple[Message, ...]) -> Reply:
+        request = ChatRequest(messages, self._tools, {"max_tokens": self._max_tokens})
+        try:
+            return self._provider.chat(request)
+        except ToolsUnsupported:
+            self._tools = ()
+            return self._provider.chat(request._replace(tools=()))
+
+    def _insisting(self, messages: tuple[Message, ...], reply: Reply) -> ChatRequest:
+        options = [*sorted(self._names.values()), "none"]
+        schema = {
+            "type": "object",
+            "properties": {"skill": {"type": "string", "enum": options}},
+            "required": ["skill"],
+            "additionalProperties": False,
+        }
+        turns = Message("assistant", reply.text[:200] or "…"), Message("user", _ASK_AGAIN)
+        parameters = {
+            "max_tokens": self._max_tokens,
+            "json": len(options) > _LARGEST_ENUM or schema,
+        }
+        return ChatRequest((*messages, *turns), (), parameters)
+
+    def _read(self, reply: Reply) -> list[str] | None:
+        """None when the reply is no answer: cut off, prose, or a name that is not on the list."""
+        written: list[object] = [
+            call.arguments.get("skill", call.arguments.get("name")) for call in reply.tool_calls
+        ]
+        written = [name or "?" for name in written] or list(reply.loaded_skills)
+        if not written:
+            if reply.finish == "refusal":
+                return []
+            if reply.finish == "length":
+                return None
+            written = _written_in(reply.text)
+        plain = [_plain(str(name)) for name in written]
+        if any(name not in self._names and not _NONE.match(name) for name in plain):
+            return None
+        return [self._names[name] for name in plain if name in self._names]
+
+
+def _was_still_reasoning(reply: Reply) -> bool:
+    return reply.finish == "length" and (not reply.text.strip() or "<think" in reply.text)
+
+
+def _written_in(text: str) -> list[object]:
+    if found := extract_json(text, repair=False):
+        fields = found.value.get("arguments", found.value)
+        for key in ("skill", "skills", "name") if isinstance(fields, dict) else ():
+            if key in fields:
+                return fields[key] if isinstance(fields[key], list) else [fields[key]]
+    return [text.rpartition("</think>")[2].strip().partition("\n")[0]]
+
+
+def _plain(name: str) -> str:
+    return name.strip(" \t\r\n`'\"*./").casefold()

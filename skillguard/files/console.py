@@ -1,0 +1,32 @@
+"""Standard output and standard error."""
+
+import os
+import sys
+from collections.abc import Iterable
+
+from skillguard.files.storage import write_atomically
+from skillguard.text.terminal import printable
+
+
+def write(text: str) -> None:
+    """Text that is already safe to show."""
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has seen enough; the verdict still decides the exit status.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def tell(message: str) -> None:
+    """One line on standard error, so that a report on standard output stays whole."""
+    sys.stderr.write(printable(message) + "\n")
+
+
+def deliver(text: str | Iterable[str], output: str | None) -> None:
+    parts = [text] if isinstance(text, str) else text
+    if output and output != "-":
+        write_atomically(output, b"".join(p.encode(errors="backslashreplace") for p in parts))
+    else:
+        for part in parts:
+            write(part)

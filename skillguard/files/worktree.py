@@ -1,0 +1,147 @@
+"""The files on disk."""
+
+import os
+import stat
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import BinaryIO
+
+from skillguard.core.problems import BadFile
+from skillguard.core.skill import ancestry
+from skillguard.files.git import GitFailed, git_fields
+from skillguard.files.tree import Tree, leads_outside
+
+_NEVER_SEARCHED = frozenset({".git", ".skillguard", "node_modules", "__pycache__", "site-packages"})
+_DEEPEST_FOLDER = 100
+_IgnoreFile = tuple[str, Callable[[str], bool | None]]
+
+
+class WorkTree(Tree):
+    _also_list: tuple[str, ...] = ("--others", "--exclude-standard")
+
+    def __init__(self, root: str, named: Sequence[str] = ()) -> None:
+        """`named` are paths that the user asked for: they are listed even if git ignores them."""
+        super().__init__(os.path.realpath(root))
+        self._named = named
+        self._sparse: set[str] = set()
+        self._real_paths = {"": self.root}
+
+    def absolute(self, path: str) -> str:
+        return os.path.join(self.root, path)
+
+    def writable(self, path: str) -> str:
+        """The place on disk to write `path` to; a link out of the root is refused."""
+        return self._resolve(path)
+
+    def open(self, path: str) -> BinaryIO:
+        try:
+            real = self._resolve(path)
+            if not stat.S_ISREG(os.stat(real).st_mode):
+                raise BadFile(path, "this is not a regular file", "Replace it with a file.")
+            return open(real, "rb")
+        except (OSError, ValueError) as error:
+            raise BadFile(
+                path,
+                f"the file cannot be read: {getattr(error, 'strerror', error)}",
+                "Check that it exists, its permissions, and where it links to.",
+            ) from None
+
+    def exists(self, path: str) -> bool:
+        return os.path.exists(self.absolute(path)) or path in self._sparse
+
+    def is_link(self, path: str) -> bool:
+        return os.path.islink(self.absolute(path))
+
+    def _real(self, path: str) -> str:
+        """`os.path.realpath`, without looking at the same folders again for every file."""
+        if path not in self._real_paths:
+            folder, _, name = path.rpartition("/")
+            real = os.path.join(self._real(folder), name)
+            is_plain = os.sep == "/" and name not in ("", ".", "..") and not os.path.islink(real)
+            self._real_paths[path] = real if is_plain else os.path.realpath(real)
+        return self._real_paths[path]
+
+    def _resolve(self, path: str) -> str:
+        is_usual = not path.startswith("/") and path.count("/") < _DEEPEST_FOLDER
+        real = self._real(path) if is_usual else os.path.realpath(self.absolute(path))
+        if not real.startswith(os.path.join(self.root, "")):
+            raise leads_outside(path)
+        return real
+
+    def _list_files(self) -> set[str]:
+        files = self._ask_git() or set(self._walk("", []))
+        for path in self._named:
+            if not os.path.isdir(self.absolute(path)):
+                files.add(path)
+            elif path and not any(file.startswith(path + "/") for file in files):
+                files.update(self._walk(path + "/", []))
+        return files
+
+    def _ask_git(self) -> set[str]:
+        if find_upwards(self.root, ".git") is None:
+            return set()
+        try:
+            rows = git_fields(self.root, "ls-files", "-ztcd", *self._also_list)
+        except GitFailed:
+            return set()
+        # Tags: R is deleted from disk, S is outside a sparse checkout.
+        self._sparse = {above for row in rows if row[0] == "S" for above in ancestry(row[2:])}
+        absent = {row[2:] for row in rows if row[0] in "RS"}
+        present = {row[2:] for row in rows if not row.endswith("/")} - absent
+        return {path for path in present if _NEVER_SEARCHED.isdisjoint(path.split("/"))}
+
+    def _walk(self, start: str, inherited: list[_IgnoreFile]) -> Iterator[str]:
+        pending = [(start, inherited)]
+        while pending:
+            prefix, ignores = pending.pop()
+            try:
+                with os.scandir(self.absolute(prefix)) as listing:
+                    entries = {item.name: item.is_dir(follow_symlinks=False) for item in listing}
+            except OSError:
+                continue
+            if ".gitignore" in entries:
+                with suppress(BadFile):
+                    ignores = [(prefix, self._read_ignore_file(prefix + ".gitignore")), *ignores]
+            for name, is_folder in entries.items():
+                path = prefix + name + ("/" if is_folder else "")
+                if name in _NEVER_SEARCHED or (ignores and _is_ignored(path, ignores)):
+                    continue
+                if is_folder:
+                    pending.append((path, ignores))
+                else:
+                    yield path
+
+    def _read_ignore_file(self, path: str) -> Callable[[str], bool | None]:
+        from pathspec import GitIgnoreSpec
+
+        spec = GitIgnoreSpec.from_lines([])
+        for line in self.read_text(path).splitlines():
+            with suppress(ValueError):  # Git passes over a malformed pattern too.
+                spec += GitIgnoreSpec.from_lines([line])
+        return lambda relative: spec.check_file(relative).include
+
+
+class StagedTree(WorkTree):
+    """The files that a commit will hold: one that was never added is not there."""
+
+    _also_list = ()
+
+    def exists(self, path: str) -> bool:
+        # A link or a submodule is listed as one entry, with nothing below it.
+        is_known = any(map(self.lists, ancestry(path))) or self.under(path) or path in self._sparse
+        return bool(is_known) and super().exists(path)
+
+
+def _is_ignored(path: str, ignores: list[_IgnoreFile]) -> bool:
+    verdicts = (check(path[len(prefix) :]) for prefix, check in ignores)
+    return next((verdict for verdict in verdicts if verdict is not None), False)
+
+
+def find_upwards(folder: str, *names: str) -> str | None:
+    """The nearest folder, from `folder` up, that holds one of `names`."""
+    while not any(os.path.lexists(os.path.join(folder, name)) for name in names):
+        parent = os.path.dirname(folder)
+        if parent == folder:
+            return None
+        folder = parent
+    return folder

@@ -1,1 +1,0 @@
-"""Thresholds, one report against another, the verdict and its remediation."""

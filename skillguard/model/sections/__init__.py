@@ -1,1 +1,0 @@
-"""The shape of each measurement in the JSON report."""

@@ -1,1 +1,0 @@
-"""Recorded responses against a skill's template and constraints."""

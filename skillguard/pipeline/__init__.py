@@ -1,1 +1,0 @@
-"""Runs the steps: scope, base and head, cache, shards and fixes."""

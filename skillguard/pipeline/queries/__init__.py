@@ -1,1 +1,0 @@
-"""Finds each skill's labelled queries."""

@@ -1,1 +1,0 @@
-"""Scenario files, the ecosystem's evals.json, and the runs recorded for them."""

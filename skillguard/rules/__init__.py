@@ -1,1 +1,0 @@
-"""Static checks, each with its id, severity, explanation and fix."""

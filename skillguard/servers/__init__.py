@@ -1,1 +1,0 @@
-"""Snapshots and tests of a running MCP server."""

@@ -1,0 +1,1 @@
+"""Checks of a value that users write in their tests."""

@@ -1,0 +1,1 @@
+"""Each skill's labelled queries."""

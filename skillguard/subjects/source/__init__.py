@@ -1,0 +1,1 @@
+"""Source code, parsed and never run."""

@@ -1,0 +1,1 @@
+"""Scenario files and the ecosystem's evals.json."""

@@ -1,0 +1,51 @@
+"""From the values found in source to a Tool."""
+
+from typing import Any, NamedTuple
+
+from skillguard.subjects.tools.model import UNKNOWN, Location, Origin, Part, Tool
+from skillguard.subjects.tools.values import HOLE, Generated, Unknown, as_json, is_text
+
+_SCHEMAS: tuple[Part, ...] = ("input_schema", "output_schema")
+
+
+class Draft(NamedTuple):
+    """Each part is an evaluated value, or None where the source leaves it out."""
+
+    name: Any
+    description: Any
+    input_schema: Any
+    output_schema: Any = None
+    annotations: Any = None
+    handler: Location | None = None
+
+    def finish(self, origin: Origin, path: str, line: int) -> Tool:
+        unknown: set[Part] = set()
+        if not is_text(self.name) or not self.name:
+            unknown.add("name")
+        if self.description is not None and not is_text(self.description):
+            unknown.add("description")
+        description = str(self.description) if isinstance(self.description, str) else ""
+        annotations = as_json(self.annotations)
+        return Tool(
+            str(self.name) if isinstance(self.name, str) and self.name else HOLE,
+            description.strip() if description.strip(HOLE + " \n") else "",
+            path,
+            line,
+            _schema(self.input_schema, "input_schema", unknown),
+            _schema(self.output_schema, "output_schema", unknown),
+            annotations if isinstance(annotations, dict) else {},
+            origin,
+            frozenset(unknown),
+            self.handler,
+            frozenset(part for part in _SCHEMAS if isinstance(getattr(self, part), Generated)),
+        )
+
+
+def _schema(value: object, part: Part, unknown: set[Part]) -> Any:
+    schema = as_json(value)
+    if isinstance(schema, Unknown):
+        unknown.add(part)
+        return None
+    if isinstance(schema, dict) and schema.get(UNKNOWN):
+        unknown.add(part)
+    return schema

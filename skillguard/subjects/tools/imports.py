@@ -1,0 +1,46 @@
+"""Which file of the repository an import means."""
+
+import posixpath
+from collections.abc import Iterator
+
+from skillguard.files.tree import Tree
+from skillguard.subjects.source.files import SCRIPT_SUFFIXES, folders_above
+
+
+def python_module(tree: Tree, importer: str, module: str, level: int) -> str | None:
+    folders = folders_above(importer)
+    roots = folders[level - 1 : level] if level else _with_src(folders)
+    for root in roots:
+        stem = (root + module.replace(".", "/")).rstrip("/")
+        for path in (f"{stem}.py", f"{stem}/__init__.py".lstrip("/")):
+            if tree.lists(path) and (level or path != importer):
+                return path
+    return None
+
+
+def script_module(tree: Tree, importer: str, specifier: str) -> str | None:
+    folders = folders_above(importer)
+    if specifier.startswith("."):
+        targets = [posixpath.normpath(folders[0] + specifier)]
+    elif specifier.startswith(("~/", "@/", "#/", "src/")):
+        # The usual aliases of tsconfig.json, for the package's root or its src/.
+        targets = [root + specifier.partition("/")[2] for root in _with_src(folders)]
+    elif specifier.startswith("@"):  # A sibling in a monorepo, if there is one.
+        package, _, rest = specifier.partition("/")[2].partition("/")
+        targets = [f"packages/{package}/{src}{rest or 'index'}" for src in ("", "src/")]
+    else:
+        return None
+    return next(
+        (path for target in targets for path in _spellings(target) if tree.lists(path)), None
+    )
+
+
+def _with_src(folders: list[str]) -> list[str]:
+    return [folder + src for folder in folders for src in ("", "src/")]
+
+
+def _spellings(target: str) -> Iterator[str]:
+    # TypeScript imports name the compiled file.
+    stem = target.rpartition(".")[0] if target.endswith(SCRIPT_SUFFIXES) else target
+    for base in (stem, "index" if stem == "." else f"{stem}/index"):
+        yield from (base + suffix for suffix in SCRIPT_SUFFIXES)

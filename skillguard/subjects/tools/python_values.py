@@ -1,0 +1,270 @@
+"""Works out Python constants, across files, without running anything."""
+
+import ast
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from skillguard.core.problems import BadFile
+from skillguard.files.tree import Tree
+from skillguard.subjects.source.files import read_source
+from skillguard.subjects.tools.imports import python_module
+from skillguard.subjects.tools.model import UNKNOWN
+from skillguard.subjects.tools.values import (
+    Budget,
+    Definition,
+    Partial,
+    Scope,
+    Unknown,
+    cleandoc,
+    concatenate,
+    dedent,
+    edited,
+    spread,
+)
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+_TEXT_EDITS: dict[str, Callable[[str], str]] = {
+    "strip": str.strip,
+    "lstrip": str.lstrip,
+    "rstrip": str.rstrip,
+    "lower": str.lower,
+    "dedent": dedent,
+    "cleandoc": cleandoc,
+    "str": str,
+}
+_MUTATORS = frozenset({"append", "extend", "update", "insert", "setdefault", "pop"})
+
+
+def last_name(node: ast.AST | None) -> str:
+    """`Field` for `Field`, `pydantic.Field` and `Field(...)`."""
+    if isinstance(node, ast.Call):
+        node = node.func
+    return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
+
+
+def docstring(node: Function | ast.ClassDef) -> str | None:
+    text = ast.get_docstring(node, clean=False)
+    return text and cleandoc(text)
+
+
+def statements(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
+    """Those of one scope, in order, however deep in `if`, `try` and `with`."""
+    pending: list[Any] = list(reversed(body))
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.stmt):
+            yield node
+        if not isinstance(node, Function | ast.ClassDef):
+            for field in ("finalbody", "orelse", "handlers", "cases", "body"):
+                pending.extend(reversed(getattr(node, field, ())))
+
+
+class PythonValues:
+    def __init__(self, tree: Tree, model_schema: Callable[[Definition], Any]) -> None:
+        self._tree = tree
+        self._model_schema = model_schema
+        self._modules: dict[str, Scope | None] = {}
+        self._bodies: dict[ast.AST, Scope] = {}
+        self.budget = Budget()
+
+    def module(self, path: str) -> Scope | None:
+        if path not in self._modules:
+            try:
+                body = read_source(self._tree, path).python.body
+                self._modules[path] = self._declare(body, Scope(path))
+            except BadFile:
+                self._modules[path] = None
+        return self._modules[path]
+
+    def inside(self, definition: Definition) -> Scope:
+        """The scope of a class's or function's body, with its arguments unknown."""
+        node = definition.node
+        if node not in self._bodies:
+            self._bodies[node] = self._enter(definition, {})
+        return self._bodies[node]
+
+    def evaluate(self, node: ast.expr | None, scope: Scope) -> Any:
+        return None if node is None else self.budget.spend(self._evaluate, node, scope)
+
+    def keywords(self, call: ast.Call, scope: Scope) -> dict[Any, Any]:
+        found: dict[Any, Any] = {}
+        for keyword in call.keywords:
+            value = self.evaluate(keyword.value, scope)
+            spread(found, {keyword.arg: value} if keyword.arg else value)
+        return found
+
+    def _enter(self, definition: Definition, arguments: dict[str, Any]) -> Scope:
+        node, outer = definition.node, definition.scope
+        scope = Scope(outer.path, outer)
+        if isinstance(node, Function):
+            for argument in ast.walk(node.args):
+                if isinstance(argument, ast.arg):
+                    scope.set(argument.arg, arguments.get(argument.arg, Unknown()))
+        return self._declare(node.body, scope)
+
+    def _declare(self, body: Sequence[ast.stmt], scope: Scope) -> Scope:
+        for node in statements(body):
+            match node:
+                case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                    scope.set(node.name, Definition(node, scope))
+                case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+                    if value is not None:
+                        scope.bind(name, partial(self.evaluate, value, scope))
+                case ast.Import() | ast.ImportFrom():
+                    self._declare_import(node, scope)
+                case ast.Assign([target, *_]) | ast.AugAssign(target) | ast.For(target):
+                    _forget(target, scope)
+                case ast.Expr(ast.Call(ast.Attribute(target, method))) if method in _MUTATORS:
+                    _forget(target, scope)
+        return scope
+
+    def _declare_import(self, node: ast.Import | ast.ImportFrom, scope: Scope) -> None:
+        def load(module: str) -> Scope | None:
+            path = python_module(self._tree, scope.path, module, getattr(node, "level", 0))
+            return self.module(path) if path else None
+
+        def imported(module: str, name: str) -> Any:
+            source = load(module) if module or isinstance(node, ast.ImportFrom) else None
+            value = source.lookup(name) if source else Unknown()
+            if isinstance(value, Unknown) and value.node is None:
+                return load(f"{module}.{name}".lstrip(".")) or Unknown(node, scope)
+            return value
+
+        module = getattr(node, "module", None) or ""
+        for alias in node.names:
+            if alias.name == "*":
+                scope.star_imports.append(partial(load, module))
+            elif not scope.defines(local := alias.asname or alias.name):
+                scope.bind(local, partial(imported, module, alias.name))
+
+    def _evaluate(self, node: ast.expr, scope: Scope) -> Any:
+        match node:
+            case ast.Constant(value):
+                return Unknown(node, scope) if value is ... else value
+            case ast.Name(name):
+                return scope.lookup(name)
+            case ast.JoinedStr(pieces):
+                return concatenate(self.evaluate(piece, scope) for piece in pieces)
+            case ast.FormattedValue(inner):
+                return self.evaluate(inner, scope)
+            case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)):
+                return -number
+            case ast.BinOp(op=ast.Add()):
+                return self._sum(node, scope)
+            case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+                return self._list(items, scope)
+            case ast.Dict():
+                return self._dict(node, scope)
+            case ast.Attribute(owner, name):
+                return self._attribute(self.evaluate(owner, scope), name)
+            case ast.Subscript(owner, index):
+                record, key = self.evaluate(owner, scope), self.evaluate(index, scope)
+                if isinstance(record, dict) and isinstance(key, str) and key in record:
+                    return record[key]
+            case ast.Call():
+                value = self._call(node, scope)
+                if not isinstance(value, Unknown) or value.node is not None:
+                    return value
+        return Unknown(node, scope)
+
+    def _sum(self, node: ast.expr, scope: Scope) -> Any:
+        terms = []
+        while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+            terms.append(self.evaluate(node.right, scope))
+            node = node.left
+        terms = [self.evaluate(node, scope), *reversed(terms)]
+        if all(isinstance(term, list) for term in terms):
+            return [item for term in terms for item in term]
+        return concatenate(terms) if any(isinstance(term, str) for term in terms) else Unknown()
+
+    def _list(self, nodes: Sequence[ast.expr], scope: Scope) -> list[Any]:
+        items: list[Any] = []
+        for node in nodes:
+            value = self.evaluate(node.value if isinstance(node, ast.Starred) else node, scope)
+            if isinstance(node, ast.Starred):
+                items += value if isinstance(value, list) else [Unknown()]
+            else:
+                items.append(value)
+        return items
+
+    def _dict(self, node: ast.Dict, scope: Scope) -> dict[Any, Any]:
+        record: dict[Any, Any] = {}
+        for key_node, value_node in zip(node.keys, node.values, strict=True):
+            key, value = self.evaluate(key_node, scope), self.evaluate(value_node, scope)
+            if key_node is None:
+                spread(record, value)
+            else:
+                record.update({key: value} if type(key) in (str, int) else {UNKNOWN: True})
+        return record
+
+    def _attribute(self, owner: Any, name: str) -> Any:
+        if isinstance(owner, Scope):
+            return owner.lookup(name)
+        if isinstance(owner, Definition):
+            if name == "__doc__":
+                return docstring(owner.node)
+            if name == "__name__":
+                return owner.node.name
+            if isinstance(owner.node, ast.ClassDef) and self.inside(owner).defines(name):
+                return self.inside(owner).lookup(name)
+        is_enum_member = name == "value" and isinstance(owner, str | int)
+        return owner if is_enum_member else Unknown()
+
+    def _call(self, node: ast.Call, scope: Scope) -> Any:
+        name, arguments = last_name(node), self._list(node.args, scope)
+        owner = self.evaluate(getattr(node.func, "value", None), scope)
+        text = owner if isinstance(owner, str) else arguments[0] if arguments else None
+        if name in _TEXT_EDITS and isinstance(text, str):
+            return edited(text, _TEXT_EDITS[name])
+        if name == "join" and isinstance(owner, str) and arguments:
+            return concatenate(arguments[0], owner) if type(arguments[0]) is list else Unknown()
+        if name == "format" and isinstance(owner, str):
+            return _formatted(owner, self.keywords(node, scope))
+        if name in ("model_json_schema", "schema") and isinstance(owner, Definition):
+            return self._model_schema(owner)
+        if name in ("dict", "ToolAnnotations") and not arguments:
+            return self.keywords(node, scope)
+        callee = self.evaluate(node.func, scope) if isinstance(owner, Scope | None) else None
+        if isinstance(callee, Definition) and isinstance(callee.node, Function):
+            return self._result(callee, arguments, self.keywords(node, scope))
+        return Unknown()
+
+    def _result(self, function: Definition, positional: list[Any], named: dict[Any, Any]) -> Any:
+        """What a function returns, if it has only one way to."""
+        node = function.node
+        returns = [each for each in statements(node.body) if isinstance(each, ast.Return)]
+        if len(returns) != 1 or UNKNOWN in named:
+            return Unknown()
+        declared = signature(node)
+        defaults = {a.arg: self.evaluate(d, function.scope) for a, d in declared if d is not None}
+        given = dict(zip((argument.arg for argument, _ in declared), positional, strict=False))
+        return self.evaluate(returns[0].value, self._enter(function, defaults | given | named))
+
+
+def signature(function: Function) -> list[tuple[ast.arg, ast.expr | None]]:
+    """Each named argument with its default."""
+    arguments = function.args
+    positional = [*arguments.posonlyargs, *arguments.args]
+    defaults = [*[None] * (len(positional) - len(arguments.defaults)), *arguments.defaults]
+    names = [*positional, *arguments.kwonlyargs]
+    return list(zip(names, [*defaults, *arguments.kw_defaults], strict=True))
+
+
+def _forget(target: ast.expr, scope: Scope) -> None:
+    """What is changed in place, or bound by a loop, is no constant."""
+    while isinstance(target, ast.Subscript):
+        target = target.value
+    for node in getattr(target, "elts", [target]):
+        if isinstance(node, ast.Name):
+            scope.set(node.id, Unknown())
+
+
+def _formatted(template: str, values: dict[Any, Any]) -> Any:
+    pieces = re.split(r"(?<!\{)\{(\w*)\}", template)
+    text = concatenate(
+        values.get(piece) if index % 2 else piece.replace("{{", "{").replace("}}", "}")
+        for index, piece in enumerate(pieces)
+    )
+    return Partial(text) if isinstance(template, Partial) and isinstance(text, str) else text

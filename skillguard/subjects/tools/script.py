@@ -1,0 +1,190 @@
+"""Tools in TypeScript and JavaScript source: registration calls, and objects shaped like a tool."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from skillguard.files.tree import Tree
+from skillguard.subjects.source.files import Source, children, descendants, field, line_of, text_of
+from skillguard.subjects.tools import zod
+from skillguard.subjects.tools.draft import Draft
+from skillguard.subjects.tools.model import UNKNOWN, Location, ServerInstructions, Tool
+from skillguard.subjects.tools.script_scopes import field_text
+from skillguard.subjects.tools.script_values import ScriptValues
+from skillguard.subjects.tools.values import Definition, Scope, Unknown, is_text, member
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from tree_sitter import Node
+
+_MCP_KEYS = ("inputSchema", "input_schema")
+_SCHEMA_KEYS = (*_MCP_KEYS, "parameters", "schema", "parametersSchema", "paramsSchema", "argsShape")
+_NAME_KEYS = ("name", "toolName")
+_HANDLER_KEYS = ("handler", "execute", "handle", "callback", "cb", "run", "invoke")
+_SDK_CALLS = ("tool", "registerTool", "registerToolTask", "registerAppTool")
+_HELPER = re.compile(r"(?!call|use|get|run|exec|invoke|remove|find|handle)\w*Tool")
+_HOLDERS = ("array", "as_expression", "satisfies_expression", "parenthesized_expression")
+_NO_ARGUMENTS = {"type": "object", "properties": {}}
+
+
+class ScriptTools:
+    def __init__(self, tree: Tree) -> None:
+        self._values = ScriptValues(tree)
+
+    def read(self, source: Source) -> list[Tool]:
+        module = self._values.module(source.path)
+        assert module is not None
+        tools = []
+        for node in descendants(source.script, "call_expression", "object", "class_body"):
+            read = self._from_call if node.type == "call_expression" else self._from_object
+            if draft := read(node, module):
+                tools.append(draft.finish("typescript", source.path, line_of(node)))
+        return tools
+
+    def instructions(self, source: Source) -> Iterator[ServerInstructions]:
+        module = self._values.module(source.path)
+        for call in descendants(source.script, "new_expression"):
+            if module and _callee_name(call).endswith(("MCP", "Server")):
+                scope = self._values.scope_at(call, module)
+                for options in self._values.items(field(call, "arguments"), scope):
+                    text = options.get("instructions") if isinstance(options, dict) else None
+                    if isinstance(text, str):
+                        yield ServerInstructions(source.path, line_of(call), str(text))
+
+    def _from_call(self, call: Node, module: Scope) -> Draft | None:
+        method, nodes = _callee_name(call), children(field(call, "arguments"))
+        if len(nodes) < 2 or not (method in _SDK_CALLS or _HELPER.fullmatch(method)):
+            return None
+        arguments = self._values.items(
+            field(call, "arguments"), self._values.scope_at(call, module)
+        )
+        if len(arguments) > 2 and isinstance(arguments[0], Unknown) and method != "tool":
+            # Helpers often take the server first.
+            arguments = arguments[1:] if isinstance(arguments[1], str) else arguments
+        if len(arguments) < 2 or isinstance(arguments[0], dict | list | Definition):
+            return None
+        name, second, handler = arguments[0], arguments[1], _location(arguments[-1])
+        if isinstance(second, dict) and (method != "tool" or _is_configuration(second)):
+            if method in _SDK_CALLS or (is_text(name) and _is_configuration(second)):
+                return _from_fields(second | {"name": name}, handler)
+            return None
+        if method == "tool" or (is_text(name) and isinstance(second, str) and handler):
+            return _from_positions(name, arguments[1:-1], handler)
+        if method in _SDK_CALLS and len(arguments) > 2:
+            return Draft(name, Unknown(), Unknown(), Unknown(), handler=handler)
+        return None
+
+    def _from_object(self, node: Node, module: Scope) -> Draft | None:
+        keys = {_key(entry) for entry in children(node)}
+        if keys.isdisjoint(_NAME_KEYS):
+            return self._from_keyed_object(node, keys, module)
+        if keys.isdisjoint((*_SCHEMA_KEYS, "description")):
+            return None
+        has_schema, has_handler = (not keys.isdisjoint(k) for k in (_SCHEMA_KEYS, _HANDLER_KEYS))
+        certain = not keys.isdisjoint(_MCP_KEYS)
+        called_a_tool = "tool" in _context(node).lower() and (has_schema or has_handler)
+        if not (certain or called_a_tool or {"description", "parameters"} <= keys):
+            return None
+        fields = self._values.evaluate(node, self._values.scope_at(node, module))
+        name = member(fields, *_NAME_KEYS) if isinstance(fields, dict) else None
+        if not is_text(name) or not name:
+            return None
+        schema = fields.get("parameters")
+        is_function = isinstance(schema, dict) and schema.get("type") == "object"
+        if not (certain or called_a_tool or is_function):
+            return None
+        if not certain and "description" not in keys and not (has_schema and has_handler):
+            return None
+        if node.type == "class_body" and not has_schema:
+            fields = fields | {"schema": Unknown()}  # It may be inherited.
+        return _from_fields(fields | {"name": name}, _location(member(fields, *_HANDLER_KEYS)))
+
+    def _from_keyed_object(self, node: Node, keys: set[str], module: Scope) -> Draft | None:
+        """`tools = { get_order: { description, parameters } }`, or `get_order: tool({...})`."""
+        if "description" not in keys or keys.isdisjoint((*_MCP_KEYS, "parameters")):
+            return None
+        pair, context = node.parent, _context(node)
+        if pair and pair.type == "arguments" and pair.parent:
+            pair = pair.parent.parent
+        elif pair and pair.parent:
+            context = _context(pair.parent)
+        if not pair or pair.type != "pair" or "tool" not in context.lower():
+            return None
+        fields = self._values.evaluate(node, self._values.scope_at(node, module))
+        if not isinstance(fields, dict) or not re.fullmatch(r"[\w.-]+", _key(pair)):
+            return None
+        return _from_fields(
+            fields | {"name": _key(pair)}, _location(member(fields, *_HANDLER_KEYS))
+        )
+
+
+def _from_fields(fields: dict[str, Any], handler: Location | None) -> Draft:
+    schema = member(fields, *_SCHEMA_KEYS)
+    return Draft(
+        fields["name"],
+        member(fields, "description"),
+        _NO_ARGUMENTS if schema is None else zod.to_schema(schema),
+        zod.to_schema(member(fields, "outputSchema")),
+        fields.get("annotations"),
+        handler,
+    )
+
+
+def _from_positions(name: Any, middle: list[Any], handler: Location | None) -> Draft:
+    """`tool(name, description?, shape?, annotations?, handler)`."""
+    has_description = middle and isinstance(middle[0], str | Unknown)
+    description, rest = (middle[0], middle[1:]) if has_description else (None, middle)
+    hints = [item for item in rest if isinstance(item, dict) and _is_annotations(item)]
+    schema = next((item for item in rest if not any(item is hint for hint in hints)), None)
+    if schema is None:
+        schema = description if isinstance(description, Unknown) else _NO_ARGUMENTS
+    return Draft(name, description, zod.to_schema(schema), None, next(iter(hints), None), handler)
+
+
+def _is_configuration(record: dict[str, Any]) -> bool:
+    """As against a shape with a parameter called `description`."""
+    return isinstance(record.get("description"), str) or "inputSchema" in record
+
+
+def _is_annotations(record: dict[str, Any]) -> bool:
+    return any(
+        isinstance(record[key], bool | str) for key in record if key not in (UNKNOWN, "type")
+    )
+
+
+def _callee_name(call: Node) -> str:
+    callee = field(call, "function") or field(call, "constructor")
+    if callee and callee.type == "identifier":
+        return text_of(callee)
+    return field_text(callee, "property")
+
+
+def _key(entry: Node) -> str:
+    if entry.type == "shorthand_property_identifier":
+        return text_of(entry)
+    return (field_text(entry, "key") or field_text(entry, "name")).strip("'\"")
+
+
+def _context(node: Node) -> str:
+    """What the code calls the object: the function that takes it, its variable, or its class."""
+    parent = node.parent
+    while parent and (parent.type in _HOLDERS or parent.type == "return_statement"):
+        parent = parent.parent
+    if parent and parent.type == "statement_block":
+        parent = parent.parent
+    if parent and parent.type == "arrow_function":
+        parent = parent.parent
+    if parent is None:
+        return ""
+    if parent.type == "arguments" and parent.parent:
+        return _callee_name(parent.parent)
+    heritage = [text_of(child) for child in children(parent) if child.type == "class_heritage"]
+    return " ".join([*(field_text(parent, name) for name in ("name", "type", "key")), *heritage])
+
+
+def _location(function: object) -> Location | None:
+    if not isinstance(function, Definition):
+        return None
+    return Location(function.scope.path, line_of(function.node), function.node.end_point[0] + 1)

@@ -1,0 +1,208 @@
+"""Works out TypeScript and JavaScript constants, across files, without running anything."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from skillguard.files.tree import Tree
+from skillguard.subjects.source.files import children, field, text_of
+from skillguard.subjects.tools import zod
+from skillguard.subjects.tools.model import UNKNOWN
+from skillguard.subjects.tools.script_scopes import (
+    FUNCTIONS,
+    ScriptScopes,
+    field_text,
+    own_statements,
+    parameters_of,
+)
+from skillguard.subjects.tools.values import (
+    Budget,
+    Definition,
+    Scope,
+    Unknown,
+    concatenate,
+    dedent,
+    edited,
+    is_text,
+    spread,
+)
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
+_WRAPPERS = frozenset(
+    {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"}
+    | {"template_substitution", "computed_property_name"}
+)
+_TEXT_HELPERS = ("dedent", "stripIndent", "trim", "oneLine", "String")
+_ESCAPES = {"n": "\n", "t": "\t", "r": "", "\n": ""}
+_TO_JSON_SCHEMA = re.compile(r"(?i)to_?(?:json|mcp|input)?_?schema")
+
+
+class ScriptValues(ScriptScopes):
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree)
+        self._budget = Budget()
+
+    def evaluate(self, node: Node | None, scope: Scope) -> Any:
+        return self._budget.spend(self._evaluate, node, scope) if node else Unknown()
+
+    def property_of(self, owner: Any, name: str) -> Any:
+        if isinstance(owner, Scope):
+            if owner.defines(name) or not owner.defines("default"):
+                return owner.lookup(name)
+            owner = owner.lookup("default")
+        if isinstance(owner, zod.Zod) and name == "shape" and owner.shape is not None:
+            return owner.shape
+        return owner.get(name, Unknown()) if isinstance(owner, dict) else Unknown()
+
+    def items(self, node: Node | None, scope: Scope) -> list[Any]:
+        """The values of an array or of a call's arguments."""
+        items: list[Any] = []
+        for child in children(node):
+            if child.type == "spread_element":
+                value = self.evaluate(children(child)[0], scope)
+                items += value if isinstance(value, list) else [Unknown()]
+            else:
+                items.append(self.evaluate(child, scope))
+        return items
+
+    def _evaluate(self, node: Node, scope: Scope) -> Any:
+        kind = node.type
+        if kind in _CONSTANTS:
+            return _CONSTANTS[kind]
+        if kind in _WRAPPERS:
+            return self.evaluate(next(iter(children(node)), None), scope)
+        if kind in FUNCTIONS:
+            return Definition(node, scope)
+        match kind:
+            case "identifier" | "shorthand_property_identifier":
+                return scope.lookup(text_of(node))
+            case "string" | "template_string":
+                return concatenate(self._piece(piece, scope) for piece in children(node))
+            case "number" | "unary_expression":
+                return _number(text_of(node))
+            case "binary_expression":
+                return self._sum(node, scope)
+            case "array":
+                return self.items(node, scope)
+            case "object" | "enum_body" | "class_body":
+                return self._record(node, scope)
+            case "member_expression" | "subscript_expression":
+                key = field_text(node, "property") or self.evaluate(field(node, "index"), scope)
+                owner = self.evaluate(field(node, "object"), scope)
+                return self.property_of(owner, key) if is_text(key) else Unknown()
+            case "call_expression":
+                return self._call(node, scope)
+        return Unknown()
+
+    def _piece(self, node: Node, scope: Scope) -> Any:
+        if node.type == "template_substitution":
+            return self.evaluate(node, scope)
+        return _unescape(text_of(node)) if node.type == "escape_sequence" else text_of(node)
+
+    def _sum(self, node: Node, scope: Scope) -> Any:
+        terms = []
+        left: Node | None = node
+        while field_text(left, "operator") == "+" and left and left.type == "binary_expression":
+            terms.append(self.evaluate(field(left, "right"), scope))
+            left = field(left, "left")
+        if not terms:
+            return Unknown()
+        terms = [self.evaluate(left, scope), *reversed(terms)]
+        return concatenate(terms) if any(isinstance(term, str) for term in terms) else Unknown()
+
+    def _record(self, node: Node, scope: Scope) -> dict[str, Any]:
+        record: dict[str, Any] = {}
+        for entry in children(node):
+            key, value = field(entry, "key") or field(entry, "name"), field(entry, "value")
+            if entry.type == "spread_element":
+                spread(record, self.evaluate(children(entry)[0], scope))
+            elif entry.type == "shorthand_property_identifier":
+                record[text_of(entry)] = self.evaluate(entry, scope)
+            elif key is not None:
+                literal = key.type not in ("string", "computed_property_name")
+                name = text_of(key) if literal else self.evaluate(key, scope)
+                known = {name: self.evaluate(value or entry, scope)} if is_text(name) else None
+                spread(record, known)
+            elif entry.type == "ERROR":
+                record[UNKNOWN] = True
+        return record
+
+    def _call(self, node: Node, scope: Scope) -> Any:
+        callee, argument_list = field(node, "function"), field(node, "arguments")
+        if argument_list and argument_list.type == "template_string":
+            text = self.evaluate(argument_list, scope)
+            return edited(text, dedent) if isinstance(text, str) else text
+        arguments = self.items(argument_list, scope)
+        first = arguments[0] if arguments else None
+        receiver, method = field(callee, "object"), field_text(callee, "property")
+        if receiver is None:
+            name = field_text(node, "function")
+            if name == "require" and isinstance(first, str):
+                return self.load(first, scope) or Unknown()
+            return self._named_call(name, self.evaluate(callee, scope), arguments)
+        namespace = text_of(receiver) if receiver.end_byte - receiver.start_byte < 12 else ""
+        if namespace in zod.NAMESPACES:
+            return zod.construct(method, arguments)
+        if namespace == "Object":
+            known = isinstance(first, dict) and UNKNOWN not in first
+            views = {"keys": list(first), "values": list(first.values())} if first and known else {}
+            return first if method == "freeze" else views.get(method, Unknown())
+        if isinstance(first, str) and len(arguments) == 1 and method in _TEXT_HELPERS:
+            return edited(first, dedent)
+        return self._method_call(self.evaluate(receiver, scope), method, arguments)
+
+    def _named_call(self, name: str, callee: Any, arguments: list[Any]) -> Any:
+        first = arguments[0] if arguments else None
+        if isinstance(first, zod.Zod) and _TO_JSON_SCHEMA.search(name):
+            return zod.to_schema(first)
+        if isinstance(first, str) and name in _TEXT_HELPERS:
+            return edited(first, dedent)
+        return self._result(callee, arguments)
+
+    def _method_call(self, owner: Any, method: str, arguments: list[Any]) -> Any:
+        if isinstance(owner, str):
+            return edited(owner, str.strip) if method.startswith("trim") else Unknown()
+        if isinstance(owner, list):
+            separator = arguments[0] if arguments else ","
+            joins = method == "join" and is_text(separator)
+            return concatenate(owner, separator) if joins else Unknown()
+        if isinstance(owner, dict | Scope):
+            return self._result(self.property_of(owner, method), arguments)
+        return zod.apply(owner, method, arguments)
+
+    def _result(self, function: Any, arguments: list[Any]) -> Any:
+        """What a function returns, if it has only one way to."""
+        if not isinstance(function, Definition) or not (body := field(function.node, "body")):
+            return Unknown()
+        scope = Scope(function.scope.path, function.scope)
+        for index, parameter in enumerate(parameters_of(function.node)):
+            default = partial(self.evaluate, field(parameter, "value"), scope)
+            given = partial(arguments.__getitem__, index) if index < len(arguments) else default
+            self.destructure(field(parameter, "pattern") or parameter, given, scope)
+        if body.type != "statement_block":
+            return self.evaluate(body, scope)
+        returns = [node for node in own_statements(body) if node.type == "return_statement"]
+        if len(returns) != 1 or not children(returns[0]):
+            return Unknown()
+        return self.evaluate(children(returns[0])[0], self.declare(body, Scope(scope.path, scope)))
+
+
+def _number(text: str) -> Any:
+    for kind in (int, float):
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return Unknown()
+
+
+def _unescape(escape: str) -> str:
+    if escape[1] in "ux" and re.fullmatch(r"[0-9a-fA-F]{1,6}", digits := escape[2:].strip("{}")):
+        code = int(digits, 16)
+        return chr(code) if code < 0xD800 or 0xE000 <= code <= 0x10FFFF else ""
+    return _ESCAPES.get(escape[1], escape[1:])

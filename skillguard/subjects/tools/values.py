@@ -1,0 +1,174 @@
+"""What an expression is worth without running it. Both languages evaluate to these."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from skillguard.subjects.tools.model import UNKNOWN
+
+HOLE = "…"
+_MAX_TEXT = 200_000
+_MAX_STEPS = 50_000
+_MAX_DEPTH = 80
+
+
+class Unknown:
+    """Only running the code would tell. `node` is the expression at which evaluation stopped."""
+
+    def __init__(self, node: Any = None, scope: Scope | None = None) -> None:
+        self.node = node
+        self.scope = scope
+
+
+class Partial(str):
+    """Text with a HOLE wherever a piece is unknown."""
+
+
+class Generated(dict[str, Any]):
+    """A schema as a framework would derive it, not as its author wrote it."""
+
+
+class Definition:
+    """A function or class, and the scope in which it stands."""
+
+    def __init__(self, node: Any, scope: Scope) -> None:
+        self.node = node
+        self.scope = scope
+
+
+class Scope:
+    """Names, each worked out when it is first asked for. A module is its top scope."""
+
+    def __init__(self, path: str, parent: Scope | None = None) -> None:
+        self.path = path
+        self.parent = parent
+        self.star_imports: list[Callable[[], Scope | None]] = []
+        self._pending: dict[str, Callable[[], Any]] = {}
+        self._values: dict[str, Any] = {}
+
+    def bind(self, name: str, compute: Callable[[], Any]) -> None:
+        """A name that is bound twice could hold either value."""
+        self._pending[name] = Unknown if name in self._pending else compute
+
+    def set(self, name: str, value: Any) -> None:
+        self._pending[name] = lambda: value
+
+    def defines(self, name: str) -> bool:
+        return name in self._pending
+
+    def lookup(self, name: str) -> Any:
+        pending, seen = [self], {self}
+        while pending:
+            scope = pending.pop()
+            if scope.defines(name):
+                return scope._value(name)
+            for other in (*(load() for load in scope.star_imports), scope.parent):
+                if other and other not in seen:
+                    seen.add(other)
+                    pending.append(other)
+        return Unknown()
+
+    def _value(self, name: str) -> Any:
+        if name not in self._values:
+            self._values[name] = Unknown()  # What a circular definition sees.
+            self._values[name] = self._pending[name]()
+        return self._values[name]
+
+
+class Budget:
+    """Bounds the work on one expression, since code can recurse or double in size at each line."""
+
+    def __init__(self) -> None:
+        self._depth = 0
+        self._steps = 0
+
+    def spend(self, compute: Callable[..., Any], *arguments: Any) -> Any:
+        self._steps = self._steps + 1 if self._depth else 0
+        if self._depth > _MAX_DEPTH or self._steps > _MAX_STEPS:
+            return Unknown()
+        self._depth += 1
+        try:
+            value = compute(*arguments)
+        finally:
+            self._depth -= 1
+        too_long = isinstance(value, str | list) and len(value) > _MAX_TEXT
+        return Unknown() if too_long else value
+
+
+def is_text(value: object) -> bool:
+    """Whether it is text, and all of it is known."""
+    return type(value) is str
+
+
+def concatenate(pieces: Iterable[object], separator: str = "") -> str | Unknown:
+    texts, whole, size = [], True, 0
+    for piece in pieces:
+        readable = isinstance(piece, str) or type(piece) in (int, float)
+        whole = whole and readable and not isinstance(piece, Partial)
+        texts.append(str(piece) if readable else HOLE)
+        size += len(texts[-1]) + len(separator)
+        if size > _MAX_TEXT:
+            return Unknown()
+    return separator.join(texts) if whole else Partial(separator.join(texts))
+
+
+def edited(text: str, edit: Callable[[str], str]) -> str:
+    return Partial(edit(text)) if isinstance(text, Partial) else edit(text)
+
+
+def spread(target: dict[Any, Any], source: object) -> None:
+    target.update(source if isinstance(source, dict) else {UNKNOWN: True})
+
+
+def member(record: Mapping[Any, Any], *keys: str) -> Any:
+    """The first of `keys` that is there; None only if it is certain that none is."""
+    absent = Unknown() if UNKNOWN in record else None
+    return next((record[key] for key in keys if key in record), absent)
+
+
+def as_json(value: object) -> Any:
+    """A schema in JSON's own types, marked UNKNOWN wherever something had to be left out."""
+    budget = Budget()
+
+    def convert(item: object) -> Any:
+        if isinstance(item, dict):
+            return convert_mapping(item)
+        if isinstance(item, list):
+            items = [budget.spend(convert, child) for child in item]
+            return Unknown() if any(isinstance(child, Unknown) for child in items) else items
+        return item if isinstance(item, str | int | float | None) else Unknown()
+
+    def convert_mapping(item: dict[Any, Any]) -> dict[str, Any]:
+        result: dict[str, Any] = {}
+        for key, child in item.items():
+            if key == "properties" and isinstance(child, dict):
+                fields = {str(name): budget.spend(convert, child[name]) for name in child}
+                if fields.pop(UNKNOWN, False):
+                    result[UNKNOWN] = True
+                result[key] = {
+                    name: {UNKNOWN: True} if isinstance(field, Unknown) else field
+                    for name, field in fields.items()
+                }
+                continue
+            known = budget.spend(convert, child)
+            if isinstance(known, Unknown | Partial):
+                result[UNKNOWN] = True
+            if not isinstance(known, Unknown):
+                result[str(key)] = str(known) if isinstance(known, Partial) else known
+        return result
+
+    return budget.spend(convert, value)
+
+
+def dedent(text: str) -> str:
+    """Like `textwrap.dedent`, whose import is too slow for the hooks."""
+    lines = text.split("\n")
+    margin = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
+    return "\n".join(line[margin:] if line.strip() else "" for line in lines)
+
+
+def cleandoc(text: str) -> str:
+    """Like `inspect.cleandoc`, whose import is slower still."""
+    first, _, rest = text.expandtabs().partition("\n")
+    return f"{first.lstrip()}\n{dedent(rest)}".strip("\n")

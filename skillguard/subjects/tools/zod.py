@@ -1,0 +1,145 @@
+"""JSON Schema from chains of zod calls."""
+
+from typing import Any
+
+from skillguard.subjects.tools.model import UNKNOWN
+from skillguard.subjects.tools.values import Generated, Unknown
+
+NAMESPACES = frozenset({"z", "zod", "z3", "z4", "z.coerce", "z.iso", "zod.coerce"})
+_TYPES = {
+    **{name: name for name in ("string", "number", "boolean", "null")},
+    **dict.fromkeys(("email", "url", "uuid", "date", "datetime"), "string"),
+    "int": "integer",
+    "bigint": "integer",
+    "record": "object",
+    "tuple": "array",
+}
+_OPTIONAL = frozenset({"optional", "nullish", "default", "catch", "prefault"})
+_LIMITS = {"string": "Length", "array": "Items"}
+_SHAPE_CHANGES = frozenset({"extend", "merge", "and", "pick", "omit", "partial", "required"})
+_ZOD_METHODS = frozenset({"describe", "optional", "nullish", "extend"})
+
+
+class Zod:
+    def __init__(
+        self, schema: dict[str, Any], optional: bool = False, shape: dict[str, Any] | None = None
+    ) -> None:
+        self.schema = schema
+        self.optional = optional
+        self.shape = shape
+
+    def with_keys(self, **keys: Any) -> "Zod":
+        return Zod(self.schema | keys, self.optional, self.shape)
+
+
+def object_of(shape: object) -> Zod:
+    if not isinstance(shape, dict):
+        shape = {UNKNOWN: True}
+    properties = {name: True if name == UNKNOWN else _schema(shape[name]) for name in shape}
+    required = [name for name, item in shape.items() if type(item) is Zod and not item.optional]
+    return Zod({"type": "object", "properties": properties, "required": required}, shape=shape)
+
+
+def to_schema(value: Any) -> Any:
+    """A zod object, a bare shape, or JSON Schema already."""
+    if isinstance(value, Zod):
+        return Generated(value.schema)
+    if not isinstance(value, dict) or isinstance(value.get("type"), str):
+        return value
+    return (
+        value if isinstance(value.get("properties"), dict) else Generated(object_of(value).schema)
+    )
+
+
+def construct(name: str, arguments: list[Any]) -> Any:
+    """`z.name(...)`."""
+    first, last = (arguments[0], arguments[-1]) if arguments else (None, None)
+    described = isinstance(last, dict) and isinstance(last.get("description"), str)
+    extra = {"description": last["description"]} if last and described else {}
+    if name in _TYPES:
+        return Zod({"type": _TYPES[name], **extra})
+    if name in ("object", "strictObject", "looseObject"):
+        return object_of(first).with_keys(**extra)
+    if name == "array":
+        return Zod({"type": "array", "items": _schema(first), **extra})
+    if name in ("enum", "nativeEnum"):
+        choices = list(first.values()) if isinstance(first, dict) else first
+        known = {"enum": choices} if _all_literal(choices) else {}
+        return Zod({"type": "string", **known, **extra})
+    if name == "literal":
+        return Zod({"const": first, **extra})
+    if name in ("union", "discriminatedUnion"):
+        options = next((item for item in arguments if isinstance(item, list)), [None])
+        return Zod({"anyOf": [_schema(option) for option in options], **extra})
+    if name in ("optional", "nullable", "nullish"):
+        return apply(first, name, [])
+    if name in ("preprocess", "toJSONSchema"):
+        return last if name == "preprocess" else to_schema(first)
+    return Zod({} if name in ("any", "unknown") else {UNKNOWN: True}, optional=True)
+
+
+def apply(owner: Any, method: str, arguments: list[Any]) -> Any:
+    """`owner.method(...)`. Checks that leave the schema's documentation alone pass through."""
+    if not isinstance(owner, Zod):
+        if method not in _ZOD_METHODS:
+            return Unknown()
+        owner = Zod({UNKNOWN: True}, optional=True)
+    first = arguments[0] if arguments else None
+    kind = owner.schema.get("type")
+    if method == "describe":
+        return owner.with_keys(description=first)
+    if method in ("meta", "openapi"):
+        return owner.with_keys(**_documentation(first))
+    if method in _OPTIONAL:
+        default = first if isinstance(first, str | int | float) else None
+        extra = {"default": default} if method == "default" else {}
+        return Zod(owner.schema | extra, True, owner.shape)
+    if method in ("min", "max") and type(first) in (int, float):
+        return owner.with_keys(**{method + _LIMITS.get(kind, "imum"): first})
+    if method == "int":
+        return owner.with_keys(type="integer")
+    if method == "array":
+        return Zod({"type": "array", "items": owner.schema})
+    if method == "or":
+        return Zod({"anyOf": [owner.schema, _schema(first)]}, owner.optional)
+    return _reshaped(owner, method, first) if method in _SHAPE_CHANGES else owner
+
+
+def _reshaped(owner: Zod, method: str, argument: Any) -> Zod:
+    shape = {UNKNOWN: True} if owner.shape is None else owner.shape
+    other = argument.shape if isinstance(argument, Zod) else argument
+    if method in ("partial", "required"):
+        return object_of(
+            {
+                name: Zod(item.schema, method == "partial", item.shape)
+                if isinstance(item, Zod) and (not isinstance(other, dict) or name in other)
+                else item
+                for name, item in shape.items()
+            }
+        )
+    if not isinstance(other, dict):
+        return object_of(None if method in ("pick", "omit") else shape | {UNKNOWN: True})
+    if method == "pick":
+        return object_of({name: shape.get(name) for name in other})
+    if method == "omit":
+        return object_of({name: item for name, item in shape.items() if name not in other})
+    return object_of(shape | other)
+
+
+def _documentation(meta: object) -> dict[str, Any]:
+    if not isinstance(meta, dict):
+        return {UNKNOWN: True}
+    return {key: meta[key] for key in ("description", "examples", UNKNOWN) if key in meta}
+
+
+def _all_literal(choices: object) -> bool:
+    return isinstance(choices, list) and all(type(item) in (str, int) for item in choices)
+
+
+def _schema(value: object) -> dict[str, Any]:
+    if isinstance(value, dict) and isinstance(value.get("type"), Zod):
+        # mcp-framework's `{ type: z.string(), description }`.
+        return dict(value["type"].schema, **_documentation(value))
+    if isinstance(value, dict) and isinstance(value.get("type"), str):
+        return value
+    return value.schema if isinstance(value, Zod) else {UNKNOWN: True}

@@ -1,0 +1,33 @@
+"""What the reader of one trace format provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from skillguard.subjects.traces.model import Event
+
+Json = Mapping[str, Any]
+Include = Callable[[str, str], Iterator[Event]]
+"""From a path relative to the trace and an agent's id, to the events of that subagent's file."""
+
+
+class Format(ABC):
+    """Translates records. Joining results to calls, and attribution, come later and are shared."""
+
+    name: str
+
+    def __init__(self, path: str, include: Include) -> None:
+        self.path = path
+        self.include = include
+
+    @staticmethod
+    @abstractmethod
+    def recognises(record: Json) -> bool: ...
+
+    @abstractmethod
+    def read(self, record: Json, line: int) -> Iterable[Event]:
+        """An event that is given no line gets the record's."""
+
+    def finish(self) -> Iterable[Event]:
+        """Whatever was held back."""
+        return ()

@@ -1,1 +1,0 @@
-"""Whether skills fire when they should."""

@@ -1,0 +1,1 @@
+"""What was asked for, and the repository as a feature sees it."""

@@ -1,0 +1,132 @@
+"""A base revision beside the head, and what differs between them."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+
+from skillguard.core.problems import BadFile, CannotRun
+from skillguard.core.settings import Settings
+from skillguard.core.skill import folder_prefix
+from skillguard.files.git import GitFailed, git, git_fields
+from skillguard.files.revision import Revision
+from skillguard.files.tree import Tree
+from skillguard.workspace.skills import peek_name
+from skillguard.workspace.workspace import Workspace
+
+_DIFF = ("diff", "--relative", "--no-ext-diff", "--no-textconv", "--no-color")
+
+
+class Change:
+    def __init__(self, head: Workspace, ref: str, settings_of: Callable[[Tree], Settings]) -> None:
+        self.head = head
+        self.revision = _fork_point(head.tree.root, ref)
+        self.changed: set[str] = set()
+        """Paths on either side whose content differs, or that were added, deleted or moved."""
+        self._moves: dict[str, str] = {}
+        self._read_diff()
+        self.base = Workspace(self.revision, head.settings, head.request, sorted(head.scope))
+        with suppress(CannotRun):  # Mending a broken settings file must be able to merge.
+            self.base.settings = settings_of(self.revision)
+        moves = (self._moves | self._moved_skills).items()
+        if moved_in := {old for old, new in moves if head.in_scope(new) or new in head.skill_paths}:
+            scope = sorted(head.scope | moved_in)
+            self.base = Workspace(self.revision, self.base.settings, head.request, scope)
+
+    def head_path(self, base_path: str) -> str:
+        """Where a file of the base is now, following renamed files and skill folders."""
+        if self.head.tree.lists(base_path):
+            return base_path
+        owner = self.base.owner(base_path)
+        if owner in self._moved_skills:
+            inside = base_path.removeprefix(folder_prefix(owner))
+            moved = folder_prefix(self._moved_skills[owner]) + inside
+            if self.head.tree.lists(moved):
+                return moved
+        return self._moves.get(base_path, base_path)
+
+    def base_path(self, head_path: str) -> str | None:
+        """Where a file of the head was, or None if it is new."""
+        return head_path if self.revision.lists(head_path) else self._origins.get(head_path)
+
+    @cached_property
+    def changed_skills(self) -> set[str]:
+        """The head's SKILL.md paths with any change in their folder."""
+        return {owner for path in self.changed if (owner := self.head.owner(path))}
+
+    def changed_lines(self, head_path: str) -> set[int]:
+        """The lines of a head file that were added or edited."""
+        from difflib import SequenceMatcher
+
+        if head_path not in self.changed:
+            return set()
+        before = self.base_path(head_path)
+        try:
+            new = self.head.tree.read_text(head_path).split("\n")
+            old = self.revision.read_text(before).split("\n") if before else []
+        except BadFile:
+            return set()
+        edits = SequenceMatcher(None, old, new).get_opcodes()
+        return {
+            row + 1
+            for tag, _, _, start, end in edits
+            if tag != "equal"
+            for row in range(start, end)
+        }
+
+    def _read_diff(self) -> None:
+        diff = (self.head.tree.root, *_DIFF, "-z", "--name-status", self.revision.commit)
+        try:
+            fields = iter(git_fields(*diff, "-M", "--"))
+        except GitFailed:  # Finding renames reads old files, which a partial clone may lack.
+            fields = iter(git_fields(*diff, "--no-renames", "--"))
+        for status in fields:
+            path = next(fields)
+            self.changed.add(path)
+            if re.match("[RC]", status):
+                self._moves[path] = next(fields)
+                self.changed.add(self._moves[path])
+        self.changed.update(path for path in self.head.tree.files if not self.revision.lists(path))
+
+    @cached_property
+    def _moved_skills(self) -> dict[str, str]:
+        """Git misses a move that is not staged or comes with a rewrite; the name may survive."""
+        gone = [path for path in self.base.all_skill_paths if not self.head.tree.lists(path)]
+        added = [path for path in self.head.all_skill_paths if not self.revision.lists(path)]
+        moved = {path: self._moves[path] for path in gone if self._moves.get(path) in added}
+        for identity in (_name, _folder_name, _body):
+            old = {path: identity(self.base, path) for path in gone if path not in moved}
+            taken = set(moved.values())
+            new = {path: identity(self.head, path) for path in added if path not in taken}
+            uses = Counter(old.values()) + Counter(new.values())
+            by_identity = {value: path for path, value in new.items()}
+            for path, value in old.items():
+                if value and uses[value] == 2 and value in by_identity:
+                    moved[path] = by_identity[value]
+        return moved
+
+    @cached_property
+    def _origins(self) -> dict[str, str]:
+        gone = (path for path in sorted(self.changed) if self.revision.lists(path))
+        return {self.head_path(path): path for path in gone}
+
+
+def _name(workspace: Workspace, path: str) -> str | None:
+    return peek_name(workspace.tree, path)
+
+
+def _folder_name(workspace: Workspace, path: str) -> str:
+    return workspace.skill(path).folder.rpartition("/")[2]
+
+
+def _body(workspace: Workspace, path: str) -> str:
+    return workspace.skill(path).body
+
+
+def _fork_point(root: str, ref: str) -> Revision:
+    """Where the head left `ref`, so that later work on that branch is not held against it."""
+    revision = Revision(root, ref)
+    with suppress(GitFailed):  # A shallow clone has no common history to search.
+        revision.commit = git(root, "merge-base", revision.commit, "HEAD").decode().strip()
+    return revision
