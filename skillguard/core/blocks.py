@@ -30,9 +30,9 @@ class Status(NamedTuple):
     text: str = ""
 
 
-Span = str | Code | Strong | Place | Status
-Line = Span | list[Span]
-"""Spans in a list are joined with nothing between them."""
+Inline = str | Code | Strong | Place | Status
+Line = Inline | list[Inline]
+"""The parts of a list are joined with nothing between them."""
 
 
 class Paragraph(NamedTuple):

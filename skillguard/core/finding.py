@@ -2,10 +2,11 @@
 
 from typing import Literal, NamedTuple
 
+from skillguard.core.fix import Fix, Span
 from skillguard.core.problems import BadFile
 
 Severity = Literal["error", "warning", "info"]
-Evidence = Literal["measured", "replayed", "estimated", "not-tested"]
+Grade = Literal["measured", "replayed", "estimated", "not-tested"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
 
 
@@ -36,17 +37,21 @@ class Rule(NamedTuple):
         key: str | None = None,
         magnitude: float = 0.0,
         skill: str | None = None,
+        span: Span | None = None,
+        fix: Fix | None = None,
     ) -> "Finding":
         return Finding(
             self,
             severity or self.severity,
             path,
-            line or 1,
+            line or (span.line if span else 1),
             message,
             help or self.help,
             message if key is None else key,
             magnitude,
             skill,
+            span=span,
+            fix=fix,
         )
 
 
@@ -65,6 +70,8 @@ class Finding(NamedTuple):
     skill: str | None = None
     """The SKILL.md whose verdict this decides, when `path` lies outside its folder."""
     new: bool | None = None
+    span: Span | None = None
+    fix: Fix | None = None
 
 
 class Gap(NamedTuple):

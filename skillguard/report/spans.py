@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from skillguard.core.blocks import Code, Line, Span
+from skillguard.core.blocks import Code, Inline, Line
 
 T = TypeVar("T")
 
 
-def spans(line: Line) -> Iterator[Span]:
+def spans(line: Line) -> Iterator[Inline]:
     """Each span, with backticked parts of plain strings turned into code."""
     for span in line if isinstance(line, list) else [line]:
         if not isinstance(span, str):

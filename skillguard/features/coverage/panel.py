@@ -9,11 +9,11 @@ from skillguard.core.blocks import (
     Block,
     Bullets,
     Code,
+    Inline,
     Line,
     Panel,
     Paragraph,
     Place,
-    Span,
     Status,
     Table,
     moved,
@@ -170,8 +170,8 @@ def _missing(section: CoverageSection, folder: str) -> Iterator[Paragraph]:
 
 def _row(entry: ConstraintEntry, folder: str) -> list[Line]:
     state = state_of(entry)
-    verdict: list[Span] = [_MARKS[state], " (changed)" if entry.get("changed") else ""]
-    evidence: list[Span] = [] if state == "untested" else [entry["evidence"], ": "]
+    verdict: list[Inline] = [_MARKS[state], " (changed)" if entry.get("changed") else ""]
+    evidence: list[Inline] = [] if state == "untested" else [entry["evidence"], ": "]
     if entry["citations"]:
         cited = entry["citations"][-1]
         name = f"{cited['trace'].rpartition('/')[2]}:{cited['line']}"

@@ -2,7 +2,7 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from skillguard.core.finding import Evidence
+from skillguard.core.finding import Grade
 
 
 class CitationEntry(TypedDict):
@@ -24,7 +24,7 @@ class ConstraintEntry(TypedDict):
     origin: Literal["extracted", "author", "model"]
     covered: bool
     violated: bool
-    evidence: Evidence
+    evidence: Grade
     reason: str
     judged_by: Literal["rules", "model", "person"]
     citations: list[CitationEntry]
@@ -69,7 +69,7 @@ class JudgeEntry(TypedDict):
 
 
 class CoverageSection(Counts):
-    evidence: Evidence
+    evidence: Grade
     coverage: float | None
     exercised: float | None
     """The share that is covered or violated."""
@@ -94,7 +94,7 @@ class ChainEntry(Counts):
 class SuiteCoverage(Counts):
     """Over the skills that have a trace."""
 
-    evidence: Evidence
+    evidence: Grade
     coverage: float | None
     exercised: float | None
     skills: int

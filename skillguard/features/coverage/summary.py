@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from skillguard.core.finding import Evidence
+from skillguard.core.finding import Grade
 from skillguard.features.coverage.judge import combine
 from skillguard.features.coverage.section import (
     ChainEntry,
@@ -19,7 +19,7 @@ from skillguard.subjects.constraints.model import Constraint, Extraction, Verdic
 from skillguard.subjects.traces.model import TraceSummary
 from skillguard.text.numbers import ratio
 
-_WEAKEST_FIRST: tuple[Evidence, ...] = ("not-tested", "estimated", "replayed", "measured")
+_WEAKEST_FIRST: tuple[Grade, ...] = ("not-tested", "estimated", "replayed", "measured")
 
 
 @dataclass
@@ -183,5 +183,5 @@ def _exercised(counts: Counts) -> float | None:
     return ratio(counts["covered"] + counts["violated"], counts["total"])
 
 
-def _weakest(grades: Iterable[Evidence]) -> Evidence:
+def _weakest(grades: Iterable[Grade]) -> Grade:
     return min(grades, key=_WEAKEST_FIRST.index, default="measured")

@@ -9,11 +9,11 @@ from skillguard.core.blocks import (
     Block,
     Bullets,
     Code,
+    Inline,
     Line,
     Panel,
     Paragraph,
     Place,
-    Span,
     Status,
     Table,
     moved,
@@ -99,7 +99,7 @@ def _ran(covered: bool | None) -> Line:
 def _cells(
     document: TracedDocument, criterion: CriterionEntry, results: Mapping[tuple[str, str], str]
 ) -> list[Line]:
-    tests: list[Span] = []
+    tests: list[Inline] = []
     for test in criterion["tests"]:
         result = results.get((test["path"], test["name"]))
         label = f"{test['path'].rpartition('/')[2]}:{test['line']}"
@@ -127,7 +127,7 @@ def _gaps(document: TracedDocument) -> Iterator[Line]:
     }
     for name, places in gaps.items():
         if places:
-            listed: list[Span] = [span for place in places[:8] for span in (", ", place)]
+            listed: list[Inline] = [span for place in places[:8] for span in (", ", place)]
             yield [f"{name} ({len(places)}): ", *listed[1:], ", …" * (len(places) > 8)]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from skillguard.core.finding import Evidence
+from skillguard.core.finding import Grade
 
 Link = Literal["tool", "arguments", "result", "synthesis"]
 """The chain from a query to its answer, in order."""
@@ -54,7 +54,7 @@ class Share(NamedTuple):
 
 
 class Accuracy(NamedTuple):
-    evidence: Evidence
+    evidence: Grade
     eligible: bool
     made: tuple[Claim, ...] = ()
     """The answer's claims, and whether the tool results support each."""

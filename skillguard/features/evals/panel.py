@@ -10,11 +10,11 @@ from skillguard.core.blocks import (
     Bullets,
     Code,
     Figure,
+    Inline,
     Line,
     Panel,
     Paragraph,
     Place,
-    Span,
     Status,
     Strong,
     Table,
@@ -110,7 +110,7 @@ def _label(entry: ScenarioEntry) -> str:
 
 def _origins(scenarios: Sequence[ScenarioEntry], section: EvalsSection) -> Iterator[Block]:
     models = {(name, e["scripted"]) for e in scenarios for name in e.get("models", ())}
-    line: list[Span] = []
+    line: list[Inline] = []
     for name, scripted in sorted(models):
         line += [", " if line else "Recorded from ", Code(name), " (scripted)" * scripted]
     if line:

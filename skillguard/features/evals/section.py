@@ -2,7 +2,7 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from skillguard.core.finding import Evidence
+from skillguard.core.finding import Grade
 from skillguard.features.evals.grade import Link
 
 ScenarioStatus = Literal["passed", "failed", "known-failure", "not-graded", "stale", "not-recorded"]
@@ -29,7 +29,7 @@ class ClaimEntry(TypedDict):
 
 
 class AccuracyEntry(TypedDict):
-    evidence: Evidence
+    evidence: Grade
     eligibility: ShareEntry
     faithfulness: ShareEntry
     completeness: ShareEntry
@@ -49,7 +49,7 @@ class DiagnosisEntry(TypedDict):
 class ScenarioEntry(TypedDict):
     name: str
     path: str
-    evidence: Evidence
+    evidence: Grade
     line: int
     status: ScenarioStatus
     areas: list[ScenarioArea]
@@ -106,7 +106,7 @@ class ComparisonEntry(TypedDict):
 
 
 class EvalsSection(TypedDict):
-    evidence: Evidence
+    evidence: Grade
     """Of success: estimated when any evaluator was."""
     tool_results: Literal["recorded", "live"]
     success_rate: SpreadEntry | None

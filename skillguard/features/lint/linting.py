@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from skillguard.core.finding import Finding, Rule
+from skillguard.core.fix import Edit, Fix, Span
 from skillguard.core.limits import MAX_SKILL_BYTES
 from skillguard.core.problems import BadFile
 from skillguard.core.skill import ancestry, folder_prefix
@@ -93,7 +94,12 @@ class SkillLinter:
 
     def _revive(self, row: list[Any]) -> Finding:
         assert self._cache is not None
-        return Finding(Rule(*self._cache.get(f"\0{row[0]}", "")), *row[1:])
+        rule, *fields, span, fix = row
+        if fix:
+            fix = Fix(fix[0], tuple(Edit(Span(*at), text) for at, text in fix[1]), *fix[2:])
+        return Finding(Rule(*self._cache.get(f"\0{rule}", "")), *fields)._replace(
+            span=span and Span(*span), fix=fix
+        )
 
     def _bundled_files(self, path: str) -> list[str]:
         workspace = self._workspace

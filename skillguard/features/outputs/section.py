@@ -2,7 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
-from skillguard.core.finding import Evidence
+from skillguard.core.finding import Grade
 from skillguard.features.outputs.model import Origin, RequirementKind, Status
 
 
@@ -29,7 +29,7 @@ class RequirementEntry(TypedDict):
     line: int
     status: Status
     """Violated if any response violates it; otherwise met if any meets it."""
-    evidence: Evidence
+    evidence: Grade
     reason: str
     met: int
     violated: int
@@ -37,7 +37,7 @@ class RequirementEntry(TypedDict):
 
 
 class OutputsSection(TypedDict):
-    evidence: Evidence
+    evidence: Grade
     compliant: NotRequired[int]
     total: NotRequired[int]
     responses: NotRequired[list[ResponseEntry]]

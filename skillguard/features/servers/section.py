@@ -2,7 +2,7 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from skillguard.core.finding import Evidence
+from skillguard.core.finding import Grade
 from skillguard.features.errors.section import ErrorEntry
 
 PathState = Literal["passed", "failed", "not-tested", "not-applicable"]
@@ -35,7 +35,7 @@ class ToolChange(TypedDict):
 class ServerEntry(TypedDict):
     name: str
     path: str
-    evidence: Evidence
+    evidence: Grade
     tools: int
     cases: list[ServerCase]
     paths: list[ToolPaths]

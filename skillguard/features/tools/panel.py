@@ -10,11 +10,11 @@ from skillguard.core.blocks import (
     Bullets,
     Code,
     Figure,
+    Inline,
     Line,
     Panel,
     Paragraph,
     Place,
-    Span,
     Status,
     Strong,
     Table,
@@ -134,7 +134,7 @@ def _notes(report: Report) -> list[Block]:
 def _reasons(tool: ToolEntry) -> Panel:
     items: list[Line] = []
     for name, component in tool["components"].items():
-        line: list[Span] = [Strong(f"{name} {tool['scores'][name]}")]
+        line: list[Inline] = [Strong(f"{name} {tool['scores'][name]}")]
         if name not in ("examples", "length"):
             line += [
                 span for words in component["earned_by"][:1] for span in (" for ", Code(words))

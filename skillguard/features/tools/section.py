@@ -2,7 +2,7 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from skillguard.core.finding import Evidence
+from skillguard.core.finding import Grade
 
 
 class ComponentEntry(TypedDict):
@@ -15,7 +15,7 @@ class ToolEntry(TypedDict):
     name: str
     path: str
     line: int
-    evidence: Evidence
+    evidence: Grade
     scores: dict[str, int]
     """Empty when nothing of the description is known; a floor when only part of it is."""
     smells: list[str]

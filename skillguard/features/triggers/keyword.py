@@ -6,7 +6,7 @@ from functools import cached_property
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
-from skillguard.core.finding import Evidence
+from skillguard.core.finding import Grade
 from skillguard.core.skill import Skill
 from skillguard.features.triggers.router import Answer
 
@@ -47,7 +47,7 @@ class Keywords(NamedTuple):
 
 class KeywordRouter:
     name = "keyword"
-    evidence: Evidence = "measured"
+    evidence: Grade = "measured"
 
     def __init__(self, catalogue: Iterable[Skill], whole_words: Callable[[str], bool]) -> None:
         skills = [skill for skill in catalogue if skill.triggers and skill.model_invocable]

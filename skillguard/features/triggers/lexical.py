@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from skillguard.core.finding import Evidence
+from skillguard.core.finding import Grade
 from skillguard.features.triggers.index import LexicalIndex
 from skillguard.features.triggers.router import Answer
 
@@ -24,7 +24,7 @@ WEIGHTS = Features(constant=0.46, own=11.4, rival=-10.65, excluded=-4.76)
 
 class LexicalRouter:
     name = "lexical"
-    evidence: Evidence = "estimated"
+    evidence: Grade = "estimated"
 
     def __init__(self, index: LexicalIndex) -> None:
         self.index = index

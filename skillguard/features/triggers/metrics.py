@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from skillguard.core.finding import Evidence
+from skillguard.core.finding import Grade
 from skillguard.features.triggers.router import Answer, Router
 from skillguard.features.triggers.settings import TriggersSettings
 from skillguard.subjects.queries.model import Query
@@ -58,7 +58,7 @@ class Run(NamedTuple):
     """One skill's queries, put to one router."""
 
     router: str
-    evidence: Evidence
+    evidence: Grade
     outcomes: list[Outcome]
     stale: int = 0
     """How many recorded answers were stale or missing, so that this estimate stands in."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from skillguard.core.finding import Evidence
+from skillguard.core.finding import Grade
 from skillguard.features.triggers.index import LexicalIndex
 from skillguard.features.triggers.recorded_file import Recorded, TriggerRecording, filed_as
 from skillguard.features.triggers.recorded_staleness import Surroundings
@@ -20,7 +20,7 @@ class Source(NamedTuple):
 
 class RecordedRouter:
     name = "recorded"
-    evidence: Evidence = "replayed"
+    evidence: Grade = "replayed"
 
     def __init__(self, index: LexicalIndex, read: Callable[[str], TriggerRecording]) -> None:
         """`read` gives the recording of a SKILL.md's path, and may raise BadFile."""

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, Protocol
 
-from skillguard.core.finding import Evidence
+from skillguard.core.finding import Grade
 
 
 class Answer(NamedTuple):
@@ -32,7 +32,7 @@ class Router(Protocol):
     def name(self) -> str: ...
 
     @property
-    def evidence(self) -> Evidence: ...
+    def evidence(self) -> Grade: ...
 
     def answer(self, skill: str, query: str) -> Answer:
         """`skill` is the path of a SKILL.md in the catalogue."""

@@ -2,7 +2,7 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from skillguard.core.finding import Evidence
+from skillguard.core.finding import Grade
 
 
 class QueryEntry(TypedDict):
@@ -73,7 +73,7 @@ class LostUseEntry(TypedDict):
 
 class TriggersSection(Figures):
     router: str
-    evidence: Evidence
+    evidence: Grade
     queries: list[QueryEntry]
     sources: NotRequired[list[str]]
     drafts: NotRequired[int]
@@ -116,7 +116,7 @@ class CollisionEntry(TypedDict):
     taken: int
     total: int
     new: bool
-    evidence: Evidence
+    evidence: Grade
     words: list[str]
     examples: list[str]
 
@@ -125,7 +125,7 @@ class MatchEntry(TypedDict):
     name: str
     path: str
     router: str
-    evidence: Evidence
+    evidence: Grade
     fired: bool
     score: float
     because: list[str]

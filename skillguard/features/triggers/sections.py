@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from skillguard.core.finding import Evidence
+from skillguard.core.finding import Grade
 from skillguard.core.skill import Skill
 from skillguard.features.triggers.blame import Blame, Edit
 from skillguard.features.triggers.collisions import Theft
@@ -110,7 +110,7 @@ def edge_case_entry(case: EdgeCase, answer: Answer) -> EdgeCaseEntry:
 
 
 def collision_entry(
-    victim: Skill, taker: Skill, theft: Theft, evidence: Evidence, new: bool
+    victim: Skill, taker: Skill, theft: Theft, evidence: Grade, new: bool
 ) -> CollisionEntry:
     return {
         "path": victim.path,

@@ -232,7 +232,7 @@ def test_no_parser_is_loaded_for_files_without_errors(repo):
     repo.write("skills/forms/scripts/sum.js", "export const sum = (a, b) => a + b;")
     code = (
         "import sys; from skillguard.cli.main import main; main(['errors']);"
-        "assert not {'tree_sitter', 'skillguard.read.errors'} & set(sys.modules)"
+        "assert not {'tree_sitter', 'skillguard.features.errors.read'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], cwd=repo.path, check=True, capture_output=True)
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from skillguard.core.finding import Evidence, Finding, Rule, Severity, quoted
+from skillguard.core.finding import Finding, Grade, Rule, Severity, quoted
 from skillguard.core.skill import Skill
 from skillguard.features.triggers.collisions import Theft
 from skillguard.features.triggers.gates.figures import routing_line
@@ -63,7 +63,7 @@ _NOTABLE = 2
 
 
 def new_theft(
-    victim: Skill, taker: Skill, theft: Theft, evidence: Evidence, min_recall: float, at: Skill
+    victim: Skill, taker: Skill, theft: Theft, evidence: Grade, min_recall: float, at: Skill
 ) -> Finding:
     """`at` is whichever of the two the change edited."""
     short = _keeps_too_few(theft, min_recall)
@@ -83,7 +83,7 @@ def new_theft(
     )
 
 
-def uses_taken(victim: Skill, taker: Skill, theft: Theft, evidence: Evidence) -> Finding:
+def uses_taken(victim: Skill, taker: Skill, theft: Theft, evidence: Grade) -> Finding:
     """For a victim with no queries, whose own phrases stood in for them."""
     return QUERIES_STOLEN.at(
         taker.path,
@@ -99,7 +99,7 @@ def uses_taken(victim: Skill, taker: Skill, theft: Theft, evidence: Evidence) ->
 def standing_thefts(
     victim: Skill,
     thefts: Sequence[Theft],
-    evidence: Evidence,
+    evidence: Grade,
     min_recall: float,
     name_of: Callable[[str], str],
 ) -> Iterator[Finding]:
