@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from skillguard.core.finding import Finding, Gap, Grade
@@ -13,15 +13,37 @@ if TYPE_CHECKING:
 
 
 class Evidence(NamedTuple):
-    """One thing that was checked, or that the verdict rests on."""
+    """One thing that the verdict rests on. The engine compares the base's with the head's.
+
+    List a test that could not run as well, as "not-tested". What is gone or has a lower grade is
+    `evidence-lost`; a demand that is gone or an excuse that is new is `gate-weakened`.
+    """
 
     kind: str
     """A singular noun: "skill", "tool", "query", "scenario"."""
     path: str
     key: str = ""
-    """Tells apart those of one kind in one file."""
+    """Its name, which tells it from the others of its kind in the file."""
     grade: Grade = "measured"
     skill: str | None = None
+    line: int = 1
+    digest: str = ""
+    """Of its content without its name, by which it is known again after a rename."""
+    demands: Sequence[str] = ()
+    """Each thing that it can fail on, in words that change when the demand does."""
+    excuses: Sequence[str] = ()
+    """Each thing in its file that lets a failure pass, such as "known_failure"."""
+    is_test: bool = True
+    """False for what is tested, such as a skill: its removal is listed, but is no finding."""
+
+
+class Checked(NamedTuple):
+    """Rules that ran. A suppression of one of them that excused nothing is reported."""
+
+    rules: Container[str]
+    """Ids or groups."""
+    paths: Container[str] | None = None
+    """None for every file."""
 
 
 class Measurement(NamedTuple):
@@ -35,6 +57,10 @@ class Measurement(NamedTuple):
     base_gaps: Sequence[Gap] = ()
     evidence: Sequence[Evidence] = ()
     base_evidence: Sequence[Evidence] = ()
+    used: Sequence[str] = ()
+    """Files and folders of test data that it used, besides the paths of its evidence. `check`
+    names the test data that no stage used."""
+    checked: Sequence[Checked] = ()
 
     def against(self, base: Measurement) -> Measurement:
         return self._replace(

@@ -8,6 +8,7 @@ from skillguard.core.finding import Rule, Severity, quoted
 SETTINGS_FILE = "skillguard.toml"
 T = TypeVar("T")
 Level = Literal[Severity, "off"]
+Direction = Literal["higher", "lower", "more", "fewer", "narrower", "unchanged", "no-effect"]
 
 
 class Option(NamedTuple):
@@ -16,8 +17,28 @@ class Option(NamedTuple):
     doc: str
     minimum: float | None = None
     maximum: float | None = None
-    stricter: Literal["higher", "lower"] | None = None
-    """Which way tightens the gate (true is higher). A change the other way is reported."""
+    stricter: Direction | None = None
+    """Which way tightens the gate; a change the other way is `gate-weakened`. Every setting says.
+
+    "higher" or "lower" for a number or a switch (true is higher), "more" or "fewer" entries for a
+    list, "narrower" for a list of allowed values where empty allows any, "unchanged" if any change
+    can loosen, "no-effect" if no verdict depends on it.
+    """
+
+    def is_loosened(self, old: Any, new: Any) -> bool:
+        if old == new or self.stricter == "no-effect":
+            return False
+        if self.stricter in ("higher", "lower"):
+            if old is None or new is None:  # No limit at all.
+                return new is None
+            return bool(new < old if self.stricter == "higher" else new > old)
+        if self.stricter == "more":
+            return any(entry not in new for entry in old)
+        if self.stricter == "fewer":
+            return any(entry not in old for entry in new)
+        if self.stricter == "narrower":
+            return bool(old) and (not new or any(entry not in old for entry in new))
+        return True
 
 
 class HouseRule(NamedTuple):

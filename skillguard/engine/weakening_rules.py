@@ -103,14 +103,23 @@ def _thresholds(
     for name, kind in tables.items():
         old_table, new_table = base.table(kind, before), head.table(kind, after)
         for field, old, new in zip(kind._fields, old_table, new_table, strict=True):
-            stricter = kind.__annotations__[field].__metadata__[0].stricter
-            if stricter and old is not None and old != new:
-                is_looser = new is None or (new < old if stricter == "higher" else new > old)
-                if is_looser:
-                    key = f"{name}.{field.replace('_', '-')}"
-                    yield key, f"goes from {old} to {new}".lower()
+            if kind.__annotations__[field].__metadata__[0].is_loosened(old, new):
+                yield f"{name}.{field.replace('_', '-')}", _difference(old, new)
     if (old_profile := base.profile(before)) != (new_profile := head.profile(after)):
         yield "profile", f"goes from {old_profile or 'auto'} to {new_profile or 'auto'}"
+
+
+def _difference(old: Any, new: Any) -> str:
+    if not isinstance(old, tuple):
+        return f"goes from {_shown(old)} to {_shown(new)}"
+    parts = (("gains", new, old), ("loses", old, new))
+    changes = [(verb, [x for x in one if x not in other]) for verb, one, other in parts]
+    said = [f"{verb} {quoted(', '.join(map(str, items)))}" for verb, items in changes if items]
+    return " and ".join(said) or "is reordered"
+
+
+def _shown(value: object) -> str:
+    return quoted(value) if isinstance(value, str) else str(value).lower()
 
 
 def _levels(

@@ -8,7 +8,9 @@ Words = tuple[str, ...]
 
 
 class RouterSettings(NamedTuple):
-    required_metadata: Annotated[Words, Option("Keys that `metadata` must have.")] = (
+    required_metadata: Annotated[
+        Words, Option("Keys that `metadata` must have.", stricter="more")
+    ] = (
         "version",
         "domain",
         "triggers",
@@ -16,7 +18,9 @@ class RouterSettings(NamedTuple):
         "scope",
         "output-format",
     )
-    domains: Annotated[Words, Option("Values of `domain`; empty allows any.")] = (
+    domains: Annotated[
+        Words, Option("Values of `domain`; empty allows any.", stricter="narrower")
+    ] = (
         "agent",
         "cncf",
         "coding",
@@ -26,26 +30,26 @@ class RouterSettings(NamedTuple):
         "trading",
         "writing",
     )
-    roles: Annotated[Words, Option("Values of `role`.")] = (
+    roles: Annotated[Words, Option("Values of `role`.", stricter="narrower")] = (
         "implementation",
         "orchestration",
         "reference",
         "review",
     )
-    scopes: Annotated[Words, Option("Values of `scope`.")] = (
+    scopes: Annotated[Words, Option("Values of `scope`.", stricter="narrower")] = (
         "implementation",
         "infrastructure",
         "orchestration",
         "review",
     )
-    output_formats: Annotated[Words, Option("Values of `output-format`.")] = (
+    output_formats: Annotated[Words, Option("Values of `output-format`.", stricter="narrower")] = (
         "analysis",
         "code",
         "guidance",
         "manifests",
         "report",
     )
-    archetypes: Annotated[Words, Option("Values of `archetypes`.")] = (
+    archetypes: Annotated[Words, Option("Values of `archetypes`.", stricter="narrower")] = (
         "diagnostic",
         "educational",
         "enforcement",
@@ -54,7 +58,7 @@ class RouterSettings(NamedTuple):
         "strategic",
         "tactical",
     )
-    content_types: Annotated[Words, Option("Values of `content-types`.")] = (
+    content_types: Annotated[Words, Option("Values of `content-types`.", stricter="narrower")] = (
         "code",
         "config",
         "diagrams",
@@ -62,13 +66,21 @@ class RouterSettings(NamedTuple):
         "examples",
         "guidance",
     )
-    maturities: Annotated[Words, Option("Values of `maturity`.")] = ("beta", "draft", "stable")
-    levels: Annotated[Words, Option("Values of `verbosity` and `directive_strength`.")] = (
+    maturities: Annotated[Words, Option("Values of `maturity`.", stricter="narrower")] = (
+        "beta",
+        "draft",
+        "stable",
+    )
+    levels: Annotated[
+        Words, Option("Values of `verbosity` and `directive_strength`.", stricter="narrower")
+    ] = (
         "high",
         "low",
         "medium",
     )
-    abstraction_levels: Annotated[Words, Option("Values of `abstraction_level`.")] = (
+    abstraction_levels: Annotated[
+        Words, Option("Values of `abstraction_level`.", stricter="narrower")
+    ] = (
         "operational",
         "strategic",
         "tactical",
@@ -81,7 +93,9 @@ class RouterSettings(NamedTuple):
     ] = 2
     min_triggers: Annotated[int, Option("Fewest triggers.", 0, None, "higher")] = 5
     max_triggers: Annotated[int, Option("Most triggers.", 1, None, "lower")] = 8
-    generic_triggers: Annotated[Words, Option("Triggers too common to tell skills apart.")] = (
+    generic_triggers: Annotated[
+        Words, Option("Triggers too common to tell skills apart.", stricter="more")
+    ] = (
         "code",
         "data",
         "risk",

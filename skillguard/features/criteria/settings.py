@@ -35,8 +35,16 @@ class CriteriaSettings(NamedTuple):
     strict_gherkin: Annotated[
         bool, Option("Hold .feature files to every rule for criteria files.", stricter="higher")
     ] = False
-    personas: Annotated[Names, Option("Persona tags: `tag`, or `tag: cue, cue`.")] = _PERSONAS
-    non_functional: Annotated[Names, Option("Non-functional tags, likewise.")] = _NON_FUNCTIONAL
-    environments: Annotated[Names, Option("Environment tags, likewise.")] = _ENVIRONMENTS
-    areas: Annotated[Names, Option("Area tags, likewise.")] = _AREAS
-    prompt: Annotated[str, Option("A Jinja template of your own, from the root.")] = ""
+    personas: Annotated[
+        Names, Option("Persona tags: `tag`, or `tag: cue, cue`.", stricter="no-effect")
+    ] = _PERSONAS
+    non_functional: Annotated[
+        Names, Option("Non-functional tags, likewise.", stricter="no-effect")
+    ] = _NON_FUNCTIONAL
+    environments: Annotated[Names, Option("Environment tags, likewise.", stricter="no-effect")] = (
+        _ENVIRONMENTS
+    )
+    areas: Annotated[Names, Option("Area tags, likewise.", stricter="no-effect")] = _AREAS
+    prompt: Annotated[
+        str, Option("A Jinja template of your own, from the root.", stricter="no-effect")
+    ] = ""

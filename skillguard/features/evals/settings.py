@@ -34,5 +34,5 @@ class EvalsSettings(NamedTuple):
         bool, Option("Let the offline accuracy estimate block a merge.", stricter="higher")
     ] = False
     max_steps: Annotated[
-        int, Option("Rounds of tool calls after which --record ends a turn.", 1, 1000)
+        int, Option("Rounds of tool calls after which --record ends a turn.", 1, 1000, "no-effect")
     ] = 10

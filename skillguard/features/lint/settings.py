@@ -15,6 +15,12 @@ class LintSettings(NamedTuple):
     max_similarity: Annotated[
         float, Option("Share of five-word runs at which bodies are near copies.", 0.5, 1, "lower")
     ] = 0.8
-    extra_fields: Annotated[tuple[str, ...], Option("Frontmatter fields of your own.")] = ()
-    extra_sentinels: Annotated[tuple[str, ...], Option("More phrases that mark a stub.")] = ()
-    extra_generic_phrases: Annotated[tuple[str, ...], Option("More phrases that say nothing.")] = ()
+    extra_fields: Annotated[
+        tuple[str, ...], Option("Frontmatter fields of your own.", stricter="fewer")
+    ] = ()
+    extra_sentinels: Annotated[
+        tuple[str, ...], Option("More phrases that mark a stub.", stricter="more")
+    ] = ()
+    extra_generic_phrases: Annotated[
+        tuple[str, ...], Option("More phrases that say nothing.", stricter="more")
+    ] = ()

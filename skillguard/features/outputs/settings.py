@@ -7,13 +7,18 @@ from skillguard.core.settings import Option
 
 class OutputsSettings(NamedTuple):
     required_sections: Annotated[
-        tuple[str, ...], Option("Sections that every response needs, in place of the template's.")
+        tuple[str, ...],
+        Option(
+            "Sections that every response needs, in place of the template's.", stricter="unchanged"
+        ),
     ] = ()
     optional_sections: Annotated[
-        tuple[str, ...], Option("Sections of the template that a response may leave out.")
+        tuple[str, ...],
+        Option("Sections of the template that a response may leave out.", stricter="fewer"),
     ] = ()
     essential_sections: Annotated[
-        tuple[str, ...], Option("A missing section whose title has one of these is an error.")
+        tuple[str, ...],
+        Option("A missing section whose title has one of these is an error.", stricter="more"),
     ] = ("checklist", "template")
     min_responses: Annotated[
         int,

@@ -10,5 +10,6 @@ class ServersSettings(NamedTuple):
         float, Option("Share of valid, invalid and not-found paths that is tested.", 0, 1, "higher")
     ] = 0.0
     accept_breaking: Annotated[
-        tuple[str, ...], Option("Intended breaking changes, as `tool` or `tool.field`.")
+        tuple[str, ...],
+        Option("Intended breaking changes, as `tool` or `tool.field`.", stricter="fewer"),
     ] = ()

@@ -19,5 +19,6 @@ class ToolSettings(NamedTuple):
         int, Option("Estimated tokens for one server's tool list.", minimum=1, stricter="lower")
     ] = 25_000
     system_prompts: Annotated[
-        tuple[str, ...], Option("More system prompts to compare with the tools, from the root.")
+        tuple[str, ...],
+        Option("More system prompts to compare with the tools, from the root.", stricter="more"),
     ] = ()

@@ -8,7 +8,7 @@ from skillguard.core.settings import Option
 class TriggersSettings(NamedTuple):
     router: Annotated[
         Literal["auto", "keyword", "lexical", "recorded"],
-        Option("What decides whether a skill fires, unless --router says."),
+        Option("What decides whether a skill fires, unless --router says.", stricter="unchanged"),
     ] = "auto"
     min_precision: Annotated[
         float, Option("Lowest share of firings that were wanted.", 0, 1, "higher")
@@ -29,7 +29,9 @@ class TriggersSettings(NamedTuple):
     min_queries: Annotated[
         int, Option("Smallest query set before a warning.", minimum=1, stricter="higher")
     ] = 50
-    whole_words: Annotated[bool, Option("Keyword triggers match whole words only.")] = False
+    whole_words: Annotated[
+        bool, Option("Keyword triggers match whole words only.", stricter="unchanged")
+    ] = False
     max_overlap: Annotated[
         float, Option("Similarity at which two descriptions overlap.", 0.1, 1, "lower")
     ] = 0.6
