@@ -1,0 +1,1 @@
+"""The plugins and marketplaces of a repository, for Claude Code, Codex and Gemini CLI."""
