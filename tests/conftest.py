@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.real_clients import real_clients  # noqa: F401
 from tests.support import Repo
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
