@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from skillguard.core.finding import Finding
-from skillguard.core.problems import BadFile, CannotRun
+from skillguard.core.problems import CannotRun
 from skillguard.core.settings import SETTINGS_FILE
 from skillguard.engine.read_settings import load_settings
 from skillguard.engine.run import judge, report_of
 from skillguard.engine.stages import static_stages
-from skillguard.files.git import GitFailed, git_fields
 from skillguard.files.worktree import StagedTree, WorkTree, find_upwards
+from skillguard.workspace.commit import Commit
 from skillguard.workspace.request import Request
 from skillguard.workspace.scope import relative_to
 from skillguard.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from skillguard.engine.report_shape import Report
+    from skillguard.workspace.stage import Stage
 
 
 def check_commit(hook: str, request: Request) -> list[tuple[str, Report]]:
@@ -41,61 +41,34 @@ def _check_root(hook: str, request: Request, root: str, handed: set[str]) -> Rep
     if not all(map(tree.lists, handed)):  # `pre-commit run --files` can name any file.
         tree = WorkTree(root)
     settings = load_settings(WorkTree(root), request)
-    before = os.environ.get("PRE_COMMIT_FROM_REF") or "HEAD"
+    commit = Commit(root)
+    stages = static_stages(hook)
     everything = Workspace(tree, settings, request, [""])
     # Being handed a fixture is not the same as a user naming it.
     handed = set(filter(everything.includes, handed))
-    workspace = Workspace(tree, settings, request, sorted(handed | _dependants(everything, before)))
-    outcome = judge(workspace, static_stages(hook))
+    dependants = {path for stage in stages for path in stage.dependants(everything, commit)}
+    workspace = Workspace(tree, settings, request, sorted(handed | dependants))
+    outcome = judge(workspace, stages)
     findings = [finding for finding in outcome.findings if finding.path in handed]
-    if len(findings) < len(outcome.findings):
-        broken = _newly_broken(workspace, hook, before)
-        findings += [f for f in outcome.findings if f.path not in handed and _identity(f) in broken]
+    if dependants or len(findings) < len(outcome.findings):
+        plain = {_identity(finding): finding for finding in outcome.findings}
+        for finding in _newly_broken(workspace, stages, commit.before):
+            if _identity(finding) not in plain:  # It shows only beside the last commit.
+                findings.append(finding._replace(new=None))
+            elif finding.path not in handed:
+                findings.append(plain[_identity(finding)])
     return report_of(workspace, outcome._replace(findings=findings))
 
 
-def _dependants(workspace: Workspace, before: str) -> set[str]:
-    """The skills that may rely on a file or a name that the commit takes away."""
-    deleted, renames_a_skill = _removals(workspace.tree.root, before)
-    hints = {part.encode(errors="replace") for path in deleted for part in path.split("/")[-2:]}
-    if renames_a_skill:
-        hints.add(b"related-skills")
-    found = {owner for path in deleted if (owner := workspace.owner(path))}
-    for path in workspace.all_skill_paths if hints else ():
-        with suppress(BadFile):
-            # Past a few hundred names, linting every skill is quicker than searching each.
-            if len(hints) > 300 or any(map(workspace.tree.read_bytes(path).__contains__, hints)):
-                found.add(path)
-    return found
-
-
-def _removals(root: str, before: str) -> tuple[list[str], bool]:
-    """The files deleted, and whether a skill's name may have gone."""
-    after = os.environ.get("PRE_COMMIT_TO_REF")
-    diff = (
-        "diff",
-        f"{before}...{after}" if after else "--cached",
-        "-z",
-        "--relative",
-        "--name-only",
-        "--no-renames",
-    )
-    try:
-        deleted = git_fields(root, *diff, "--diff-filter=D")
-        renamed = git_fields(root, *diff, "--diff-filter=DM", "-G^name:", "--", "*SKILL.md")
-    except GitFailed:
-        return [], False
-    return deleted, bool(renamed)
-
-
-def _newly_broken(workspace: Workspace, hook: str, before: str) -> set[tuple[str, int, str]]:
+def _newly_broken(workspace: Workspace, stages: list[Stage], before: str) -> list[Finding]:
     request = workspace.request._replace(base=before)
     again = Workspace(workspace.tree, workspace.settings, request, sorted(workspace.scope))
     try:
-        findings = judge(again, static_stages(hook)).findings
+        findings = judge(again, stages).findings
     except CannotRun:  # The first commit has nothing before it.
-        return set()
-    return {_identity(finding) for finding in findings if finding.new}
+        return []
+    # Whether the gate itself got weaker is for the reviewer of the pull request.
+    return [f for f in findings if f.new and f.rule.group != "gate"]
 
 
 def _identity(finding: Finding) -> tuple[str, int, str]:

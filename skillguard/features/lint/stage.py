@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -18,6 +18,7 @@ from skillguard.workspace.stage import Stage
 if TYPE_CHECKING:
     from skillguard.core.skill import Skill
     from skillguard.workspace.change import Change
+    from skillguard.workspace.commit import Commit
     from skillguard.workspace.workspace import Workspace
 
 
@@ -32,6 +33,11 @@ class SkillsStage(Stage):
         head = self.measure(change.head)
         # Were the base to write the cache too, the two would evict each other.
         return head.against(self._measure(change.base, SkillLinter(change.base, keeps=False)))
+
+    def dependants(self, workspace: Workspace, commit: Commit) -> Iterable[str]:
+        from skillguard.features.lint.dependants import dependants
+
+        return dependants(workspace, commit)
 
     def _measure(self, workspace: Workspace, linter: SkillLinter) -> Measurement:
         findings: list[Finding] = []
