@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
     from skillguard.files.tree import Tree
 
+Language = Literal["python", "typescript", "go", "rust", "csharp", "java"]
+LANGUAGES: tuple[Language, ...] = ("python", "typescript", "go", "rust", "csharp", "java")
 SCRIPT_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
 SOURCE_SUFFIXES = (".py", *SCRIPT_SUFFIXES)
 _MAX_SOURCE_BYTES = 4 * 1024 * 1024
@@ -192,6 +194,7 @@ def descendants(node: Node, *kinds: str) -> Iterator[Node]:
 @cache
 def _parser(with_jsx: bool) -> Parser:
     import tree_sitter_typescript as grammars
-    from tree_sitter import Language, Parser
+    from tree_sitter import Language as Grammar
+    from tree_sitter import Parser
 
-    return Parser(Language(grammars.language_tsx() if with_jsx else grammars.language_typescript()))
+    return Parser(Grammar(grammars.language_tsx() if with_jsx else grammars.language_typescript()))

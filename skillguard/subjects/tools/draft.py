@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from skillguard.subjects.source.values import HOLE, Generated, Unknown, as_json, is_text
 from skillguard.subjects.tools.model import UNKNOWN, Location, Origin, Part, Tool
-from skillguard.subjects.tools.values import HOLE, Generated, Unknown, as_json, is_text
 
 _SCHEMAS: tuple[Part, ...] = ("input_schema", "output_schema")
 
@@ -25,7 +25,7 @@ class Draft(NamedTuple):
         if self.description is not None and not is_text(self.description):
             unknown.add("description")
         description = str(self.description) if isinstance(self.description, str) else ""
-        annotations = as_json(self.annotations)
+        annotations = {} if self.annotations is None else as_json(self.annotations)
         return Tool(
             str(self.name) if isinstance(self.name, str) and self.name else HOLE,
             description.strip() if description.strip(HOLE + " \n") else "",
@@ -33,7 +33,7 @@ class Draft(NamedTuple):
             line,
             _schema(self.input_schema, "input_schema", unknown),
             _schema(self.output_schema, "output_schema", unknown),
-            annotations if isinstance(annotations, dict) else {},
+            annotations if isinstance(annotations, dict) else {UNKNOWN: True},
             origin,
             frozenset(unknown),
             self.handler,

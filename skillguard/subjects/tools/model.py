@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-UNKNOWN = "x-skillguard-unknown"
-"""True in a schema from source that has more to it than can be known without running it."""
+from skillguard.subjects.source.files import LANGUAGES, Language
+from skillguard.subjects.source.values import UNKNOWN as UNKNOWN
 
-Origin = Literal["mcp", "snapshot", "openai", "anthropic", "python", "typescript"]
-Part = Literal["name", "description", "input_schema", "output_schema"]
+Origin = Literal["mcp", "snapshot", "openai", "anthropic"] | Language
+Part = Literal["name", "description", "input_schema", "output_schema", "annotations"]
 
 
 class Location(NamedTuple):
@@ -50,9 +50,11 @@ class Tool(NamedTuple):
     """As given, so not always valid. None when there is none, or nothing of it is known."""
     output_schema: Any = None
     annotations: Mapping[str, Any] = {}
+    """Has the key UNKNOWN if a hint that is not here may be set."""
     origin: Origin = "mcp"
     unknown: frozenset[Part] = frozenset()
-    """What only running the source would tell. It must not be reported as missing."""
+    """What only running the source would tell. It must not be reported as missing. A schema is
+    here when its own list of properties is in doubt; `partly_read` also looks inside them."""
     handler: Location | None = None
     """The function that answers a call. None where one dispatcher answers for every tool."""
     generated: frozenset[Part] = frozenset()
@@ -62,11 +64,28 @@ class Tool(NamedTuple):
 
     @property
     def in_source(self) -> bool:
-        return self.origin in ("python", "typescript")
+        return self.origin in LANGUAGES
+
+    @property
+    def partly_read(self) -> frozenset[Part]:
+        """The parts with any doubt in them. A difference in any other part is a real one.
+
+        Within a schema, the doubt is where the key UNKNOWN is: that object may have other keywords
+        and properties, and what it requires is not known. A property marked so may be required.
+        """
+        nested: tuple[Part, ...] = ("input_schema", "output_schema", "annotations")
+        return self.unknown.union(part for part in nested if has_doubt(getattr(self, part)))
 
     @property
     def parameters(self) -> list[Parameter]:
         return fields_of(self.input_schema, self.input_schema)
+
+
+def has_doubt(value: object) -> bool:
+    """Whether UNKNOWN is anywhere in it."""
+    if isinstance(value, Mapping):
+        return UNKNOWN in value or any(map(has_doubt, value.values()))
+    return isinstance(value, list) and any(map(has_doubt, value))
 
 
 def fields_of(schema: object, root: object) -> list[Parameter]:

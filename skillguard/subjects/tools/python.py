@@ -6,11 +6,11 @@ from typing import Any
 
 from skillguard.files.tree import Tree
 from skillguard.subjects.source.files import Source
+from skillguard.subjects.source.python_values import Function, docstring, last_name
+from skillguard.subjects.source.values import Definition, Generated, Scope, Unknown, is_text, member
 from skillguard.subjects.tools.draft import Draft
 from skillguard.subjects.tools.model import UNKNOWN, Location, ServerInstructions, Tool
 from skillguard.subjects.tools.python_schemas import PythonSchemas
-from skillguard.subjects.tools.python_values import Function, docstring, last_name
-from skillguard.subjects.tools.values import Definition, Generated, Scope, Unknown, is_text, member
 
 _SCHEMA_KEYS = ("inputSchema", "input_schema")
 _OUTPUT_KEYS = ("outputSchema", "output_schema")
@@ -132,7 +132,7 @@ class PythonTools:
     def _from_function(self, function: Any, options: dict[Any, Any]) -> Draft:
         if not _is_function(function):
             name, description = options.get("name"), options.get("description", Unknown())
-            return Draft(name, description, Unknown(), Unknown())
+            return Draft(name, description, Unknown(), Unknown(), member(options, "annotations"))
         node = function.node
         description = member(options, "description") or docstring(node)
         if description is None and len(node.decorator_list) > 1:
@@ -146,7 +146,7 @@ class PythonTools:
             self._given_schema(options.get("input_schema"))
             or Generated(self._schemas.of_arguments(function)),
             output or None,
-            options.get("annotations"),
+            member(options, "annotations"),
             Location(function.scope.path, node.lineno, node.end_lineno or node.lineno),
         )
 
@@ -169,5 +169,5 @@ def _from_fields(fields: dict[Any, Any]) -> Draft:
         member(fields, "description"),
         member(fields, *_SCHEMA_KEYS, "parameters"),
         member(fields, *_OUTPUT_KEYS),
-        fields.get("annotations"),
+        member(fields, "annotations"),
     )

@@ -4,9 +4,9 @@ import ast
 from typing import Any
 
 from skillguard.files.tree import Tree
+from skillguard.subjects.source.python_values import PythonValues, docstring, last_name, signature
+from skillguard.subjects.source.values import Definition, Generated, Scope, Unknown, member
 from skillguard.subjects.tools.model import UNKNOWN
-from skillguard.subjects.tools.python_values import PythonValues, docstring, last_name, signature
-from skillguard.subjects.tools.values import Definition, Generated, Scope, Unknown, member
 
 Schema = dict[str, Any]
 _TYPE_NAMES = {
@@ -176,6 +176,10 @@ class PythonSchemas:
                 case ast.AnnAssign(ast.Name(name), annotation, default) if name[0] != "_":
                     if last_name(getattr(annotation, "value", None)) != "ClassVar":
                         self._add(schema, name, annotation, default, model.scope)
+                case ast.Assign([ast.Name("model_config")]) if "alias_gen" in ast.dump(node):
+                    schema[UNKNOWN] = True
+        if any(keyword.arg == "total" for keyword in model.node.keywords):
+            schema |= {"required": [], UNKNOWN: True}
         return schema
 
 

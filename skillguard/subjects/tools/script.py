@@ -6,13 +6,13 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from skillguard.files.tree import Tree
+from skillguard.subjects.source import zod
 from skillguard.subjects.source.files import Source, children, descendants, field, line_of, text_of
-from skillguard.subjects.tools import zod
+from skillguard.subjects.source.script_scopes import field_text
+from skillguard.subjects.source.script_values import ScriptValues
+from skillguard.subjects.source.values import Definition, Scope, Unknown, is_text, member
 from skillguard.subjects.tools.draft import Draft
 from skillguard.subjects.tools.model import UNKNOWN, Location, ServerInstructions, Tool
-from skillguard.subjects.tools.script_scopes import field_text
-from skillguard.subjects.tools.script_values import ScriptValues
-from skillguard.subjects.tools.values import Definition, Scope, Unknown, is_text, member
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -73,7 +73,7 @@ class ScriptTools:
         if method == "tool" or (is_text(name) and isinstance(second, str) and handler):
             return _from_positions(name, arguments[1:-1], handler)
         if method in _SDK_CALLS and len(arguments) > 2:
-            return Draft(name, Unknown(), Unknown(), Unknown(), handler=handler)
+            return Draft(name, Unknown(), Unknown(), Unknown(), Unknown(), handler)
         return None
 
     def _from_object(self, node: Node, module: Scope) -> Draft | None:
@@ -97,8 +97,9 @@ class ScriptTools:
             return None
         if not certain and "description" not in keys and not (has_schema and has_handler):
             return None
-        if node.type == "class_body" and not has_schema:
-            fields = fields | {"schema": Unknown()}  # It may be inherited.
+        if node.type == "class_body":  # What a class does not say, it may inherit.
+            inherited = ("annotations", "outputSchema", *(() if has_schema else ("schema",)))
+            fields = dict.fromkeys(inherited, Unknown()) | fields
         return _from_fields(fields | {"name": name}, _location(member(fields, *_HANDLER_KEYS)))
 
     def _from_keyed_object(self, node: Node, keys: set[str], module: Scope) -> Draft | None:
@@ -127,7 +128,7 @@ def _from_fields(fields: dict[str, Any], handler: Location | None) -> Draft:
         member(fields, "description"),
         _NO_ARGUMENTS if schema is None else zod.to_schema(schema),
         zod.to_schema(member(fields, "outputSchema")),
-        fields.get("annotations"),
+        member(fields, "annotations"),
         handler,
     )
 
@@ -140,7 +141,8 @@ def _from_positions(name: Any, middle: list[Any], handler: Location | None) -> D
     schema = next((item for item in rest if not any(item is hint for hint in hints)), None)
     if schema is None:
         schema = description if isinstance(description, Unknown) else _NO_ARGUMENTS
-    return Draft(name, description, zod.to_schema(schema), None, next(iter(hints), None), handler)
+    unread = next((item for item in middle[1:] if isinstance(item, Unknown)), None)
+    return Draft(name, description, zod.to_schema(schema), None, next(iter(hints), unread), handler)
 
 
 def _is_configuration(record: dict[str, Any]) -> bool:

@@ -12,16 +12,16 @@ from skillguard.features.tools.model import Assessment
 from skillguard.features.tools.rubric.assess import assess
 from skillguard.features.tools.rules.checks import check_tools
 from skillguard.features.tools.rules.description import not_static
-from skillguard.features.tools.run.inventory import (
+from skillguard.features.tools.run.prompts import configured_prompts, read_prompts
+from skillguard.subjects.tools.finder import ToolFinder
+from skillguard.subjects.tools.model import Tool
+from skillguard.subjects.tools.servers import (
     Server,
     described_by,
     gather_servers,
     is_anonymous,
     neighbours,
 )
-from skillguard.features.tools.run.prompts import configured_prompts, read_prompts
-from skillguard.subjects.tools.finder import ToolFinder
-from skillguard.subjects.tools.model import Tool
 from skillguard.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from skillguard.subjects.tools.model import UNKNOWN
-
+UNKNOWN = "x-skillguard-unknown"
+"""True in a record or schema that has more to it than can be known without running the code."""
 HOLE = "…"
 _MAX_TEXT = 200_000
 _MAX_STEPS = 50_000

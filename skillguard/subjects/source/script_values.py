@@ -7,17 +7,17 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from skillguard.files.tree import Tree
+from skillguard.subjects.source import zod
 from skillguard.subjects.source.files import children, field, text_of
-from skillguard.subjects.tools import zod
-from skillguard.subjects.tools.model import UNKNOWN
-from skillguard.subjects.tools.script_scopes import (
+from skillguard.subjects.source.script_scopes import (
     FUNCTIONS,
     ScriptScopes,
     field_text,
     own_statements,
     parameters_of,
 )
-from skillguard.subjects.tools.values import (
+from skillguard.subjects.source.values import (
+    UNKNOWN,
     Budget,
     Definition,
     Scope,

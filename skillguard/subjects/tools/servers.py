@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from skillguard.subjects.source.files import folders_above, read_source
@@ -15,10 +15,24 @@ _STARTS_A_SERVER = re.compile(r"(?:new (?:Mcp)?|= ?(?:MCP)?)Server\b|(?:new |= ?
 _GENERATED_COPY = 10
 
 
+class Doubt(NamedTuple):
+    """A place where a server may have tools that were not read."""
+
+    path: str
+    line: int
+    reason: str
+
+
 class Server(NamedTuple):
     path: str
     """Its listing, its one source file, or its package's folder."""
     tools: list[Tool]
+    doubts: tuple[Doubt, ...] = ()
+
+    @property
+    def complete(self) -> bool:
+        """Whether a tool that is not in `tools` is certainly not there."""
+        return not self.doubts
 
 
 def is_anonymous(tool: Tool) -> bool:
@@ -36,9 +50,12 @@ def neighbours(workspace: Workspace, found: Iterable[Tool]) -> list[str]:
 def gather_servers(
     workspace: Workspace, finder: ToolFinder, paths: Iterable[str], named: Collection[str]
 ) -> list[Server]:
+    """A server is `complete` only if `paths` holds all its files: see `neighbours`."""
+    paths = sorted(set(paths))
+    doubts = [doubt for path in paths for doubt in _doubts(finder, path)]
     by_path = {
         path: tools
-        for path in sorted(set(paths))
+        for path in paths
         if (tools := [tool for tool in finder.tools_in(path) if not is_anonymous(tool)])
     }
     packages: defaultdict[str, list[str]] = defaultdict(list)
@@ -53,10 +70,13 @@ def gather_servers(
         rest = [path for path in files if path not in groups]
         groups |= {rest[0] if len(rest) == 1 else package or ".": rest} if rest else {}
         for label, members in groups.items():
-            servers.append(Server(label, _merged(tool for p in members for tool in by_path[p])))
+            tools = _merged(tool for member in members for tool in by_path[member])
+            others = set(files).difference(members)
+            near = (d for d in doubts if _package(workspace, d.path) == package)
+            servers.append(Server(label, tools, tuple(d for d in near if d.path not in others)))
     for path, tools in by_path.items():
         if not tools[0].in_source:
-            servers.append(Server(path, tools))
+            servers.append(Server(path, tools, tuple(d for d in doubts if d.path == path)))
     return sorted(_without_copies(servers, named), key=lambda server: server.path)
 
 
@@ -67,6 +87,15 @@ def described_by(workspace: Workspace, servers: list[Server], path: str) -> list
     near = (s for s in servers if _package(workspace, s.tools[0].path) == package)
     shared = [s for s in near if s.tools[0].in_source] if not own else []
     return [tool for server in own or (shared if len(shared) == 1 else ()) for tool in server.tools]
+
+
+def _doubts(finder: ToolFinder, path: str) -> Iterator[Doubt]:
+    found = finder.read(path)
+    for problem in found.problems:
+        yield Doubt(path, problem.line or 1, "cannot be read")
+    for tool in found.tools:
+        if "name" in tool.unknown:
+            yield Doubt(path, tool.line, "registers tools whose names are made at run time")
 
 
 def _package(workspace: Workspace, path: str) -> str:
@@ -114,5 +143,5 @@ def _without_copies(servers: list[Server], named: Collection[str]) -> list[Serve
         if first.in_source or server.path in named or not is_copy:
             kept.append(server)
         elif others:
-            kept.append(Server(server.path, others))
+            kept.append(server._replace(tools=others))
     return kept

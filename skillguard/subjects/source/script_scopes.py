@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from skillguard.core.problems import BadFile
 from skillguard.files.tree import Tree
 from skillguard.subjects.source.files import children, descendants, field, read_source, text_of
-from skillguard.subjects.tools.imports import script_module
-from skillguard.subjects.tools.values import Definition, Scope, Unknown
+from skillguard.subjects.source.imports import script_module
+from skillguard.subjects.source.values import Definition, Scope, Unknown
 
 if TYPE_CHECKING:
     from tree_sitter import Node

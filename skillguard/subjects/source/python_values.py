@@ -9,9 +9,9 @@ from typing import Any
 from skillguard.core.problems import BadFile
 from skillguard.files.tree import Tree
 from skillguard.subjects.source.files import read_source
-from skillguard.subjects.tools.imports import python_module
-from skillguard.subjects.tools.model import UNKNOWN
-from skillguard.subjects.tools.values import (
+from skillguard.subjects.source.imports import python_module
+from skillguard.subjects.source.values import (
+    UNKNOWN,
     Budget,
     Definition,
     Partial,

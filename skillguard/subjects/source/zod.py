@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from skillguard.subjects.tools.model import UNKNOWN
-from skillguard.subjects.tools.values import Generated, Unknown
+from skillguard.subjects.source.values import UNKNOWN, Generated, Unknown
 
 NAMESPACES = frozenset({"z", "zod", "z3", "z4", "z.coerce", "z.iso", "zod.coerce"})
 _TYPES = {
@@ -16,6 +15,12 @@ _TYPES = {
 }
 _OPTIONAL = frozenset({"optional", "nullish", "default", "catch", "prefault"})
 _LIMITS = {"string": "Length", "array": "Items"}
+_BOUNDS = {
+    **dict.fromkeys(("min", "gte"), ("min", None)),
+    **dict.fromkeys(("max", "lte"), ("max", None)),
+    "nonnegative": ("min", 0),
+    "nonempty": ("min", 1),
+}
 _SHAPE_CHANGES = frozenset({"extend", "merge", "and", "pick", "omit", "partial", "required"})
 _ZOD_METHODS = frozenset({"describe", "optional", "nullish", "extend"})
 
@@ -64,7 +69,7 @@ def construct(name: str, arguments: list[Any]) -> Any:
         return Zod({"type": "array", "items": _schema(first), **extra})
     if name in ("enum", "nativeEnum"):
         choices = list(first.values()) if isinstance(first, dict) else first
-        known = {"enum": choices} if _all_literal(choices) else {}
+        known = {"enum": choices} if _all_literal(choices) else {UNKNOWN: True}
         return Zod({"type": "string", **known, **extra})
     if name == "literal":
         return Zod({"const": first, **extra})
@@ -94,8 +99,13 @@ def apply(owner: Any, method: str, arguments: list[Any]) -> Any:
         default = first if isinstance(first, str | int | float) else None
         extra = {"default": default} if method == "default" else {}
         return Zod(owner.schema | extra, True, owner.shape)
-    if method in ("min", "max") and type(first) in (int, float):
-        return owner.with_keys(**{method + _LIMITS.get(kind, "imum"): first})
+    if method in _BOUNDS:
+        bound, limit = _BOUNDS[method]
+        limit = first if limit is None else limit
+        known = type(limit) in (int, float)
+        return owner.with_keys(
+            **{bound + _LIMITS.get(kind, "imum"): limit} if known else {UNKNOWN: True}
+        )
     if method == "int":
         return owner.with_keys(type="integer")
     if method == "array":
