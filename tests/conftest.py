@@ -3,11 +3,16 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.fired_rules import FiredRules
 from tests.real_clients import real_clients  # noqa: F401
 from tests.support import Repo
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    config.pluginmanager.register(FiredRules())
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -98,7 +98,7 @@ CONSTRAINT_ENTRY_STALE = Rule(
     "An id changes with its instruction's wording, and the entry then silently does nothing.",
     "Take the current id from `skillguard coverage --verbose`, or delete the entry.",
     bad="exclude: [{id: run-old-script-1a2b3c, reason: needs a GPU}]",
-    good="exclude: [{id: run-new-script-4d5e6f, reason: needs a GPU}]",
+    good="exclude: [{id: run-new-script-c3aaac, reason: needs a GPU}]",
 )
 COVERAGE_RECORDING_STALE = Rule(
     "coverage-recording-stale",

@@ -31,7 +31,7 @@ TOO_LONG = Rule(
     "A server's tool list is over its token budget",
     "The whole list is sent with every request, whether or not a tool is used.",
     "Trim the largest definitions, or raise `max-tokens` under [tools].",
-    bad="a 9,000-token API reference in a description",
+    bad="a 30,000-token API reference in a description",
     good="four sentences, and a resource for the reference",
     minutes=30,
 )

@@ -62,8 +62,8 @@ USES_DROPPED = Rule(
     "A skill with no queries no longer claims uses that it had",
     "Requests for them will go to another skill, or to none, and no test would notice.",
     "Put the uses back if the skill still serves them.",
-    bad="- description: Merges, splits and signs PDFs.\n+ description: Merges PDFs.",
-    good="+ description: Merges, splits and signs PDF documents.",
+    bad="- description: Merges PDFs, signs visa forms.\n+ description: Merges PDFs.",
+    good="+ description: Merges PDF documents, signs visa forms.",
 )
 
 

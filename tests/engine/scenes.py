@@ -1,0 +1,53 @@
+"""Where the examples of the engine's own rules go."""
+
+from tests.coverage_support import GOOD_RUN, trace
+from tests.triggers_support import PDF_POSITIVES, write_queries
+
+
+def suppression(repo, example):
+    repo.skill(
+        "pdf-forms", body=f"{example}\nSee [the API](api.md).\n" if "\n" not in example else example
+    )
+    return repo.report("lint")
+
+
+def settings_change(repo, example):
+    repo.skill("pdf-forms")
+    repo.write("skillguard.toml", example.rule.good)
+    repo.commit()
+    repo.write("skillguard.toml", example)
+    return repo.report("check", "--base", "HEAD")
+
+
+def files_of_a_skill(repo, example):
+    repo.skill("pdf-forms", body="1. Run `make build`.\n", under=".")
+    for path in example.split("\n")[1:]:
+        if path.endswith(".yaml"):
+            write_queries(repo, "pdf-forms", PDF_POSITIVES, path=path)
+        else:
+            repo.write(path, trace(*GOOD_RUN).replace("deploy", "pdf-forms"))
+    return repo.report("check", "--strict")
+
+
+def query_file(repo, example):
+    repo.skill("pdf-forms")
+    repo.write("skills/pdf-forms/evals/triggers.json", example)
+    return repo.report("check")
+
+
+def gitignore(repo, example):
+    repo.skill("pdf-forms")
+    header = '{"skillguard": "triggers", "version": 1}\n'
+    repo.write("skills/pdf-forms/evals/recordings/triggers.jsonl", header)
+    repo.write(".gitignore", example)
+    return repo.report("check")
+
+
+SCENES = {
+    "suppression-invalid": suppression,
+    "unused-suppression": suppression,
+    "gate-weakened": settings_change,
+    "not-tested": files_of_a_skill,
+    "file-invalid": query_file,
+    "recording-ignored": gitignore,
+}
