@@ -10,7 +10,7 @@ from zlib import crc32
 from skillguard.logger.session_log import SessionLog, prepared_folder
 from skillguard.subjects.traces.claude import ClaudeCode
 from skillguard.subjects.traces.codex import CodexRollout
-from skillguard.subjects.traces.fields import mapping, string
+from skillguard.subjects.traces.fields import integer, mapping, string, text_of
 from skillguard.subjects.traces.format import Json
 from skillguard.subjects.traces.hooks import hook_events
 from skillguard.subjects.traces.joining import is_refusal
@@ -39,7 +39,9 @@ def log_payload(payload: Json, folder: str | None = None) -> None:
     session = string(payload.get("session_id"))
     log = SessionLog(folder, session)
     with log.locked() as state:
-        events = [event._replace(session=session) for event in _catch_up(payload, state)]
+        records = _new_records(payload, state)
+        events = [event._replace(session=session) for event in _catch_up(records, state)]
+        exit_codes = dict(_exit_codes(records))
         said = [event for event in events if event.kind == "assistant"]
         for event in hook_events(payload):
             if event.kind == "assistant" and not event.agent:
@@ -47,20 +49,40 @@ def log_payload(payload: Json, folder: str | None = None) -> None:
                     continue
                 # The transcript may be written after this hook; its copy is then passed over.
                 state["answer"] = _mark(event.text)
+            if event.kind == "result" and event.call_id in exit_codes:
+                event = event._replace(exit_code=exit_codes[event.call_id])
             events.append(event)
         log.append(events, state)
 
 
-def _catch_up(payload: Json, state: dict[str, Any]) -> Iterator[Event]:
+def _catch_up(records: list[Json], state: dict[str, Any]) -> Iterator[Event]:
     """What the agent's own transcript has gained since the last hook."""
     readers = [kind("", lambda *_: iter(())) for kind in (ClaudeCode, CodexRollout)]
-    for record in _new_records(payload, state):
+    for record in records:
         reader = next((reader for reader in readers if reader.recognises(record)), None)
-        for event in reader.read(record, 0) if reader else ():
+        for event in reader.read(record, 0) if reader else _gemini_prose(record, state):
             if event.kind == "assistant" and _mark(event.text) == state.get("answer"):
                 del state["answer"]
             elif not event.agent and _hooks_miss(event):
                 yield event
+        if reader and reader.client_version:
+            state["client"] = [reader.client, reader.client_version]
+
+
+def _gemini_prose(record: Json, state: dict[str, Any]) -> Iterator[Event]:
+    """Gemini CLI writes a message again each time that it adds to it."""
+    text = text_of(record.get("content")) if record.get("type") == "gemini" else ""
+    if text and record.get("id") != state.get("message"):
+        state["message"] = record.get("id")
+        yield Event("assistant", text=text)
+
+
+def _exit_codes(records: list[Json]) -> Iterator[tuple[str, int]]:
+    """Codex gives its hooks none, but its rollout has them under the same id."""
+    for record in records:
+        item = mapping(mapping(record.get("payload")).get("item"))
+        if (code := integer(item.get("exit_code"))) is not None:
+            yield string(item.get("id")), code
 
 
 def _hooks_miss(event: Event) -> bool:
@@ -78,6 +100,10 @@ def _new_records(payload: Json, state: dict[str, Any]) -> list[Json]:
         return []
     records: list[Json] = []
     with suppress(OSError), open(path, "rb") as file:
+        if state.get("offset") is None:
+            with suppress(ValueError):  # Codex gives its version in the first line alone.
+                header = mapping(json.loads(file.readline(_MAX_CATCH_UP_BYTES)))
+                records += [header] if header.get("type") == "session_meta" else []
         size = file.seek(0, os.SEEK_END)
         # Of a session that is under way, earlier prose would be logged without its calls.
         start = min(size, max(state.get("offset", size), size - _MAX_CATCH_UP_BYTES))

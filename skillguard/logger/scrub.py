@@ -2,8 +2,9 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
+from itertools import islice
 from typing import NamedTuple
 
 from skillguard.features.coverage.judge import Judge
@@ -15,7 +16,7 @@ from skillguard.logger.shrinking import LEVELS, Shrinker
 from skillguard.subjects.constraints.extract import extract_constraints
 from skillguard.subjects.traces.find import TraceFile
 from skillguard.subjects.traces.known_skills import KnownSkills
-from skillguard.subjects.traces.model import TraceSummary
+from skillguard.subjects.traces.model import Event, TraceSummary
 from skillguard.subjects.traces.native import trace_line
 from skillguard.subjects.traces.reader import TraceReader
 from skillguard.workspace.workspace import Workspace
@@ -52,7 +53,7 @@ def scrub(workspace: Workspace, trace: TraceFile, also_remove: Sequence[str] = (
             events = Shrinker(known, anonymiser, limits).events(
                 TraceReader(trace.tree, trace.path, known)
             )
-            _write(os.path.join(folder, draft.path), map(trace_line, events))
+            _write(os.path.join(folder, draft.path), _lines(events, original))
             after = _verdicts(workspace, draft, known, skills) if skills else before
             changed = sorted(
                 {key[:2] for key in before | after if before.get(key) != after.get(key)}
@@ -71,6 +72,12 @@ def scrub(workspace: Workspace, trace: TraceFile, also_remove: Sequence[str] = (
         anonymiser.name_count,
         len(anonymiser.emails),
     )
+
+
+def _lines(events: Iterator[Event], original: TraceSummary) -> Iterator[str]:
+    for first in islice(events, 1):
+        yield trace_line(first, original.client, original.client_version)
+    yield from map(trace_line, events)
 
 
 def _write(path: str, lines: Iterable[str]) -> None:

@@ -91,7 +91,8 @@ class SessionLog:
                     _append(os.path.join(self.folder, _INDEX), row)
                 skills.append(skill)
             skill = event.skill or "".join(skills[-1:])
-            lines.append(trace_line(event._replace(time=event.time or _now(), skill=skill)))
+            event = event._replace(time=event.time or _now(), skill=skill)
+            lines.append(trace_line(event, *(() if lines else state.get("client", ()))))
         if lines:
             _append(self.path, "".join(lines))
 

@@ -67,6 +67,8 @@ def _demand(tally: Tally, progress: Progress, clear: Verdict | None) -> Verdict:
     if tally.signal.strength == Match.EXACT:
         reason = f"{reasons.seen(tally.signal.kind)}, in a branch that the run took"
         return covered("estimated", reason, tally.cause, tally.signal.citation)
+    if constraint.id in progress.session.denied:
+        return uncovered(constraint, reasons.DENIED)
     if verdict := _left_out(tally, progress) if constraint.signals else _faint(tally, progress):
         return verdict
     if progress.session.incomplete:

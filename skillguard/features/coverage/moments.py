@@ -58,7 +58,7 @@ class MomentReader:
 
     def read(self, event: Event) -> Moment | None:
         """None for what is never evidence."""
-        if event.status == "rejected":
+        if event.status == "rejected" and event.kind != "call":
             return None
         match event.kind:
             case "call":
@@ -75,9 +75,8 @@ class MomentReader:
 
     def _call(self, call: Event) -> Moment:
         runs = _runs(call.command[:_MOST_CHARACTERS])
-        moment = Moment(
-            call, _cite(call, f"{call.tool_kind or 'other'} call".replace("other", "tool"))
-        )
+        what = f"{call.tool_kind or 'other'} call".replace("other", "tool")
+        moment = Moment(call, _cite(call, f"denied {what}" if call.status == "rejected" else what))
         if call.tool_kind == "skill" or _only_talks(runs):
             return moment
         given = "" if call.tool_kind == "plan" else call.command or _values(call.arguments)

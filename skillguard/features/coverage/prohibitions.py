@@ -15,7 +15,7 @@ def judge_prohibition(tally: Tally, progress: Progress) -> Verdict:
     constraint = tally.probe.constraint
     if tally.probe.gate == "branch" and not progress.condition_held(tally):
         return uncovered(constraint, reasons.NO_CONDITION)
-    if breach := _breach(tally):
+    if breach := _breach(tally, progress):
         return breach
     # What was not recorded may hold the words. It would still show as a call.
     if progress.session.incomplete and any(s.kind in _ABOUT_WORDS for s in constraint.signals):
@@ -23,7 +23,7 @@ def judge_prohibition(tally: Tally, progress: Progress) -> Verdict:
     return _kept(tally, progress) or uncovered(constraint, reasons.NO_SITUATION)
 
 
-def _breach(tally: Tally) -> Verdict | None:
+def _breach(tally: Tally, progress: Progress) -> Verdict | None:
     probe, signal = tally.probe, tally.signal
     constraint = probe.constraint
     unconditional = probe.gate == "always" or bool(constraint.when_pattern)
@@ -35,7 +35,9 @@ def _breach(tally: Tally) -> Verdict | None:
         loose = all(s.kind == "phrase" and s.value.isalpha() for s in constraint.signals)
         sure = unconditional and (constraint.origin == "author" or not loose)
         grade: reasons.Grade = "measured" if sure else "estimated"
-        return violated(grade, reasons.seen(signal.kind), tally.cause, signal.citation)
+        stopped = progress.session.denied.get(constraint.id) == signal.citation
+        reason = reasons.ATTEMPTED if stopped else reasons.seen(signal.kind)
+        return violated(grade, reason, tally.cause, signal.citation)
     if (
         not constraint.signals
         and unconditional

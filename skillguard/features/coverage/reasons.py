@@ -14,6 +14,8 @@ CANNOT_TELL = "cannot tell: the trace leaves out some content"
 ONLY_CONDITION = "its condition seems to have arisen, but the behaviour was not seen"
 UNREAD = "the agent never opened this file"
 ONLY_BEHAVIOUR = "the behaviour was seen, but not its condition"
+ATTEMPTED = "the agent tried it, and only a denial stopped it"
+DENIED = "cannot tell: the agent tried it, but the call was denied"
 OUTDATED = "the trace is older than this wording"
 
 _SEEN = {
@@ -42,5 +44,5 @@ def violated(grade: Grade, reason: str, *citations: Citation | None) -> Verdict:
 
 def uncovered(constraint: Constraint, reason: str) -> Verdict:
     """That something exact is absent is measured."""
-    exact = constraint.signals and reason != CANNOT_TELL
+    exact = constraint.signals and reason not in (CANNOT_TELL, DENIED)
     return Verdict("uncovered", "measured" if exact else "estimated", reason)

@@ -54,6 +54,8 @@ class FileEntry(TypedDict):
 
 class TraceEntry(FileEntry, Counts):
     format: str
+    client: str | None
+    client_version: str | None
     outcome: Literal["pass", "fail"] | None
     subagents: list[FileEntry]
 

@@ -30,6 +30,8 @@ class Session:
         """Its last answer is a question for the user."""
         self.unread = {probe.constraint.path for probe in probes if probe.in_reference}
         """The skill's reference files that no call has named."""
+        self.denied: dict[str, Citation] = {}
+        """By constraint, a call that did exactly what it names and was not allowed to run."""
         self._moved_on = False
         self._position = 0
         self._open_calls: OrderedDict[str, Moment] = OrderedDict()
@@ -40,6 +42,9 @@ class Session:
 
     def see(self, moment: Moment) -> None:
         self._position += 1
+        if moment.event.status == "rejected":
+            self._see_attempt(moment)
+            return
         if self._moved_on:
             for tally in (tally for tally in self.tallies if not tally.probe.constraint.forbids):
                 self._see_signals(tally, moment)
@@ -60,6 +65,16 @@ class Session:
                 # What came back says what the call was about, but is not itself an act.
                 shown = call.content | moment.content
                 self._see_words(tally, shown, call.meaning | moment.meaning, call)
+
+    def _see_attempt(self, moment: Moment) -> None:
+        """A denied call meets no demand, but it breaks a prohibition all the same."""
+        for tally in () if self._moved_on else self.tallies:
+            constraint = tally.probe.constraint
+            matches = (match_signal(one, moment, constraint.forbids) for one in constraint.signals)
+            if Match.EXACT in matches:
+                self.denied.setdefault(constraint.id, moment.citation)
+            if constraint.forbids:
+                self._see_act(tally, moment)
 
     def _note_progress(self, moment: Moment) -> None:
         event = moment.event

@@ -168,6 +168,8 @@ def _trace_entry(trace: JudgedTrace, skill: str) -> TraceEntry:
         "path": summary.path,
         "sha256": summary.sha256,
         "format": summary.format,
+        "client": summary.client or None,
+        "client_version": summary.client_version or None,
         "outcome": summary.outcome,
         **_count_verdicts(trace.verdicts[skill]),
         "subagents": trace.subagents,

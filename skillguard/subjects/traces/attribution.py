@@ -12,7 +12,11 @@ from skillguard.subjects.traces.speech import skill_text
 
 _DECLARED_NAME = re.compile(r"^(?: {0,8}\d+(?:→|\t|: ))?name: *[\"']?([^\"'\n]{1,100})", re.M)
 _PARTIAL_READER = re.compile(r"\b(?:sed|head|tail)\b")
-_NOT_ITS_TEXT = re.compile(r'Skill ".{1,200}" completed|\{\s*"success\b.{0,200}$', re.S)
+_NOT_ITS_TEXT = re.compile(
+    r'Skill ".{1,200}" (?:completed|loaded)|Skill \*\*.{1,200}\*\* activated'
+    r'|\{\s*"success\b.{0,200}$',
+    re.S,
+)
 _MAX_SKILLS_READ_TOGETHER = 3
 
 

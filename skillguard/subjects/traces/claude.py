@@ -16,6 +16,8 @@ _LAUNCHING = "Launching skill: "
 
 class ClaudeCode(Format):
     name = "claude-transcript"
+    client = "claude-code"
+    has_skill_tool = True
     _session = ""
     _answered = False
     _commands: tuple[str, ...] = ()
@@ -32,9 +34,11 @@ class ClaudeCode(Format):
 
     def read(self, record: Json, line: int) -> Iterator[Event]:
         if "session_id" in record and "parentUuid" not in record:
-            self.name = "claude-stream"
+            self.name, self.omits_prompt = "claude-stream", True
             if record.get("subtype") == "init":
                 self._session = string(record["session_id"])
+        version = first_string(record, "claude_code_version", "version")
+        self.client_version = self.client_version or version
         agent = first_string(record, "parent_tool_use_id")
         if record.get("isSidechain"):
             agent = first_string(record, "agentId") or "sidechain"
@@ -46,6 +50,9 @@ class ClaudeCode(Format):
         time = string(record.get("timestamp"))
         for event in self._events(record):
             yield event._replace(agent=agent, session=self._session, time=time)
+
+    def invoked_by(self, prompt: str) -> list[str]:
+        return re.findall(r"^/(\S+)", prompt.lstrip()) if self.omits_prompt else []
 
     def _events(self, record: Json) -> Iterator[Event]:
         kind, message = record.get("type"), mapping(record.get("message"))

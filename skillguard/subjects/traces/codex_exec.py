@@ -1,5 +1,6 @@
 """The output of `codex exec --json`. It has neither the prompt nor the content of patches."""
 
+import re
 from collections.abc import Iterator
 
 from skillguard.subjects.traces.fields import (
@@ -13,11 +14,13 @@ from skillguard.subjects.traces.fields import (
 from skillguard.subjects.traces.format import Format, Json
 from skillguard.subjects.traces.model import Event, Status
 
-_STATUSES: dict[str, Status] = {"failed": "error", "declined": "rejected"}
+STATUSES: dict[str, Status] = {"failed": "error", "declined": "rejected"}
 
 
 class CodexExec(Format):
     name = "codex-exec"
+    client = "codex"
+    omits_prompt = True
     _session = ""
 
     @staticmethod
@@ -29,6 +32,9 @@ class CodexExec(Format):
             self._session = string(record.get("thread_id"))
         for event in _events(record["type"], mapping(record.get("item"))):
             yield event._replace(session=self._session)
+
+    def invoked_by(self, prompt: str) -> list[str]:
+        return re.findall(r"\$([\w-]+(?::[\w-]+)?)", prompt)
 
 
 def _events(stage: str, item: Json) -> Iterator[Event]:
@@ -50,7 +56,7 @@ def _events(stage: str, item: Json) -> Iterator[Event]:
                 text=text_of(item.get("aggregated_output") or item.get("result"))
                 or string(mapping(item.get("error")).get("message")),
                 call_id=call_id,
-                status=_STATUSES.get(string(item.get("status")), "ok"),
+                status=STATUSES.get(string(item.get("status")), "ok"),
                 exit_code=integer(item.get("exit_code")),
                 missing=kind == "web_search",
             )

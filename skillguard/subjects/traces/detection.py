@@ -5,6 +5,7 @@ from skillguard.subjects.traces.atif import Atif
 from skillguard.subjects.traces.claude import ClaudeCode
 from skillguard.subjects.traces.codex import CodexRollout
 from skillguard.subjects.traces.codex_exec import CodexExec
+from skillguard.subjects.traces.copilot import Copilot
 from skillguard.subjects.traces.fields import mapping
 from skillguard.subjects.traces.format import Format, Json
 from skillguard.subjects.traces.gemini import GeminiSession
@@ -22,6 +23,7 @@ _FORMATS: tuple[type[Format], ...] = (
     ClaudeCode,
     CodexRollout,
     CodexExec,
+    Copilot,
     HookPayloads,
     Opencode,
     GeminiStream,

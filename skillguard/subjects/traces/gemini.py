@@ -13,6 +13,8 @@ _STATUSES: dict[str, Status] = {"success": "ok", "error": "error", "cancelled": 
 
 class GeminiSession(Format):
     name = "gemini-session"
+    client = "gemini"
+    has_skill_tool = True
 
     def __init__(self, path: str, include: Include) -> None:
         super().__init__(path, include)

@@ -10,6 +10,8 @@ from skillguard.subjects.traces.speech import spoken
 
 class GeminiStream(Format):
     name = "gemini-stream"
+    client = "gemini"
+    has_skill_tool = True
 
     def __init__(self, path: str, include: Include) -> None:
         super().__init__(path, include)

@@ -11,11 +11,18 @@ _MAX_HELD_EVENTS = 2000
 _MAX_HELD_CHARACTERS = 8_000_000
 _MAX_OPEN_CALLS = 2000
 _EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit [Cc]ode:?) (-?\d{1,5})$", re.M)
+# Gemini CLI and Copilot CLI put it after the output.
+_CLOSING_EXIT_CODE = re.compile(
+    r"^(?:Exit Code: (?=-?\d+\n(?:Signal|Background PIDs|Process Group PGID):)"
+    r"|Command exited with code: |<(?:shellId: \S+ completed|exited) with exit code )(-?\d{1,5})",
+    re.M,
+)
 _REFUSAL = re.compile(
     r"(?:Error: |<tool_use_error>)?(?:The user (?:doesn't want to|rejected)|User rejected"
     r"|Permission (?:to use .{1,400} has been denied|for this .{1,40} denied)"
     r"|Claude requested permissions|This command requires approval|\[Request interrupted"
     r"|PreToolUse:\S+ hook|(?:exec command|patch) rejected|\[Operation Cancelled\]"
+    r"|The user has specified a rule which prevents|Tool execution (?:for .{1,80} )?denied"
     r"|\w+ failed.{0,200}[Rr]ejected)",
     re.S,
 )
@@ -133,8 +140,9 @@ def _assessed(result: Event) -> Event:
     """Most agents put the exit status, a refusal or a cut in the text alone."""
     start, status, exit_code = result.text[:500], result.status, result.exit_code
     is_shell = result.tool_kind == "shell" or result.tool == "write_stdin"
-    if exit_code is None and is_shell and (found := _EXIT_CODE.search(start)):
-        exit_code = int(found[1])
+    if exit_code is None and is_shell:
+        found = _CLOSING_EXIT_CODE.search(result.text[-300:]) or _EXIT_CODE.search(start)
+        exit_code = int(found[1]) if found else None
     if is_refusal(start):
         status = "rejected"
     elif status == "ok" and (exit_code or start.startswith(("<tool_use_error>", "Unknown skill"))):

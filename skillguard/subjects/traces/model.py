@@ -85,3 +85,6 @@ class TraceSummary(NamedTuple):
     outcome: Outcome | None
     """Only where the trace says how the task went; a run that merely ended has none."""
     faults: tuple[TraceFault, ...]
+    client: str = ""
+    client_version: str = ""
+    """Both are empty where the trace does not tell."""

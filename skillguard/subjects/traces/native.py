@@ -20,9 +20,14 @@ _WRITTEN = (
 )
 
 
-def trace_line(event: Event) -> str:
-    """One line of a trace file. The fields that reading works out need not be set."""
+def trace_line(event: Event, client: str = "", client_version: str = "") -> str:
+    """One line of a trace file. The fields that reading works out need not be set.
+
+    Naming the client on one line is enough.
+    """
     record: dict[str, Any] = {"skillguard": VERSION, "kind": event.kind}
+    origin = {"client": client, "client_version": client_version}
+    record |= {key: value for key, value in origin.items() if value}
     for field in _WRITTEN:
         if (value := getattr(event, field)) != Event._field_defaults[field]:
             record[field] = value
@@ -51,6 +56,8 @@ class Native(Format):
             if value not in get_args(allowed):
                 remedy = f"Use one of: {', '.join(get_args(allowed))}."
                 raise BadFile(self.path, f"the event's `{name}` is not known", remedy, line)
+        self.client = self.client or string(record.get("client"))
+        self.client_version = self.client_version or string(record.get("client_version"))
         paths, tool_kind = record.get("paths"), record.get("tool_kind")
         strings: dict[str, Any] = {field: string(record.get(field)) for field in _STRINGS}
         yield Event(

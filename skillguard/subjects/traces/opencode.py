@@ -17,15 +17,18 @@ from skillguard.subjects.traces.speech import spoken
 
 class Opencode(Format):
     name = "opencode"
+    client = "opencode"
+    has_skill_tool = True
 
     @staticmethod
     def recognises(record: Json) -> bool:
-        return ("info" in record and "parts" in record) or (
-            "sessionID" in record and "part" in record
-        )
+        if "info" in record:
+            return "parts" in record or {"projectID", "version"} <= mapping(record["info"]).keys()
+        return "sessionID" in record and "part" in record
 
     def read(self, record: Json, line: int) -> Iterator[Event]:
         info = mapping(record.get("info"))
+        self.client_version = self.client_version or string(info.get("version"))
         role = "system" if info.get("summary") is True else string(info.get("role")) or "assistant"
         for part in mappings(record.get("parts") or [record.get("part")]):
             yield from _part_events(part, role)

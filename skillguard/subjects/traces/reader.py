@@ -3,7 +3,7 @@
 import hashlib
 import io
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 
 from skillguard.core.problems import BadFile
@@ -18,7 +18,6 @@ from skillguard.subjects.traces.model import Event, Outcome, TraceFault, TraceSu
 from skillguard.subjects.traces.records import MAX_RECORD_CHARACTERS, Records
 from skillguard.text.words import plural
 
-_WITH_A_SKILL_TOOL = ("claude", "opencode", "gemini")
 _MAX_SUBAGENT_DEPTH = 16
 
 
@@ -26,17 +25,29 @@ class TraceReader:
     """Iterate once for the events, then ask for `summary`. Iterating may raise BadFile.
 
     `assumed` are skills to take as active from the start, for runs that record no load.
+    `prompt` is what started the run, for streams that leave it out. A skill that it invokes as
+    `/name` or `$name` then counts as loaded, if it is known or among the `installed` names.
     """
 
     def __init__(
-        self, tree: Tree, path: str, known: KnownSkills | None = None, assumed: Sequence[str] = ()
+        self,
+        tree: Tree,
+        path: str,
+        known: KnownSkills | None = None,
+        assumed: Sequence[str] = (),
+        *,
+        prompt: str = "",
+        installed: Collection[str] = (),
     ) -> None:
         self.tree = tree
         self.path = path
         self.files: list[str] = []
         """The trace, and the subagents' files that it led to."""
-        self._attribution = Attribution(known or KnownSkills(), path, assumed)
-        self._format = ""
+        self._known = known or KnownSkills()
+        self._attribution = Attribution(self._known, path, assumed)
+        self._prompt = prompt
+        self._installed = installed
+        self._format: Format | None = None
         self._count = 0
         self._outcome: Outcome | None = None
         self._faults: list[TraceFault] = []
@@ -56,18 +67,20 @@ class TraceReader:
                 digest.update(chunk)
         return TraceSummary(
             self.path,
-            self._format,
+            self._format.name if self._format else "",
             digest.hexdigest(),
             self._count,
             tuple(self._attribution.loads),
             self._outcome,
             tuple(self._faults),
+            self._format.client if self._format else "",
+            self._format.client_version if self._format else "",
         )
 
     def _with_subagents(self) -> Iterator[Event]:
         yield from self._file(self.path, "", 0)
         folder = posixpath.splitext(self.path)[0] + "/subagents"
-        if self._format == "claude-transcript" and self.tree.exists(folder):
+        if self._format and self._format.name == "claude-transcript" and self.tree.exists(folder):
             # A subagent that was still running has no result to lead to its file.
             for path in self.tree.under(folder):
                 if path.endswith(".jsonl"):
@@ -108,20 +121,34 @@ class TraceReader:
                 events = (*events, outcome)
             for event in events:
                 if kind and not depth:
-                    self._note_format(readers[kind].name)
+                    self._note_format(readers[kind])
+                    if self._prompt:
+                        for opening in self._opening(readers[kind], event):
+                            yield _placed(opening, path, line, document)
+                        if event.kind == "user" and event.missing:
+                            continue
                 yield _placed(event, path, line, document)
         if not readers:
             raise _not_a_trace(path, records)
         for reader in readers.values():
             if not depth:
-                self._note_format(reader.name)
+                self._note_format(reader)
             yield from (_placed(event, path, 1, document) for event in reader.finish())
 
-    def _note_format(self, name: str) -> None:
+    def _note_format(self, reader: Format) -> None:
         # Plain messages look the same in OpenAI's format and in Anthropic's.
-        if self._format in ("", "openai-chat"):
-            self._format = name
-            self._attribution.has_skill_tool = name.startswith(_WITH_A_SKILL_TOOL)
+        if self._format is None or self._format.name == "openai-chat":
+            self._format = reader
+            self._attribution.has_skill_tool = reader.has_skill_tool
+
+    def _opening(self, reader: Format, first: Event) -> Iterator[Event]:
+        """What a stream leaves out before its `first` event."""
+        prompt, self._prompt = self._prompt, ""
+        if reader.omits_prompt:
+            yield Event("user", text=prompt, session=first.session)
+        for name in reader.invoked_by(prompt):
+            if name.rpartition(":")[2] in self._installed or self._known.resolve(name):
+                yield Event("load", skill=name, session=first.session)
 
 
 def _placed(event: Event, path: str, line: int, document: int) -> Event:
@@ -147,7 +174,7 @@ def _not_a_trace(path: str, records: Records) -> BadFile:
         path,
         "the file holds no agent trace in a known format"
         + (": it is not valid JSON or JSON Lines" if broken_line else ""),
-        "Give a session file of Claude Code, Codex, Gemini CLI or opencode, a list of chat "
-        "messages, ATIF, OpenTelemetry spans, or a log from `skillguard log`.",
+        "Give a session file of Claude Code, Codex, Gemini CLI, opencode or Copilot CLI, a list of "
+        "chat messages, ATIF, OpenTelemetry spans, or a log from `skillguard log`.",
         broken_line,
     )
