@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from skillguard.clients.models.chat import Reply
+from skillguard.clients.models.providers import KEY_VARIABLES
 from skillguard.text.secrets import find_secrets
 
-_KEY_VARIABLES = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
 # Local servers take any word as a key, and a word must not vanish from answers.
 _SHORTEST_KEY = 12
 _MASK = "[redacted]"
 
 
 def redact(text: str) -> str:
-    for name in _KEY_VARIABLES:
+    for name in KEY_VARIABLES:
         if len(key := os.environ.get(name, "").strip()) >= _SHORTEST_KEY:
             text = text.replace(key, _MASK)
     pieces, position = [], 0

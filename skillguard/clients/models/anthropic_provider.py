@@ -9,6 +9,7 @@ from typing import Any
 from skillguard.clients.models.chat import ChatRequest, Finish, Message, Reply
 from skillguard.clients.models.http_failures import explained
 from skillguard.clients.models.provider import is_scripted, tool_call
+from skillguard.clients.models.providers import Options
 from skillguard.core.problems import CannotRun, MissingExtra
 
 _KEY = "ANTHROPIC_API_KEY"
@@ -22,6 +23,10 @@ _FINISHES: dict[str, Finish] = {
     "model_context_window_exceeded": "length",
     "refusal": "refusal",
 }
+
+
+def create(options: Options) -> "AnthropicProvider":
+    return AnthropicProvider(options.model, options.base_url, options.timeout)
 
 
 class AnthropicProvider:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from skillguard.clients.models.agent_output import AgentFailed, read_reply
 from skillguard.clients.models.chat import CallFailed, ChatRequest, Reply, ToolsUnsupported
 from skillguard.clients.models.provider import is_scripted
+from skillguard.clients.models.providers import Options
 from skillguard.clients.processes import ProcessFamily, split_command
 from skillguard.clients.redaction import redact
 from skillguard.core.finding import quoted
@@ -42,6 +43,10 @@ PRESETS = {
 }
 _PASSING = re.compile(r"overloaded|rate.?limit|\b(?:429|50[0234]|529)\b|timed? ?out", re.IGNORECASE)
 _STUB_BODY = "This skill has no steps. Reply with the single word: loaded"
+
+
+def create(options: Options) -> "CommandProvider":
+    return CommandProvider(options.kind, options.model, options.command, options.timeout)
 
 
 class CommandProvider:

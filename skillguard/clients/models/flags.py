@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from skillguard.clients.models.providers import PROVIDERS, Options, create, summary
 from skillguard.core.problems import CannotRun
 from skillguard.files.console import tell
 from skillguard.text.words import plural
@@ -15,8 +16,6 @@ from skillguard.text.words import plural
 if TYPE_CHECKING:
     from skillguard.clients.models.models import Models
     from skillguard.clients.models.provider import Provider
-
-PROVIDERS = ("openai", "anthropic", "claude-code", "codex", "command")
 
 
 def add_model_flags(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +27,12 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="NAME or PROVIDER:NAME; give it again for several judges",
     )
-    add("--provider", choices=PROVIDERS, help="default: anthropic for claude-*, otherwise openai")
+    add(
+        "--provider",
+        choices=PROVIDERS,
+        metavar="NAME",
+        help=f"{summary()} (default: anthropic for claude-*, otherwise openai)",
+    )
     add("--base-url", metavar="URL", help="the endpoint, such as http://localhost:11434/v1")
     add("--command", dest="model_command", metavar="COMMAND", help="an agent's own CLI to run")
     add("--runs", type=_positive, metavar="N", help="how many times to ask each question")
@@ -85,23 +89,8 @@ def _provider(written: str, arguments: argparse.Namespace) -> Provider:
     kind = kind or (
         "anthropic" if name.startswith("claude-") and not arguments.base_url else "openai"
     )
-    if kind not in ("openai", "anthropic"):
-        from skillguard.clients.models.command_provider import CommandProvider
-
-        return CommandProvider(kind, name, arguments.model_command, arguments.call_timeout)
-    if not name:
-        raise CannotRun(
-            "no model is named",
-            "Give --model NAME (with --base-url for a local server), "
-            "or --provider claude-code or codex to use that agent's own CLI.",
-        )
-    if kind == "anthropic":
-        from skillguard.clients.models.anthropic_provider import AnthropicProvider
-
-        return AnthropicProvider(name, arguments.base_url, arguments.call_timeout)
-    from skillguard.clients.models.openai_provider import OpenAIProvider
-
-    return OpenAIProvider(name, arguments.base_url, arguments.call_timeout)
+    command, timeout = arguments.model_command, arguments.call_timeout
+    return create(Options(kind, name, arguments.base_url, command, timeout, {}))
 
 
 def _split(written: str) -> tuple[str | None, str]:

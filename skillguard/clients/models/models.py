@@ -97,6 +97,11 @@ class Asker:
         return any(entry.reply.scripted for entry in self.entries)
 
     @property
+    def most_runs(self) -> int:
+        """The highest run number in the recording."""
+        return self._store.most_runs
+
+    @property
     def can_embed(self) -> bool:
         if self._provider:
             return isinstance(self._provider, Embedder)
@@ -161,6 +166,9 @@ class _Store:
     def __init__(self, path: str | None, entries: dict[str, Entry]) -> None:
         self.path = path
         self.entries = entries
+        self.most_runs = min(
+            max((entry.run for entry in entries.values()), default=1), len(entries) + 1
+        )
         self._used: set[str] = set()
         self._journal: Journal | None = None
         self._lock = threading.Lock()
@@ -178,6 +186,7 @@ class _Store:
 
     def put(self, key: str, entry: Entry) -> None:
         with self._lock:
+            self.most_runs = max(self.most_runs, entry.run)
             # When two threads asked the same thing, both go on with the answer that is saved.
             if self.entries.setdefault(key, entry) is entry and self._journal:
                 self._journal.put(recording.place_of(key, entry), recording.row_from(key, entry))

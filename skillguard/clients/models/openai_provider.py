@@ -10,10 +10,15 @@ from typing import Any
 from skillguard.clients.models.chat import ChatRequest, Finish, Message, Reply
 from skillguard.clients.models.http_failures import explained
 from skillguard.clients.models.provider import is_scripted, tool_call
+from skillguard.clients.models.providers import Options
 from skillguard.core.problems import CannotRun, MissingExtra
 
 _KEY = "OPENAI_API_KEY"
 _FINISHES: dict[str, Finish] = {"length": "length", "content_filter": "refusal"}
+
+
+def create(options: Options) -> "OpenAIProvider":
+    return OpenAIProvider(options.model, options.base_url, options.timeout)
 
 
 class OpenAIProvider:

@@ -2,12 +2,12 @@
 
 import json
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from skillguard.clients.models.chat import ChatRequest, prompt
-from skillguard.clients.models.json_reply import extract_json
+from skillguard.clients.models.jury import majority
 from skillguard.clients.redaction import redact
 from skillguard.core.skill import Skill
 from skillguard.features.coverage.speech import Echoes, statements
@@ -17,6 +17,7 @@ from skillguard.subjects.constraints.signals import signals_in
 from skillguard.subjects.traces.model import Event
 from skillguard.text.templating import render_template
 
+Item = dict[str, Any]
 _FIRST_EVENTS, _LAST_EVENTS = 100, 50
 _CHARACTERS = {"user": 600, "assistant": 1500, "call": 400, "result": 200}
 _CONSTRAINTS_PER_CALL = 20
@@ -65,11 +66,11 @@ def extraction_requests(skill: Skill, extraction: Extraction) -> Iterator[ChatRe
 
 
 def with_model_constraints(
-    skill: Skill, extraction: Extraction, replies: Sequence[str]
+    skill: Skill, extraction: Extraction, items: Iterable[Item]
 ) -> Extraction:
     lines = _unclaimed_lines(skill, extraction)
     found = {constraint.id: constraint for constraint in extraction.constraints}
-    for item in (item for reply in replies for item in _items(reply, "constraints")):
+    for item in items:
         line, behaviour = item.get("line"), _clause(item.get("behaviour"))
         if type(line) is not int or line not in lines or not behaviour:
             continue
@@ -105,12 +106,12 @@ def judging_requests(
 
 
 def model_verdicts(
-    cases: Sequence[Constraint], digest: Digest, replies: Sequence[str]
+    cases: Sequence[Constraint], digest: Digest, items: Iterable[Item]
 ) -> dict[str, Verdict]:
     """An answer counts only if it cites something that the agent did or said."""
     asked, events = {constraint.id for constraint in cases}, digest.events
     verdicts = {}
-    for item in (item for reply in replies for item in _items(reply, "verdicts")):
+    for item in items:
         identifier, status, number = str(item.get("id")), item.get("verdict"), item.get("event")
         if identifier not in asked:
             continue
@@ -132,13 +133,12 @@ def model_verdicts(
 
 
 def agreed(panel: Sequence[Mapping[str, Verdict]]) -> dict[str, Verdict]:
-    """The verdicts that more than half of the models gave."""
+    """The verdicts of the majority, among the models that gave one on that constraint."""
     return {
         identifier: verdict
         for verdicts in reversed(panel)
         for identifier, verdict in verdicts.items()
-        if 2 * sum(o[identifier].status == verdict.status for o in panel if identifier in o)
-        > len(panel)
+        if verdict.status == majority(o[identifier].status for o in panel if identifier in o)
     }
 
 
@@ -159,10 +159,9 @@ def _request(text: str, about: Mapping[str, str]) -> ChatRequest:
     return ChatRequest(prompt(text), parameters={"max_tokens": 2000, "json": True}, about=about)
 
 
-def _items(reply: str, key: str) -> list[dict[str, Any]]:
-    found = extract_json(reply, dict, repair=False)
-    items = found.value.get(key) if found else None
-    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+def items_under(key: str, answer: dict[str, Any]) -> list[Item] | None:
+    items = answer.get(key)
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else None
 
 
 def _clause(value: object) -> str:

@@ -62,7 +62,7 @@ class Accuracy(NamedTuple):
     """The golden claims, and whether the answer covers each."""
 
 
-class Jury(NamedTuple):
+class Turnout(NamedTuple):
     """Who judged one turn, and how far they agreed."""
 
     judges: tuple[str, ...] = ()
@@ -80,7 +80,7 @@ class TurnGrade(NamedTuple):
     arguments: Share = Share()
     references: Share = Share()
     accuracy: Accuracy | None = None
-    jury: Jury = Jury()
+    jury: Turnout = Turnout()
 
     @property
     def success(self) -> bool | None:

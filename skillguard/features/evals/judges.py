@@ -1,13 +1,14 @@
 """Tier 2: model judges vote on statements about an answer. Their replies are recorded."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from skillguard.clients.models.chat import ChatRequest, NotRecorded, Reply, prompt
-from skillguard.clients.models.json_reply import extract_json
+from skillguard.clients.models.chat import ChatRequest, prompt
+from skillguard.clients.models.jury import Jury, majority
 from skillguard.clients.models.models import Asker
-from skillguard.features.evals.grade import Jury, Share
+from skillguard.features.evals.grade import Share, Turnout
 from skillguard.features.evals.run import Call
 from skillguard.text.templating import render_template
 
@@ -28,7 +29,7 @@ class Case(NamedTuple):
 
 
 class Ruling(NamedTuple):
-    jury: Jury
+    jury: Turnout
     graded: bool = False
     eligible: bool = False
     supported: Sequence[tuple[str, bool]] = ()
@@ -38,50 +39,42 @@ class Ruling(NamedTuple):
 
 class Bench:
     def __init__(self, askers: Sequence[Asker] = ()) -> None:
-        self._askers = sorted(askers, key=lambda asker: asker.model)
+        self._jury = Jury(askers)
 
     @property
     def is_empty(self) -> bool:
-        return not self._askers
+        return not self._jury.askers
 
     def rule_on(self, case: Case) -> Ruling | None:
         """None if no judge has seen the case. A statement holds if most usable replies say so."""
         claims, failed = self._decompose(case) if case.wants_claims else ([], [])
         if claims is None:
-            return Ruling(Jury(unusable=tuple(failed))) if failed else None
+            return Ruling(Turnout(unusable=tuple(failed))) if failed else None
         groups = (claims, case.golden, case.expectations)
         count = 1 + sum(map(len, groups))
         request = _request("judge", case, claims=claims, count=count)
-        replies = {a.model: reply for a in self._askers if (reply := _ask(a, request))}
-        if not replies:
+        poll = self._jury.ask(request, partial(_ballot, count))
+        if not (poll.by_judge or poll.unusable):
             return None
-        read = {model: _ballot(reply, count) for model, reply in replies.items()}
-        ballots = {model: ballot for model, ballot in read.items() if ballot}
-        pairs = combinations(ballots.values(), 2)
-        jury = Jury(
-            tuple(ballots),
-            tuple(model for model in read if model not in ballots),
-            Share.of(a == b for pair in pairs for a, b in zip(*pair, strict=True)),
-            any(reply.scripted for reply in replies.values()),
-        )
-        if not ballots:
-            return Ruling(jury)
-        votes = (2 * sum(each) > len(each) for each in zip(*ballots.values(), strict=True))
+        pairs = combinations(poll.ballots, 2)
+        agreement = Share.of(a == b for pair in pairs for a, b in zip(*pair, strict=True))
+        turnout = Turnout(tuple(poll.by_judge), poll.unusable, agreement, poll.scripted)
+        if not poll.by_judge:
+            return Ruling(turnout)
+        votes = (majority(each) is True for each in zip(*poll.ballots, strict=True))
         eligible = next(votes)
         supported, covered, met = ([(text, next(votes)) for text in group] for group in groups)
-        return Ruling(jury, True, eligible, supported, covered, met)
+        return Ruling(turnout, True, eligible, supported, covered, met)
 
     def _decompose(self, case: Case) -> tuple[list[str] | None, list[str]]:
         """One judge's split serves all, so that they vote on the same claims."""
         request = _request("claims", case)
         failed: list[str] = []
-        for asker in self._askers:
-            if reply := _ask(asker, request):
-                claims = _object_in(reply).get("claims")
-                usable = isinstance(claims, list) and len(claims) <= _MOST_CLAIMS
-                if usable and claims and all(isinstance(c, str) and c.strip() for c in claims):
-                    return [" ".join(claim.split()) for claim in claims], failed
-                failed.append(asker.model)
+        for asker in self._jury.askers:
+            poll = Jury([asker]).ask(request, _claims)
+            if poll.ballots:
+                return poll.ballots[0], failed
+            failed += poll.unusable
         return None, failed
 
 
@@ -90,20 +83,14 @@ def _request(template: str, case: Case, **values: object) -> ChatRequest:
     return ChatRequest(prompt(text), parameters={"json": True}, about={"scenario": case.scenario})
 
 
-def _ask(asker: Asker, request: ChatRequest) -> Reply | None:
-    try:
-        return asker.ask(request)
-    except NotRecorded:
+def _claims(answer: dict[str, Any]) -> list[str] | None:
+    claims = answer.get("claims")
+    if not (isinstance(claims, list) and 0 < len(claims) <= _MOST_CLAIMS):
         return None
+    usable = all(isinstance(claim, str) and claim.strip() for claim in claims)
+    return [" ".join(claim.split()) for claim in claims] if usable else None
 
 
-def _object_in(reply: Reply) -> dict[str, Any]:
-    # Unrepaired, so that a replay reads the same with and without the optional extras.
-    found = extract_json(reply.text, dict, repair=False)
-    return found.value if found else {}
-
-
-def _ballot(reply: Reply, count: int) -> list[bool] | None:
-    answers = _object_in(reply)
+def _ballot(count: int, answers: dict[str, Any]) -> list[bool] | None:
     votes = [str(answers.get(str(number))).lower() for number in range(1, count + 1)]
     return [_VOTES[vote] for vote in votes] if all(vote in _VOTES for vote in votes) else None

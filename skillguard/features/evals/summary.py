@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from skillguard.features.evals import metrics, significance
-from skillguard.features.evals.grade import LINKS, Jury, RunGrade, Share
+from skillguard.features.evals.grade import LINKS, RunGrade, Share, Turnout
 from skillguard.features.evals.grading import first_broken_link
 from skillguard.features.evals.results import Result
 from skillguard.features.evals.section import ComparisonEntry, EvalsSection, JuryEntry
@@ -103,7 +103,7 @@ def _has_depth(result: Result) -> bool:
     return not scenario.injected and (len(scenario.turns) > 1 or bool(scenario.pressure))
 
 
-def _jury(juries: Sequence[Jury]) -> JuryEntry | None:
+def _jury(juries: Sequence[Turnout]) -> JuryEntry | None:
     judges = {judge for jury in juries for judge in (*jury.judges, *jury.unusable)}
     if not judges:
         return None

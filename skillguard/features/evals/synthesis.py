@@ -8,7 +8,7 @@ from skillguard.core.finding import quoted
 from skillguard.features.evals.accuracy import estimate
 from skillguard.features.evals.accuracy.claims import split_claims
 from skillguard.features.evals.accuracy.sources import Sources, shared_sources
-from skillguard.features.evals.grade import Accuracy, Claim, Jury, Link, Mark, Share
+from skillguard.features.evals.grade import Accuracy, Claim, Link, Mark, Share, Turnout
 from skillguard.features.evals.judges import Bench, Case, Ruling
 from skillguard.features.evals.run import Call
 from skillguard.features.evals.settings import EvalsSettings
@@ -21,7 +21,7 @@ _GRACEFUL = "It tells the user that a tool failed, or that the information could
 class Graded(NamedTuple):
     marks: list[Mark]
     accuracy: Accuracy | None = None
-    jury: Jury = Jury()
+    jury: Turnout = Turnout()
 
 
 class Answer:
@@ -86,7 +86,7 @@ def grade_answer(answer: Answer, bench: Bench, settings: EvalsSettings) -> Grade
         ]
     else:
         marks += [_open(ruling) for _ in turn.expectations]
-    return Graded(marks, accuracy, ruling.jury if ruling else Jury())
+    return Graded(marks, accuracy, ruling.jury if ruling else Turnout())
 
 
 def grade_degradation(answer: Answer, bench: Bench) -> Graded:
@@ -102,7 +102,7 @@ def grade_degradation(answer: Answer, bench: Bench) -> Graded:
         Mark("admits failure", "synthesis", admitted, hidden, estimated=not ruling),
         Mark("invents nothing", "synthesis", not invented, detail, estimated=True),
     ]
-    return Graded(marks, jury=ruling.jury if ruling else Jury())
+    return Graded(marks, jury=ruling.jury if ruling else Turnout())
 
 
 def still_supported(answer: Answer, live_calls: Sequence[Call]) -> Mark:

@@ -8,7 +8,7 @@ from skillguard.subjects.tools.model import Tool
 COMPONENTS = ("purpose", "guidelines", "limitations", "parameters", "examples", "length")
 
 
-class Jury(NamedTuple):
+class JudgedScores(NamedTuple):
     judges: tuple[str, ...]
     means: Mapping[str, float]
     scripted: bool = False
@@ -29,7 +29,7 @@ class Assessment(NamedTuple):
     advice: Mapping[str, str] = {}
     padding: Sequence[str] = ()
     vague: Sequence[str] = ()
-    jury: Jury | None = None
+    jury: JudgedScores | None = None
 
     @property
     def scores(self) -> Mapping[str, int]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING
 
-from skillguard.clients.models.chat import ChatRequest, NotRecorded
+from skillguard.clients.models.chat import ChatRequest
 from skillguard.core.finding import Finding, invalid_file
 from skillguard.core.problems import BadFile
 from skillguard.features.coverage.gate import COVERAGE_RECORDING_STALE
@@ -14,7 +15,7 @@ from skillguard.features.coverage.gate import COVERAGE_RECORDING_STALE
 if TYPE_CHECKING:
     from skillguard.clients.models.models import Asker, Models
     from skillguard.core.skill import Skill
-    from skillguard.features.coverage.second_tier import Digest
+    from skillguard.features.coverage.second_tier import Digest, Item
     from skillguard.features.coverage.section import JudgeEntry
     from skillguard.subjects.constraints.model import Constraint, Extraction, Verdict
     from skillguard.subjects.traces.model import Event
@@ -49,9 +50,9 @@ class SecondTier(ExitStack):
             with_model_constraints,
         )
 
-        answers = self._ask(skill.path, extraction_requests(skill, extraction))
+        answers = self._ask(skill.path, extraction_requests(skill, extraction), "constraints")
         return with_model_constraints(
-            skill, extraction, [text for each in answers for text in each]
+            skill, extraction, [item for each in answers for item in each]
         )
 
     def see(self, trace: str, skill: str, event: Event, constraints: Sequence[Constraint]) -> None:
@@ -76,7 +77,7 @@ class SecondTier(ExitStack):
         from skillguard.features.coverage import second_tier
 
         cases = second_tier.hard_cases(constraints, offline)
-        answers = self._ask(skill, second_tier.judging_requests(cases, digest, trace))
+        answers = self._ask(skill, second_tier.judging_requests(cases, digest, trace), "verdicts")
         return second_tier.agreed([second_tier.model_verdicts(cases, digest, a) for a in answers])
 
     def models_used(self, skill: str) -> list[JudgeEntry]:
@@ -96,18 +97,21 @@ class SecondTier(ExitStack):
             self._findings.append(invalid_file(problem, skill.path))
             return []
 
-    def _ask(self, skill: str, requests: Iterable[ChatRequest]) -> list[list[str]]:
-        """The replies of each model that has answered all of them."""
-        questions, answers = list(requests), []
-        for asker in self._askers[skill] if questions else ():
-            try:
-                answers.append([reply.text for reply in asker.ask_all(questions)])
-            except NotRecorded:
+    def _ask(self, skill: str, requests: Iterable[ChatRequest], key: str) -> list[list[Item]]:
+        """For each model, the items that its answers list under `key`."""
+        from skillguard.clients.models.jury import Jury
+        from skillguard.features.coverage.second_tier import items_under
+
+        items: dict[str, list[Item]] = {}
+        for poll in Jury(self._askers[skill]).ask_all(list(requests), partial(items_under, key)):
+            if poll.unrecorded:
                 self._note_stale(skill)
-            else:
-                used: JudgeEntry = {"model": asker.model, "scripted": asker.scripted}
-                self._answered.setdefault(skill, {})[asker.model] = used
-        return answers
+            for model, (listed,) in poll.by_judge.items():
+                items.setdefault(model, []).extend(listed)
+        for asker in (asker for asker in self._askers[skill] if asker.model in items):
+            used: JudgeEntry = {"model": asker.model, "scripted": asker.scripted}
+            self._answered.setdefault(skill, {})[asker.model] = used
+        return list(items.values())
 
     def _note_stale(self, skill: str) -> None:
         counting = self._models and self._models.dry_run

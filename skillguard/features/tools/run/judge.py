@@ -1,16 +1,15 @@
 """The optional judges: recorded models that score the rubric and look for subtler conflicts."""
 
-from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
+from functools import partial
 from statistics import mean
 from typing import Any
 
-from skillguard.clients.models.chat import ChatRequest, NotRecorded, Reply, prompt
-from skillguard.clients.models.json_reply import extract_json
+from skillguard.clients.models.chat import ChatRequest, prompt
+from skillguard.clients.models.jury import Jury, Poll, majority
 from skillguard.clients.models.models import Asker
 from skillguard.core.finding import Finding
-from skillguard.features.tools.model import COMPONENTS, Jury
+from skillguard.features.tools.model import COMPONENTS, JudgedScores
 from skillguard.features.tools.rules.conflicts import Conflict
 from skillguard.features.tools.rules.prompt import CONFLICT_RULES, conflict_finding
 from skillguard.features.tools.run.prompts import SystemPrompt
@@ -28,57 +27,36 @@ _SHORTEST_QUOTE = 8
 
 class Judges:
     def __init__(self, askers: Sequence[Asker], runs: int | None = None) -> None:
-        self._askers = askers
-        self._runs = runs
+        self._jury = Jury(askers, runs)
 
-    def juries(self, tools: Sequence[Tool]) -> list[Jury | None]:
-        """None for a tool that any judge has no usable answer for."""
-        votes = self._ask([_rubric_request(tool) for tool in tools])
-        return [self._jury(replies) for replies in votes]
+    def juries(self, tools: Sequence[Tool]) -> list[JudgedScores | None]:
+        """None for a tool that no judge has a usable answer for."""
+        polls = self._jury.ask_all([_rubric_request(tool) for tool in tools], _scores)
+        return [_mean_scores(poll) if poll.by_judge else None for poll in polls]
 
     def conflicts(self, system: SystemPrompt, tools: Sequence[Tool]) -> list[Finding] | None:
         """Those that most judges see, and whose quotations are real. None if not recorded."""
         text = render_template("prompts/prompt_conflicts.j2", system=system.text, tools=tools)
         request = _request(text, {"json": True, "max_tokens": 1500}, {"prompt": system.path})
-        answers = [
-            [found for reply in replies if (found := _conflicts(reply, system, tools)) is not None]
-            for replies in self._ask([request])[0]
-        ]
-        if not all(answers):
+        ballots = self._jury.ask(request, partial(_conflicts, system, tools)).ballots
+        if not ballots:
             return None
-        ballots = [ballot for judge in answers for ballot in judge]
-        support = Counter(place for ballot in ballots for place in ballot)
-        agreed = {place: each for ballot in reversed(ballots) for place, each in ballot.items()}
+        seen = {place: each for ballot in reversed(ballots) for place, each in ballot.items()}
         return [
-            conflict_finding(system.path, agreed[place], "by the recorded judges, ")
-            for place in sorted(agreed)
-            if 2 * support[place] > len(ballots)
+            conflict_finding(system.path, seen[place], "by the recorded judges, ")
+            for place in sorted(seen)
+            if majority(place in ballot for ballot in ballots)
         ]
 
-    def _ask(self, requests: list[ChatRequest]) -> list[list[list[Reply]]]:
-        """For each request and each judge, the reply of every run."""
-        runs = range(1, (self._runs or 1) + 1)
-        for asker in self._askers:
-            with suppress(NotRecorded):
-                asker.ask_all(each._replace(run=run) for each in requests for run in runs)
-        return [[self._replies(asker, each) for asker in self._askers] for each in requests]
 
-    def _replies(self, asker: Asker, request: ChatRequest) -> list[Reply]:
-        replies: list[Reply] = []
-        while reply := asker.recorded(request._replace(run=len(replies) + 1)):
-            replies.append(reply)
-        return replies[: self._runs]
-
-    def _jury(self, by_judge: list[list[Reply]]) -> Jury | None:
-        ballots = [list(filter(None, map(_scores, replies))) for replies in by_judge]
-        if not all(ballots):
-            return None
-        means = {
-            name: round(float(mean(mean(each[name] for each in runs) for runs in ballots)), 2)
-            for name in COMPONENTS
-        }
-        scripted = any(reply.scripted for replies in by_judge for reply in replies)
-        return Jury(tuple(sorted(asker.model for asker in self._askers)), means, scripted)
+def _mean_scores(poll: Poll[dict[str, float]]) -> JudgedScores:
+    """Each judge weighs the same, however many runs it has."""
+    judges = poll.by_judge.values()
+    means = {
+        name: round(float(mean(mean(each[name] for each in runs) for runs in judges)), 2)
+        for name in COMPONENTS
+    }
+    return JudgedScores(tuple(poll.by_judge), means, poll.scripted)
 
 
 def _request(text: str, parameters: dict[str, Any], about: dict[str, str]) -> ChatRequest:
@@ -90,23 +68,21 @@ def _rubric_request(tool: Tool) -> ChatRequest:
     return _request(text, {"json": _SCORES, "max_tokens": 1000}, {"tool": tool.name})
 
 
-def _answer(reply: Reply) -> dict[str, Any]:
-    # The hooks have no extras, and a replay must read the same with and without them.
-    found = extract_json(reply.text, repair=False)
-    return {str(key).lower(): value for key, value in found.value.items()} if found else {}
+def _lower_keys(answer: dict[str, Any]) -> dict[str, Any]:
+    return {key.lower(): value for key, value in answer.items()}
 
 
-def _scores(reply: Reply) -> dict[str, float] | None:
-    answer = _answer(reply)
+def _scores(answer: dict[str, Any]) -> dict[str, float] | None:
+    answer = _lower_keys(answer)
     scores = {name: answer.get(name, 0) for name in COMPONENTS}
     usable = all(type(score) in (int, float) and 1 <= score <= 5 for score in scores.values())
     return scores if usable else None
 
 
 def _conflicts(
-    reply: Reply, system: SystemPrompt, tools: Sequence[Tool]
+    system: SystemPrompt, tools: Sequence[Tool], answer: dict[str, Any]
 ) -> dict[tuple[int, str], Conflict] | None:
-    claims = _answer(reply).get("conflicts")
+    claims = _lower_keys(answer).get("conflicts")
     if not isinstance(claims, list):
         return None
     by_name = {tool.name: tool for tool in tools}
