@@ -42,6 +42,11 @@ def is_counter_example(outline: Outline, offset: int) -> bool:
     clause = text[max(start, offset - 200) : offset].rpartition(". ")[2]
     if not outline.fence_at(offset) and re.search(_NEGATIVE + r"\w{0,4}\b", clause):
         return True
+    return is_labelled_bad(outline, offset)
+
+
+def is_labelled_bad(outline: Outline, offset: int) -> bool:
+    """Whether the nearest label above presents it as something to avoid or to look for."""
     for label in _labels(outline, offset):
         if re.search(_GOOD_LABEL, label):
             return False

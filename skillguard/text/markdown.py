@@ -20,6 +20,8 @@ class Fence(NamedTuple):
     """Offsets of the whole block, markers included."""
     code: str
     closed: bool
+    inner_opening: int | None = None
+    """The offset of the first line in it that looks meant to open a block of its own."""
 
 
 class Heading(NamedTuple):
@@ -67,6 +69,19 @@ class Outline:
         return "".join(parts) + self.text[position:]
 
     @cached_property
+    def visible(self) -> str:
+        """`prose` with inline code, comments and <pre> blanked out, offset for offset."""
+        text = re.sub(_CODE_SPAN, lambda span: _blanked(span[0]), self.prose)
+        for opening, closing in (("<!--", "-->"), ("<pre", "</pre>")):
+            parts: list[str] = []
+            position = 0
+            for start, end in html_blocks(text, opening, closing):
+                parts += (text[position:start], _blanked(text[start:end]))
+                position = end
+            text = "".join(parts) + text[position:]
+        return text
+
+    @cached_property
     def headings(self) -> list[Heading]:
         text = "\n" + self.prose
         found = []
@@ -75,6 +90,18 @@ class Outline:
             title = (match[2] or "").rstrip()
             bare = title.rstrip("#")
             found.append(Heading(len(match[1]), bare.rstrip() if bare[-1:] in " " else title, line))
+        return found
+
+    @cached_property
+    def anchors(self) -> list[str]:
+        """What may follow `#` in a link to this text, as GitHub names headings."""
+        found = re.findall(r"""(?:\b(?:id|name)=["']|\{#)([^"'}\s]+)""", self.prose)
+        underlined = re.findall(r"(?m)^(\S.*)\n(?:=+|-+) *$", self.prose)
+        seen: dict[str, int] = {}
+        for title in [heading.text for heading in self.headings] + underlined:
+            name = slug(title)
+            found.append(f"{name}-{seen[name]}" if name in seen else name)
+            seen[name] = seen.get(name, 0) + 1
         return found
 
     @cached_property
@@ -104,6 +131,15 @@ class Outline:
 
 def scan(text: str, first_line: int = 1) -> Outline:
     return Outline(text, first_line)
+
+
+def slug(title: str) -> str:
+    words = re.sub(r"\]\([^()]*\)|(?<!`)</?\w[^<>`]*>(?!`)", "", title).strip().lower()
+    return re.sub(r"[^\w -]", "", words).replace(" ", "-")
+
+
+def _blanked(text: str) -> str:
+    return "\n".join("·" * len(line) for line in text.split("\n"))
 
 
 def code_spans(prose: str) -> Iterator[re.Match[str]]:
@@ -156,17 +192,21 @@ def _markers(text: str) -> Iterator[_Marker]:
 
 def _fences(text: str, line: int) -> Iterator[Fence]:
     opener: _Marker | None = None
+    inner: int | None = None
     lines = LineCounter(text, line)
     for marker in _markers(text):
         if opener is None:
-            opener = marker
+            opener, inner = marker, None
             line = lines.line_at(marker.start)
         elif _closes(marker, opener):
             code = text[opener.end + 1 : marker.start]
-            yield Fence(opener.info, line, opener.start, marker.end, code, True)
+            yield Fence(opener.info, line, opener.start, marker.end, code, True, inner)
             opener = None
+        elif inner is None and marker.info and _closes(marker._replace(info=""), opener):
+            inner = marker.start
     if opener:
-        yield Fence(opener.info, line, opener.start, len(text), text[opener.end + 1 :], False)
+        code = text[opener.end + 1 :]
+        yield Fence(opener.info, line, opener.start, len(text), code, False, inner)
 
 
 def _closes(marker: _Marker, opener: _Marker) -> bool:

@@ -7,6 +7,7 @@ from itertools import islice
 from skillguard.core.finding import Finding, Rule, quoted
 from skillguard.core.limits import MAX_MATCHES
 from skillguard.core.skill import Skill
+from skillguard.text.counter_examples import is_labelled_bad
 from skillguard.text.digest import digest
 from skillguard.text.markdown import html_comments, line_around, scan, without_code_spans
 from skillguard.text.secrets import find_secrets
@@ -148,6 +149,7 @@ def _invisible(path: str, text: str) -> Iterator[Finding]:
 
 
 def _piped_downloads(path: str, text: str) -> Iterator[Finding]:
+    outline = scan(text) if path.lower().endswith(".md") else None
     for downloader in _DOWNLOADERS:
         end = 0
         while (offset := text.find(downloader, end)) >= 0:
@@ -159,6 +161,8 @@ def _piped_downloads(path: str, text: str) -> Iterator[Finding]:
             if found and not re.search(
                 _WARNED_AGAINST, command[: found.start()].rpartition(", ")[2]
             ):
+                if outline and is_labelled_bad(outline, offset):
+                    continue
                 # The command may carry a token, so only its host is repeated.
                 host = re.search(r"://(?:[^/@\s]*@)?([\w.-]+)", command)
                 origin = f" from {quoted(host[1])}" if host else ""
