@@ -65,6 +65,9 @@ class Revision(Tree):
     def is_link(self, path: str) -> bool:
         return self._blobs.get(path, ("", ""))[0] == _LINK_MODE
 
+    def is_executable(self, path: str) -> bool:
+        return self.exists(path) and self._blobs.get(self._follow(path), ("", ""))[0] == "100755"
+
     def _follow(self, path: str) -> str:
         current = path
         for _ in range(_MAX_LINK_HOPS):

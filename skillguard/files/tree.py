@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cached_property
 from typing import BinaryIO
 
@@ -37,6 +38,14 @@ class Tree(ABC):
 
     @abstractmethod
     def is_link(self, path: str) -> bool: ...
+
+    @abstractmethod
+    def is_executable(self, path: str) -> bool:
+        """As git stores it, which is what a clone gets."""
+
+    def ignored(self, folders: Sequence[str]) -> list[str]:
+        """What lies in these folders on disk, but git ignores. A folder ends in `/`."""
+        return []
 
     def under(self, folder: str) -> list[str]:
         """The listed files in `folder`, at any depth."""

@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import BinaryIO
 
 from skillguard.core.problems import BadFile
@@ -13,6 +14,7 @@ from skillguard.files.tree import Tree, leads_outside
 
 _NEVER_SEARCHED = frozenset({".git", ".skillguard", "node_modules", "__pycache__", "site-packages"})
 _DEEPEST_FOLDER = 100
+_MOST_FOLDERS = 20
 _IgnoreFile = tuple[str, Callable[[str], bool | None]]
 
 
@@ -51,6 +53,36 @@ class WorkTree(Tree):
 
     def is_link(self, path: str) -> bool:
         return os.path.islink(self.absolute(path))
+
+    def is_executable(self, path: str) -> bool:
+        if mode := self._modes.get(path):
+            return mode == "100755"
+        return os.access(self.absolute(path), os.X_OK)
+
+    @cached_property
+    def _modes(self) -> dict[str, str]:
+        """Of tracked regular files, as `git add` would leave them. Windows has none on disk."""
+        try:
+            staged = git_fields(self.root, "ls-files", "-zs")
+            edited = git_fields(self.root, "diff-files", "-z", "--raw", "--relative")
+        except GitFailed:
+            return {}
+        modes = {row.partition("\t")[2]: row[:6] for row in staged}
+        modes.update(zip(edited[1::2], (row[8:14] for row in edited[::2]), strict=True))
+        return {path: mode for path, mode in modes.items() if mode.startswith("100")}
+
+    def ignored(self, folders: Sequence[str]) -> list[str]:
+        if not folders or not self._also_list or find_upwards(self.root, ".git") is None:
+            return []
+        few = [f":(literal){folder}" for folder in folders[:_MOST_FOLDERS]]
+        chosen = few if all(folders) and len(folders) <= _MOST_FOLDERS else []
+        flags = ("-zoi", "--exclude-standard", "--directory")
+        try:
+            found = git_fields(self.root, "ls-files", *flags, "--", *chosen)
+        except GitFailed:
+            return []
+        wanted = set(folders)
+        return [path for path in found if not wanted.isdisjoint(ancestry(path))]
 
     def _real(self, path: str) -> str:
         """`os.path.realpath`, without looking at the same folders again for every file."""
