@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from skillguard.core.finding import Finding, invalid_file
@@ -13,6 +14,7 @@ from skillguard.subjects.source.files import SOURCE_SUFFIXES, Source, is_test_or
 
 if TYPE_CHECKING:
     from skillguard.features.errors.model import ErrorMessage
+    from skillguard.features.errors.read.sources import Sources
     from skillguard.files.tree import Tree
     from skillguard.subjects.tools.model import Tool
     from skillguard.workspace.workspace import Workspace
@@ -45,15 +47,21 @@ class Gathering:
             serves = source.path in handled or _answers_calls(source)
             if not (serves or self._is_script(source)):
                 continue
-            from skillguard.features.errors.read.sources import handler_messages, script_messages
-
             try:
                 if serves:
-                    self.messages += handler_messages(source, handled.get(source.path, ()))
+                    self.messages += self._reader.handler_messages(
+                        source, handled.get(source.path, ())
+                    )
                 else:
-                    self.messages += script_messages(source)
+                    self.messages += self._reader.script_messages(source)
             except BadFile as problem:
                 self._note(problem)
+
+    @cached_property
+    def _reader(self) -> Sources:
+        from skillguard.features.errors.read.sources import Sources
+
+        return Sources(self._workspace.tree)
 
     def read_named_data(self) -> None:
         tree = self._workspace.tree

@@ -25,6 +25,8 @@ class ErrorMessage(NamedTuple):
     """The caller's own argument names and values, where the call is known."""
     third_party: bool = False
     """From a tool that a trace shows in use, but that is not known to be this repository's."""
+    as_success: bool = False
+    """The handler returns it as an ordinary result."""
 
 
 class Assessment(NamedTuple):

@@ -1,8 +1,8 @@
 """Works out Python constants, across files, without running anything."""
 
 import ast
-import re
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from functools import partial
 from typing import Any
 
@@ -11,16 +11,23 @@ from skillguard.files.tree import Tree
 from skillguard.subjects.source.files import read_source
 from skillguard.subjects.source.imports import python_module
 from skillguard.subjects.source.values import (
+    BRACE_SLOTS,
+    PERCENT_SLOTS,
     UNKNOWN,
     Budget,
+    Call,
     Definition,
-    Partial,
+    Either,
+    Member,
     Scope,
     Unknown,
     cleandoc,
     concatenate,
     dedent,
     edited,
+    formatted,
+    member_of,
+    named,
     spread,
 )
 
@@ -62,7 +69,14 @@ def statements(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
 
 
 class PythonValues:
-    def __init__(self, tree: Tree, model_schema: Callable[[Definition], Any]) -> None:
+    def __init__(
+        self,
+        tree: Tree,
+        model_schema: Callable[[Definition], Any] = lambda _: Unknown(),
+        as_written: bool = False,
+    ) -> None:
+        """`as_written` keeps variables and calls as such, for a reader of the code's wording."""
+        self._as_written = as_written
         self._tree = tree
         self._model_schema = model_schema
         self._modules: dict[str, Scope | None] = {}
@@ -129,7 +143,7 @@ class PythonValues:
             source = load(module) if module or isinstance(node, ast.ImportFrom) else None
             value = source.lookup(name) if source else Unknown()
             if isinstance(value, Unknown) and value.node is None:
-                return load(f"{module}.{name}".lstrip(".")) or Unknown(node, scope)
+                return load(f"{module}.{name}".lstrip(".")) or Unknown(node, scope, name)
             return value
 
         module = getattr(node, "module", None) or ""
@@ -144,15 +158,24 @@ class PythonValues:
             case ast.Constant(value):
                 return Unknown(node, scope) if value is ... else value
             case ast.Name(name):
-                return scope.lookup(name)
+                return named(name, scope.lookup(name)) if self._as_written else scope.lookup(name)
             case ast.JoinedStr(pieces):
                 return concatenate(self.evaluate(piece, scope) for piece in pieces)
-            case ast.FormattedValue(inner):
+            case ast.FormattedValue(inner) | ast.Await(inner):
                 return self.evaluate(inner, scope)
             case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)):
                 return -number
             case ast.BinOp(op=ast.Add()):
                 return self._sum(node, scope)
+            case ast.BinOp(left, ast.Mod(), right):
+                if isinstance(template := self.evaluate(left, scope), str):
+                    values = self._list(getattr(right, "elts", [right]), scope)
+                    return formatted(template, PERCENT_SLOTS, values, scope.lookup)
+            case ast.IfExp(test, first, second):
+                sides = self.evaluate(first, scope), self.evaluate(second, scope)
+                return Either(*sides, condition_of(test))
+            case ast.BoolOp(values=[first, *_, second]):
+                return Either(self.evaluate(first, scope), self.evaluate(second, scope))
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
                 return self._list(items, scope)
             case ast.Dict():
@@ -161,12 +184,9 @@ class PythonValues:
                 return self._attribute(self.evaluate(owner, scope), name)
             case ast.Subscript(owner, index):
                 record, key = self.evaluate(owner, scope), self.evaluate(index, scope)
-                if isinstance(record, dict) and isinstance(key, str) and key in record:
-                    return record[key]
+                return _placed(member_of(record, key if type(key) is str else ""), node, scope)
             case ast.Call():
-                value = self._call(node, scope)
-                if not isinstance(value, Unknown) or value.node is not None:
-                    return value
+                return _placed(self._call(node, scope), node, scope)
         return Unknown(node, scope)
 
     def _sum(self, node: ast.expr, scope: Scope) -> Any:
@@ -177,7 +197,8 @@ class PythonValues:
         terms = [self.evaluate(node, scope), *reversed(terms)]
         if all(isinstance(term, list) for term in terms):
             return [item for term in terms for item in term]
-        return concatenate(terms) if any(isinstance(term, str) for term in terms) else Unknown()
+        is_text = self._as_written or any(isinstance(term, str) for term in terms)
+        return concatenate(terms) if is_text else Unknown()
 
     def _list(self, nodes: Sequence[ast.expr], scope: Scope) -> list[Any]:
         items: list[Any] = []
@@ -210,7 +231,7 @@ class PythonValues:
             if isinstance(owner.node, ast.ClassDef) and self.inside(owner).defines(name):
                 return self.inside(owner).lookup(name)
         is_enum_member = name == "value" and isinstance(owner, str | int)
-        return owner if is_enum_member else Unknown()
+        return owner if is_enum_member else Member(owner, name)
 
     def _call(self, node: ast.Call, scope: Scope) -> Any:
         name, arguments = last_name(node), self._list(node.args, scope)
@@ -218,29 +239,34 @@ class PythonValues:
         text = owner if isinstance(owner, str) else arguments[0] if arguments else None
         if name in _TEXT_EDITS and isinstance(text, str):
             return edited(text, _TEXT_EDITS[name])
-        if name == "join" and isinstance(owner, str) and arguments:
-            return concatenate(arguments[0], owner) if type(arguments[0]) is list else Unknown()
+        if name == "join" and isinstance(owner, str) and arguments and type(arguments[0]) is list:
+            return concatenate(arguments[0], owner)
+        keywords = self.keywords(node, scope)
         if name == "format" and isinstance(owner, str):
-            return _formatted(owner, self.keywords(node, scope))
+            return formatted(owner, BRACE_SLOTS, arguments, partial(member_of, keywords))
         if name in ("model_json_schema", "schema") and isinstance(owner, Definition):
             return self._model_schema(owner)
         if name in ("dict", "ToolAnnotations") and not arguments:
-            return self.keywords(node, scope)
-        callee = self.evaluate(node.func, scope) if isinstance(owner, Scope | None) else None
-        if isinstance(callee, Definition) and isinstance(callee.node, Function):
-            return self._result(callee, arguments, self.keywords(node, scope))
-        return Unknown()
+            return keywords
 
-    def _result(self, function: Definition, positional: list[Any], named: dict[Any, Any]) -> Any:
+        def follow() -> tuple[Any, Any]:
+            callee = self.evaluate(node.func, scope) if isinstance(owner, Scope | None) else None
+            if isinstance(callee, Definition) and isinstance(callee.node, Function):
+                return self._result(callee, arguments, keywords), callee
+            return Unknown(), None
+
+        return Call(owner, name, arguments, keywords, follow) if self._as_written else follow()[0]
+
+    def _result(self, function: Definition, positional: list[Any], keywords: dict[Any, Any]) -> Any:
         """What a function returns, if it has only one way to."""
         node = function.node
         returns = [each for each in statements(node.body) if isinstance(each, ast.Return)]
-        if len(returns) != 1 or UNKNOWN in named:
+        if len(returns) != 1 or UNKNOWN in keywords:
             return Unknown()
         declared = signature(node)
         defaults = {a.arg: self.evaluate(d, function.scope) for a, d in declared if d is not None}
         given = dict(zip((argument.arg for argument, _ in declared), positional, strict=False))
-        return self.evaluate(returns[0].value, self._enter(function, defaults | given | named))
+        return self.evaluate(returns[0].value, self._enter(function, defaults | given | keywords))
 
 
 def signature(function: Function) -> list[tuple[ast.arg, ast.expr | None]]:
@@ -261,10 +287,15 @@ def _forget(target: ast.expr, scope: Scope) -> None:
             scope.set(node.id, Unknown())
 
 
-def _formatted(template: str, values: dict[Any, Any]) -> Any:
-    pieces = re.split(r"(?<!\{)\{(\w*)\}", template)
-    text = concatenate(
-        values.get(piece) if index % 2 else piece.replace("{{", "{").replace("}}", "}")
-        for index, piece in enumerate(pieces)
-    )
-    return Partial(text) if isinstance(template, Partial) and isinstance(text, str) else text
+def _placed(value: Any, node: ast.expr, scope: Scope) -> Any:
+    """Says where evaluation stopped, unless that is known already."""
+    if isinstance(value, Unknown) and value.node is None:
+        value = copy(value)
+        value.node, value.scope = node, scope
+    return value
+
+
+def condition_of(test: ast.expr) -> str:
+    """The names and texts in it."""
+    words = (last_name(node) or getattr(node, "value", "") for node in ast.walk(test))
+    return " ".join(word for word in words if isinstance(word, str))

@@ -28,6 +28,13 @@ def field_text(node: Node | None, name: str) -> str:
     return text_of(child) if child else ""
 
 
+def last_name(node: Node | None) -> str:
+    """`c` for `a.b.c`."""
+    if node and node.type == "member_expression":
+        node = field(node, "property")
+    return text_of(node) if node and node.type.endswith("identifier") else ""
+
+
 def parameters_of(function: Node) -> list[Node]:
     single = field(function, "parameter")
     return [single] if single else children(field(function, "parameters"))

@@ -13,29 +13,37 @@ from skillguard.subjects.source.script_scopes import (
     FUNCTIONS,
     ScriptScopes,
     field_text,
+    last_name,
     own_statements,
     parameters_of,
 )
 from skillguard.subjects.source.values import (
     UNKNOWN,
     Budget,
+    Call,
     Definition,
+    Either,
+    Member,
     Scope,
     Unknown,
     concatenate,
     dedent,
     edited,
     is_text,
+    member_of,
+    named,
     spread,
 )
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from tree_sitter import Node
 
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
 _WRAPPERS = frozenset(
     {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"}
-    | {"template_substitution", "computed_property_name"}
+    | {"template_substitution", "computed_property_name", "await_expression"}
 )
 _TEXT_HELPERS = ("dedent", "stripIndent", "trim", "oneLine", "String")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "", "\n": ""}
@@ -43,8 +51,10 @@ _TO_JSON_SCHEMA = re.compile(r"(?i)to_?(?:json|mcp|input)?_?schema")
 
 
 class ScriptValues(ScriptScopes):
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, as_written: bool = False) -> None:
+        """`as_written` keeps variables and calls as such, for a reader of the code's wording."""
         super().__init__(tree)
+        self._as_written = as_written
         self._budget = Budget()
 
     def evaluate(self, node: Node | None, scope: Scope) -> Any:
@@ -57,7 +67,7 @@ class ScriptValues(ScriptScopes):
             owner = owner.lookup("default")
         if isinstance(owner, zod.Zod) and name == "shape" and owner.shape is not None:
             return owner.shape
-        return owner.get(name, Unknown()) if isinstance(owner, dict) else Unknown()
+        return member_of(owner, name)
 
     def items(self, node: Node | None, scope: Scope) -> list[Any]:
         """The values of an array or of a call's arguments."""
@@ -80,13 +90,18 @@ class ScriptValues(ScriptScopes):
             return Definition(node, scope)
         match kind:
             case "identifier" | "shorthand_property_identifier":
-                return scope.lookup(text_of(node))
+                name = text_of(node)
+                return named(name, scope.lookup(name)) if self._as_written else scope.lookup(name)
             case "string" | "template_string":
                 return concatenate(self._piece(piece, scope) for piece in children(node))
             case "number" | "unary_expression":
                 return _number(text_of(node))
             case "binary_expression":
-                return self._sum(node, scope)
+                return self._binary(node, scope)
+            case "ternary_expression":
+                first, second = field(node, "consequence"), field(node, "alternative")
+                sides = self.evaluate(first, scope), self.evaluate(second, scope)
+                return Either(*sides, field_text(node, "condition"))
             case "array":
                 return self.items(node, scope)
             case "object" | "enum_body" | "class_body":
@@ -94,9 +109,12 @@ class ScriptValues(ScriptScopes):
             case "member_expression" | "subscript_expression":
                 key = field_text(node, "property") or self.evaluate(field(node, "index"), scope)
                 owner = self.evaluate(field(node, "object"), scope)
-                return self.property_of(owner, key) if is_text(key) else Unknown()
+                return self.property_of(owner, key) if is_text(key) else Member(owner, "")
             case "call_expression":
                 return self._call(node, scope)
+            case "new_expression":
+                name = last_name(field(node, "constructor"))
+                return Call(None, name, self.items(field(node, "arguments"), scope))
         return Unknown()
 
     def _piece(self, node: Node, scope: Scope) -> Any:
@@ -104,7 +122,13 @@ class ScriptValues(ScriptScopes):
             return self.evaluate(node, scope)
         return _unescape(text_of(node)) if node.type == "escape_sequence" else text_of(node)
 
-    def _sum(self, node: Node, scope: Scope) -> Any:
+    def _binary(self, node: Node, scope: Scope) -> Any:
+        operator = field_text(node, "operator")
+        if operator in ("||", "??", "&&"):
+            right = self.evaluate(field(node, "right"), scope)
+            if operator == "&&":
+                return Either(right, Unknown(), field_text(node, "left"))
+            return Either(self.evaluate(field(node, "left"), scope), right)
         terms = []
         left: Node | None = node
         while field_text(left, "operator") == "+" and left and left.type == "binary_expression":
@@ -113,7 +137,8 @@ class ScriptValues(ScriptScopes):
         if not terms:
             return Unknown()
         terms = [self.evaluate(left, scope), *reversed(terms)]
-        return concatenate(terms) if any(isinstance(term, str) for term in terms) else Unknown()
+        of_text = self._as_written or any(isinstance(term, str) for term in terms)
+        return concatenate(terms) if of_text else Unknown()
 
     def _record(self, node: Node, scope: Scope) -> dict[str, Any]:
         record: dict[str, Any] = {}
@@ -144,7 +169,7 @@ class ScriptValues(ScriptScopes):
             name = field_text(node, "function")
             if name == "require" and isinstance(first, str):
                 return self.load(first, scope) or Unknown()
-            return self._named_call(name, self.evaluate(callee, scope), arguments)
+            return self._named_call(name, partial(self.evaluate, callee, scope), arguments)
         namespace = text_of(receiver) if receiver.end_byte - receiver.start_byte < 12 else ""
         if namespace in zod.NAMESPACES:
             return zod.construct(method, arguments)
@@ -156,24 +181,34 @@ class ScriptValues(ScriptScopes):
             return edited(first, dedent)
         return self._method_call(self.evaluate(receiver, scope), method, arguments)
 
-    def _named_call(self, name: str, callee: Any, arguments: list[Any]) -> Any:
+    def _named_call(self, name: str, callee: Callable[[], Any], arguments: list[Any]) -> Any:
         first = arguments[0] if arguments else None
         if isinstance(first, zod.Zod) and _TO_JSON_SCHEMA.search(name):
             return zod.to_schema(first)
         if isinstance(first, str) and name in _TEXT_HELPERS:
             return edited(first, dedent)
-        return self._result(callee, arguments)
+        return self._followed(None, name, callee, arguments)
 
     def _method_call(self, owner: Any, method: str, arguments: list[Any]) -> Any:
-        if isinstance(owner, str):
-            return edited(owner, str.strip) if method.startswith("trim") else Unknown()
-        if isinstance(owner, list):
-            separator = arguments[0] if arguments else ","
-            joins = method == "join" and is_text(separator)
-            return concatenate(owner, separator) if joins else Unknown()
-        if isinstance(owner, dict | Scope):
-            return self._result(self.property_of(owner, method), arguments)
+        if isinstance(owner, str) and method.startswith("trim"):
+            return edited(owner, str.strip)
+        separator = arguments[0] if arguments else ","
+        if isinstance(owner, list) and method == "join" and is_text(separator):
+            return concatenate(owner, separator)
+        if self._as_written or isinstance(owner, dict | Scope):
+            return self._followed(
+                owner, method, partial(self.property_of, owner, method), arguments
+            )
         return zod.apply(owner, method, arguments)
+
+    def _followed(
+        self, owner: Any, name: str, callee: Callable[[], Any], arguments: list[Any]
+    ) -> Any:
+        def follow() -> tuple[Any, Any]:
+            function = callee()
+            return self._result(function, arguments), function
+
+        return Call(owner, name, arguments, follow=follow) if self._as_written else follow()[0]
 
     def _result(self, function: Any, arguments: list[Any]) -> Any:
         """What a function returns, if it has only one way to."""

@@ -1,13 +1,16 @@
-"""What an expression is worth without running it. Both languages evaluate to these."""
+"""What an expression is worth without running it. Every language evaluates to these."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 UNKNOWN = "x-skillguard-unknown"
 """True in a record or schema that has more to it than can be known without running the code."""
 HOLE = "…"
+BRACE_SLOTS = r"(\{\{|\}\})|\{(\w*)(?:[:!][^{}]*)?\}"
+PERCENT_SLOTS = r"(%%)|%()[-+#\d.]*[a-zA-Z]"
 _MAX_TEXT = 200_000
 _MAX_STEPS = 50_000
 _MAX_DEPTH = 80
@@ -16,13 +19,62 @@ _MAX_DEPTH = 80
 class Unknown:
     """Only running the code would tell. `node` is the expression at which evaluation stopped."""
 
-    def __init__(self, node: Any = None, scope: Scope | None = None) -> None:
+    def __init__(self, node: Any = None, scope: Scope | None = None, name: str = "") -> None:
         self.node = node
         self.scope = scope
+        self.name = name
+
+
+class Named(Unknown):
+    """A variable, with what it was last given."""
+
+    def __init__(self, name: str, value: Any) -> None:
+        super().__init__(name=name)
+        self.value = value
+
+
+class Member(Unknown):
+    """`owner.name`, or an item of `owner`. A slice or a computed index has no name."""
+
+    def __init__(self, owner: Any, name: str) -> None:
+        super().__init__(name=name)
+        self.owner = owner
+
+
+class Call(Member):
+    """A call that was not followed. `follow` gives its result, and the function that made it."""
+
+    def __init__(
+        self,
+        owner: Any,
+        name: str,
+        arguments: Sequence[Any] = (),
+        keywords: Mapping[Any, Any] | None = None,
+        follow: Callable[[], tuple[Any, Any]] = lambda: (Unknown(), None),
+    ) -> None:
+        super().__init__(owner, name)
+        self.arguments = arguments
+        self.keywords = keywords or {}
+        self.follow = follow
+
+
+class Either(Unknown):
+    def __init__(self, first: Any, second: Any, condition: str = "") -> None:
+        super().__init__()
+        self.first = first
+        self.second = second
+        self.condition = condition
 
 
 class Partial(str):
-    """Text with a HOLE wherever a piece is unknown."""
+    """Text with a HOLE wherever a piece is unknown. `holes` has the value behind each."""
+
+    holes: Sequence[Any]
+
+    def __new__(cls, text: str, holes: Sequence[Any]) -> Partial:
+        partial = super().__new__(cls, text)
+        partial.holes = holes
+        return partial
 
 
 class Generated(dict[str, Any]):
@@ -67,13 +119,32 @@ class Scope:
                 if other and other not in seen:
                     seen.add(other)
                     pending.append(other)
-        return Unknown()
+        return Unknown(name=name)
 
     def _value(self, name: str) -> Any:
         if name not in self._values:
             self._values[name] = Unknown()  # What a circular definition sees.
             self._values[name] = self._pending[name]()
         return self._values[name]
+
+
+class Locals:
+    """A function's names as they stand at one statement, for a reader that goes through it."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+
+    def assign(self, name: str, compute: Callable[[Scope], Any]) -> None:
+        """`compute` runs only if the name is asked for, and sees the names as they were."""
+        before = self.scope
+        self.scope = Scope(before.path, before)
+        self.scope.bind(name, lambda: compute(before))
+
+    def set(self, name: str, value: Any) -> None:
+        self.assign(name, lambda _: value)
+
+    def branch(self) -> Locals:
+        return Locals(self.scope)
 
 
 class Budget:
@@ -101,20 +172,70 @@ def is_text(value: object) -> bool:
     return type(value) is str
 
 
+def named(name: str, value: Any) -> Any:
+    """A list, a count or a flag may have changed since; text and code have not."""
+    return value if isinstance(value, str | Scope | Definition) else Named(name, value)
+
+
+def unnamed(value: Any) -> Any:
+    while isinstance(value, Named):
+        value = value.value
+    return value
+
+
+def member_of(owner: Any, name: str) -> Any:
+    record = unnamed(owner)
+    if isinstance(record, dict) and name in record:
+        return record[name] if record is owner else named(name, record[name])
+    return Member(owner, name)
+
+
 def concatenate(pieces: Iterable[object], separator: str = "") -> str | Unknown:
-    texts, whole, size = [], True, 0
+    texts: list[str] = []
+    holes: list[Any] = []
+    whole, size = True, 0
     for piece in pieces:
         readable = isinstance(piece, str) or type(piece) in (int, float)
         whole = whole and readable and not isinstance(piece, Partial)
+        holes += _holes(separator) if texts else []
         texts.append(str(piece) if readable else HOLE)
+        holes += _holes(piece) if readable else [piece]
         size += len(texts[-1]) + len(separator)
         if size > _MAX_TEXT:
             return Unknown()
-    return separator.join(texts) if whole else Partial(separator.join(texts))
+    return separator.join(texts) if whole else Partial(separator.join(texts), holes)
+
+
+def _holes(text: object) -> Sequence[Any]:
+    """An ellipsis that the author wrote stands for itself."""
+    return text.holes if isinstance(text, Partial) else [HOLE] * str(text).count(HOLE)
+
+
+def pieces_of(text: str) -> list[Any]:
+    """The known text and the holes' values, in order."""
+    first, *rest = text.split(HOLE)
+    return [first, *(each for pair in zip(_holes(text), rest, strict=False) for each in pair)]
+
+
+def formatted(template: str, slots: str, values: Sequence[Any], find: Callable[[str], Any]) -> Any:
+    """`slots` is a pattern with two groups: an escape, and a slot's number or name."""
+    remaining = iter(values)
+    pieces: list[Any] = []
+    for piece in pieces_of(template):
+        first, *rest = re.split(slots, piece) if is_text(piece) else [piece]
+        pieces.append(first)
+        for escape, slot, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+            if escape or not slot:
+                filling = escape[0] if escape else next(remaining, Unknown())
+            else:
+                numbered = slot.isdecimal() and int(slot) < len(values)
+                filling = values[int(slot)] if numbered else find(slot)
+            pieces += [filling, after]
+    return concatenate(pieces)
 
 
 def edited(text: str, edit: Callable[[str], str]) -> str:
-    return Partial(edit(text)) if isinstance(text, Partial) else edit(text)
+    return Partial(edit(text), text.holes) if isinstance(text, Partial) else edit(text)
 
 
 def spread(target: dict[Any, Any], source: object) -> None:

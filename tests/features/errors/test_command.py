@@ -89,6 +89,30 @@ def test_only_exceptions_that_reach_the_caller_are_read(repo):
     assert {entry["tool"] for entry in report["errors"]} == {"book"}
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "server.py": PYTHON
+            + "from texts import OOPS, lost\n"
+            + python_tool("if room:\n    raise ToolError(OOPS)\nraise ToolError(lost(room))"),
+            "texts.py": 'OOPS = "Went wrong"\ndef lost(what):\n    return "No %s here" % what',
+        },
+        {
+            "server.ts": TYPESCRIPT
+            + 'import { TEXTS, lost } from "./texts.js";\n'
+            + script_tool("if (room) throw new Error(TEXTS.oops);\nthrow new Error(lost(room));"),
+            "texts.ts": 'export const TEXTS = { oops: "Went wrong" };\n'
+            "export const lost = (what) => `No ${what} here`;",
+        },
+    ],
+)
+def test_wording_is_followed_into_other_files(repo, files):
+    for path, text in files.items():
+        repo.write(path, text)
+    assert texts(repo.report("errors")) == ["Went wrong", "No {room} here"]
+
+
 def test_the_second_sdk_hides_ordinary_exceptions(repo):
     head = 'from mcp.server.mcpserver import MCPServer\nmcp = MCPServer("rooms")\n'
     repo.write("server.py", head + python_tool('raise ValueError("bad room")'))

@@ -2,12 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from skillguard.features.errors.read.phrasing import is_ordinary_result, wording_of
 from skillguard.features.errors.read.wording import Wording
 
 ANY = "*"
-PUBLIC_ERRORS = ("ToolError", "McpError", "MCPError", "UserError")
+PUBLIC_ERRORS = (
+    "ToolError",
+    "McpError",
+    "MCPError",
+    "UserError",
+    "McpException",
+    "ToolCallException",
+)
 """The SDKs' own exceptions, which exist to be shown to the caller."""
 _MAX_ROUTES = 4
 
@@ -29,6 +37,8 @@ class Exit(NamedTuple):
     wording: Wording
     guards: Guards = ()
     type: str = ""
+    ordinary: bool = False
+    """What is returned is certainly not marked as an error."""
 
 
 class Function:
@@ -42,10 +52,15 @@ class Function:
         self.dispatches = False
         """It answers `tools/call` for every tool."""
 
-    def returns(self, line: int, wording: Wording) -> None:
+        self.is_wrapped = False
+        """Code of the author's own may stand between it and the SDK."""
+
+    def returns(self, line: int, value: Any, path: str) -> None:
+        wording = wording_of(value, path)
         self.returned_calls |= wording.calls
         if wording.is_error:
-            self.exits.append(Exit("return", line, wording))
+            ordinary = not self.is_wrapped and is_ordinary_result(value, path)
+            self.exits.append(Exit("return", line, wording, ordinary=ordinary))
 
 
 Seen = tuple[Exit, str | None, bool]
@@ -60,6 +75,8 @@ def seen_exits(functions: Sequence[Function], entries: Mapping[Function, str | N
     seen: dict[Exit, Seen] = {}
     for function, tool, guards, returned in _reached(by_name, entries):
         for exit in function.exits:
+            if function not in entries:  # Its caller may yet mark the result.
+                exit = exit._replace(ordinary=False)
             fate = _fate(exit.type, exit.guards + guards) if exit.kind == "raise" else "forwarded"
             if fate != "swallowed" and (returned or exit.kind != "return"):
                 shared = exit in seen and seen[exit][1] != tool
@@ -70,8 +87,8 @@ def seen_exits(functions: Sequence[Function], entries: Mapping[Function, str | N
             public = (
                 exit.type.endswith(PUBLIC_ERRORS) and _fate(exit.type, exit.guards) != "swallowed"
             )
-            if public or exit.kind == "print" or exit.wording.flagged:
-                seen.setdefault(exit, (exit, None, False))
+            if (public or exit.kind == "print" or exit.wording.flagged) and exit not in seen:
+                seen.setdefault(plain := exit._replace(ordinary=False), (plain, None, False))
     return sorted(seen.values(), key=lambda item: item[0].line)
 
 

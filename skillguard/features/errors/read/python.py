@@ -1,27 +1,23 @@
 """What each function of a Python file raises, returns, prints and calls."""
 
 import ast
-from collections import ChainMap
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from skillguard.features.errors.read.flow import ANY, Catch, Exit, Function, Guards
-from skillguard.features.errors.read.python_wording import (
-    arguments_of,
-    last_name,
-    switches_debugging,
-    wording_of,
-)
+from skillguard.features.errors.read.phrasing import Caught, message_in, wording_of
 from skillguard.features.errors.read.wording import (
-    OWN_ERROR,
     Wording,
     exposed,
+    is_debug_switch,
     joined,
     printed_error,
-    record,
 )
+from skillguard.subjects.source.files import Source
+from skillguard.subjects.source.python_values import PythonValues, condition_of, last_name
+from skillguard.subjects.source.values import Locals, Scope, Unknown, concatenate, unnamed
 
-_Names = ChainMap[str, Wording]
 _BROAD = ("Exception", "BaseException")
 # The text of one of these is in the runtime's words, unless the file raises it too.
 _RUNTIME_ERRORS = frozenset(
@@ -34,17 +30,20 @@ _VOICES = ("print", "echo", "stderr", "error(", "critical(", "exit(", "die(", "f
 _BUILT_IN_METHODS = frozenset({"get", "append", "update", "pop", "read", "write", "run", "close"})
 
 
-def python_functions(module: ast.Module, text: str, is_script: bool) -> list[Function]:
-    """The top level first."""
-    reader = _Reader(text, is_script)
-    reader.function(Function("", 1, 0), module.body, ChainMap())
+def python_functions(source: Source, values: PythonValues, is_script: bool) -> list[Function]:
+    """The top level first. Raises BadFile."""
+    body, module = source.python.body, values.module(source.path)
+    assert module is not None
+    reader = _Reader(source.text, values, is_script)
+    reader.function(Function("", 1, 0), body, Locals(module))
     for function in reader.functions:
         function.dispatches |= function.name in reader.dispatchers
     return reader.functions
 
 
 class _Reader:
-    def __init__(self, text: str, is_script: bool) -> None:
+    def __init__(self, text: str, values: PythonValues, is_script: bool) -> None:
+        self._evaluate = values.evaluate
         self.functions: list[Function] = []
         self.dispatchers: set[str] = set()
         self._is_script = is_script
@@ -54,16 +53,16 @@ class _Reader:
         self._lines = text.split("\n") if raises_nothing else []
         self._raw_types = {*_BROAD, *(n for n in _RUNTIME_ERRORS if f"raise {n}(" not in text)}
 
-    def function(self, function: Function, body: Sequence[ast.stmt], names: _Names) -> None:
+    def function(self, function: Function, body: Sequence[ast.stmt], names: Locals) -> None:
         self.functions.append(function)
         self._block(body, function, names, ())
 
     def _block(
-        self, body: Sequence[ast.stmt], function: Function, names: _Names, guards: Guards
+        self, body: Sequence[ast.stmt], function: Function, names: Locals, guards: Guards
     ) -> None:
         printed: list[tuple[int, Wording]] = []
         for statement in (*body, None):
-            line = _printed_by(statement, names) if self._is_script else None
+            line = self._printed_by(statement, names) if self._is_script else None
             if statement and line:
                 printed.append((statement.lineno, line))
                 continue
@@ -73,7 +72,7 @@ class _Reader:
             if statement:
                 self._statement(statement, function, names, guards)
 
-    def _statement(self, node: ast.stmt, function: Function, names: _Names, guards: Guards) -> None:
+    def _statement(self, node: ast.stmt, function: Function, names: Locals, guards: Guards) -> None:
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef() if self._is_mute(node):
                 pass
@@ -81,25 +80,29 @@ class _Reader:
                 inner = Function(node.name, node.lineno, node.end_lineno or node.lineno)
                 inner.dispatches = "call_tool" in map(last_name, node.decorator_list)
                 own = (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)
-                self.function(inner, node.body, names.new_child({a.arg: Wording("") for a in own}))
+                scope = Scope(names.scope.path, names.scope)
+                for argument in own:
+                    scope.set(argument.arg, Unknown())
+                inner.is_wrapped = len(node.decorator_list) > 1
+                self.function(inner, node.body, Locals(scope))
             case ast.Try() | ast.TryStar():
                 catches = tuple(map(_catch, node.handlers))
                 self._block(node.body, function, names, catches + guards)
                 for handler in node.handlers:
                     self._block(handler.body, function, self._caught(handler, names), guards)
-                    names.pop(handler.name or "", None)
+                    names.set(handler.name or "", Unknown())
                 self._block([*node.orelse, *node.finalbody], function, names, guards)
-            case ast.If() if switches_debugging(node.test):
+            case ast.If() if is_debug_switch(condition_of(node.test)):
                 start = len(function.exits)
                 for branch in (node.body, node.orelse):
-                    self._block(branch, function, names.new_child(), guards)
+                    self._block(branch, function, names.branch(), guards)
                 function.exits[start:] = [
                     exit._replace(wording=exit.wording.for_debugging())
                     for exit in function.exits[start:]
                 ]
             case _:
                 self._note_exit(node, function, names, guards)
-                _note_assignment(node, names)
+                self._note_assignment(node, names)
                 self._descend(node, function, names, guards)
 
     def _is_mute(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
@@ -109,13 +112,13 @@ class _Reader:
         text = "".join(self._lines[node.lineno - 1 : node.end_lineno])
         return not any(sign in text for sign in _VOICES)
 
-    def _caught(self, handler: ast.ExceptHandler, names: _Names) -> _Names:
+    def _caught(self, handler: ast.ExceptHandler, names: Locals) -> Locals:
         if handler.name:
             own = self._raw_types.isdisjoint(_types(handler))
-            names[handler.name] = OWN_ERROR if own else exposed("exception")
+            names.set(handler.name, Caught(own))
         return names
 
-    def _descend(self, node: ast.AST, function: Function, names: _Names, guards: Guards) -> None:
+    def _descend(self, node: ast.AST, function: Function, names: Locals, guards: Guards) -> None:
         for field in node._fields:
             value = getattr(node, field, None)
             children: list[Any] = value if isinstance(value, list) else [value]
@@ -140,31 +143,42 @@ class _Reader:
             last_name(k.value) for k in call.keywords if k.arg == "on_call_tool"
         )
 
-    def _note_exit(self, node: ast.stmt, function: Function, names: _Names, guards: Guards) -> None:
+    def _note_exit(self, node: ast.stmt, function: Function, names: Locals, guards: Guards) -> None:
         match node:
             case ast.Raise(exc=ast.Call() as call) if last_name(call) != "NotImplementedError":
-                kind = last_name(call)
-                function.exits.append(
-                    Exit("raise", node.lineno, arguments_of(call, names), guards, kind)
-                )
+                wording = message_in(self._evaluate(call, names.scope), names.scope.path)
+                function.exits.append(Exit("raise", node.lineno, wording, guards, last_name(call)))
             case ast.Return(value=ast.expr() as value) if not self._is_script:
-                function.returns(node.lineno, wording_of(value, names))
+                function.returns(node.lineno, self._evaluate(value, names.scope), names.scope.path)
             case ast.Expr(value=ast.Call() as call) if self._is_script and _stops(call):
-                function.exits.append(Exit("print", node.lineno, arguments_of(call, names)))
+                wording = message_in(self._evaluate(call, names.scope), names.scope.path)
+                function.exits.append(Exit("print", node.lineno, wording))
 
+    def _note_assignment(self, node: ast.stmt, names: Locals) -> None:
+        match node:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+                names.assign(name, partial(self._evaluate, value))
+            case ast.AugAssign(ast.Name(name) as target, _, value):
+                sides = (target, value)
+                names.assign(name, lambda s: concatenate(self._evaluate(n, s) for n in sides))
+            case ast.Assign([ast.Subscript(ast.Name(name), ast.Constant(str(key)))], value):
+                names.assign(name, partial(self._with_item, name, key, value))
 
-def _note_assignment(node: ast.stmt, names: _Names) -> None:
-    match node:
-        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
-            names[name] = wording_of(node.value, names)
-        case ast.AugAssign(target=ast.Name(id=name)) if name in names:
-            names[name] = joined([names[name], wording_of(node.value, names)])
-        case ast.Assign(
-            targets=[ast.Subscript(value=ast.Name(id=name), slice=ast.Constant(value=str(key)))]
-        ):
-            member = record({key: wording_of(node.value, names)})
-            if member.exposes and name in names:
-                names[name] = member._replace(exposes=member.exposes | names[name].exposes)
+    def _with_item(self, name: str, key: str, value: ast.expr, scope: Scope) -> Any:
+        record = unnamed(scope.lookup(name))
+        return (record if isinstance(record, dict) else {}) | {key: self._evaluate(value, scope)}
+
+    def _printed_by(self, statement: ast.stmt | None, names: Locals) -> Wording | None:
+        if not (isinstance(statement, ast.Expr) and isinstance(call := statement.value, ast.Call)):
+            return None
+        name, owner = last_name(call), last_name(getattr(call.func, "value", None))
+        if name in ("print_exc", "print_exception"):
+            return exposed("stack trace")
+        logs = name in ("error", "critical") and "log" in owner.lower()
+        if name in ("print", "echo") or (name == "write" and owner == "stderr") or logs:
+            given = (self._evaluate(argument, names.scope) for argument in call.args)
+            return joined((wording_of(value, names.scope.path) for value in given), " ")
+        return None
 
 
 def _types(handler: ast.ExceptHandler) -> list[str]:
@@ -188,18 +202,6 @@ def _names_passed_on(handler: ast.ExceptHandler) -> Iterator[str]:
         told = statement.exc if isinstance(statement, ast.Raise) else statement
         if told and not is_log:
             yield from (node.id for node in ast.walk(told) if isinstance(node, ast.Name))
-
-
-def _printed_by(statement: ast.stmt | None, names: _Names) -> Wording | None:
-    if not (isinstance(statement, ast.Expr) and isinstance(call := statement.value, ast.Call)):
-        return None
-    name, owner = last_name(call), last_name(getattr(call.func, "value", None))
-    if name in ("print_exc", "print_exception"):
-        return exposed("stack trace")
-    logs = name in ("error", "critical") and "log" in owner.lower()
-    if name in ("print", "echo") or (name == "write" and owner == "stderr") or logs:
-        return joined((wording_of(argument, names) for argument in call.args), " ")
-    return None
 
 
 def _stops(call: ast.Call) -> bool:

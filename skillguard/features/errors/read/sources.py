@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from skillguard.core.problems import BadFile
@@ -10,58 +11,78 @@ from skillguard.features.errors.model import ErrorMessage, Origin
 from skillguard.features.errors.read.flow import Function, Seen, seen_exits
 
 if TYPE_CHECKING:
+    from skillguard.files.tree import Tree
     from skillguard.subjects.source.files import Source
+    from skillguard.subjects.source.python_values import PythonValues
+    from skillguard.subjects.source.script_values import ScriptValues
     from skillguard.subjects.tools.model import Tool
 
 SHELL_SUFFIXES = (".sh", ".bash", ".zsh")
 
 
-def handler_messages(source: Source, tools: Sequence[Tool]) -> list[ErrorMessage]:
-    """`tools` are those whose handlers lie in this file. Raises BadFile."""
-    functions = _functions(source, is_script=False)
-    entries: dict[Function, str | None] = {f: None for f in functions if f.dispatches}
-    # The outermost function that ends on a line wins: decorators blur where one starts.
-    by_end = {function.end_line: function for function in reversed(functions)}
-    for tool in tools:
-        if tool.handler and (function := by_end.get(tool.handler.end_line)):
-            entries[function] = None if function in entries or "name" in tool.unknown else tool.name
-    masks = source.language == "python" and (
-        "mcp.server.mcpserver" in source.text
-        or "import MCPServer" in source.text
-        or "mask_error_details=True" in source.text
-    )
-    return list(_messages(seen_exits(functions, entries), source.path, "handler", masks))
+class Sources:
+    """Keeps each language's evaluator, and with it the files that it has followed."""
 
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
 
-def script_messages(source: Source) -> list[ErrorMessage]:
-    """Raises BadFile."""
-    if is_shell(source):
-        from skillguard.features.errors.read.shell import shell_exits
+    def handler_messages(self, source: Source, tools: Sequence[Tool]) -> list[ErrorMessage]:
+        """`tools` are those whose handlers lie in this file. Raises BadFile."""
+        functions = self._functions(source, is_script=False)
+        entries: dict[Function, str | None] = {f: None for f in functions if f.dispatches}
+        # The outermost function that ends on a line wins: decorators blur where one starts.
+        by_end = {function.end_line: function for function in reversed(functions)}
+        for tool in tools:
+            if tool.handler and (function := by_end.get(tool.handler.end_line)):
+                shared = function in entries or "name" in tool.unknown
+                entries[function] = None if shared else tool.name
+        masks = source.language == "python" and (
+            "mcp.server.mcpserver" in source.text
+            or "import MCPServer" in source.text
+            or "mask_error_details=True" in source.text
+        )
+        return list(_messages(seen_exits(functions, entries), source.path, "handler", masks))
 
-        seen: list[Seen] = [(exit, None, False) for exit in shell_exits(source.text)]
-    else:
-        functions = _functions(source, is_script=True)
-        seen = seen_exits(functions, dict.fromkeys(functions[:1]))
-    return list(_messages(seen, source.path, "script", masks=False))
+    def script_messages(self, source: Source) -> list[ErrorMessage]:
+        """Raises BadFile."""
+        if is_shell(source):
+            from skillguard.features.errors.read.shell import shell_exits
+
+            seen: list[Seen] = [(exit, None, False) for exit in shell_exits(source.text)]
+        else:
+            functions = self._functions(source, is_script=True)
+            seen = seen_exits(functions, dict.fromkeys(functions[:1]))
+        return list(_messages(seen, source.path, "script", masks=False))
+
+    def _functions(self, source: Source, is_script: bool) -> list[Function]:
+        try:
+            if source.language == "python":
+                from skillguard.features.errors.read.python import python_functions
+
+                return python_functions(source, self._python, is_script)
+            from skillguard.features.errors.read.script import script_functions
+
+            return script_functions(source, self._script, is_script)
+        except RecursionError:
+            raise BadFile(source.path, "the code nests too deeply", "Flatten it.") from None
+
+    @cached_property
+    def _python(self) -> PythonValues:
+        from skillguard.subjects.source.python_values import PythonValues
+
+        return PythonValues(self._tree, as_written=True)
+
+    @cached_property
+    def _script(self) -> ScriptValues:
+        from skillguard.subjects.source.script_values import ScriptValues
+
+        return ScriptValues(self._tree, as_written=True)
 
 
 def is_shell(source: Source) -> bool:
     first_line = source.text[:100].partition("\n")[0].rstrip()
     by_shebang = first_line.startswith("#!") and first_line.partition(" -")[0].endswith("sh")
     return by_shebang or source.path.lower().endswith(SHELL_SUFFIXES)
-
-
-def _functions(source: Source, is_script: bool) -> list[Function]:
-    try:
-        if source.language == "python":
-            from skillguard.features.errors.read.python import python_functions
-
-            return python_functions(source.python, source.text, is_script)
-        from skillguard.features.errors.read.script import script_functions
-
-        return script_functions(source.script, is_script)
-    except RecursionError:
-        raise BadFile(source.path, "the code nests too deeply", "Flatten it.") from None
 
 
 def _messages(
@@ -75,6 +96,7 @@ def _messages(
         has_words = wording.literal and any(map(str.isalpha, words))
         if (has_words and "usage" not in words) or wording.leaks:
             text, masked = wording.text.strip(), masks and uncaught
-            yield ErrorMessage(
+            message = ErrorMessage(
                 text, path, exit.line, origin, tool, wording.leaks, wording.partial, masked
             )
+            yield message._replace(as_success=exit.ordinary and wording.announces_failure)

@@ -13,7 +13,7 @@ _SECRET_ENDINGS = ("_KEY", "APIKEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD")
 _HARMLESS_KEYS = ("PUBLIC_KEY", "PROJECT_KEY", "SPACE_KEY", "ISSUE_KEY", "CACHE_KEY", "PAGE_TOKEN")
 _ABSENCE = ("not set", "missing", "empty", "required", "unset")
 _DEBUG_SWITCHES = ("debug", "verbose", "development", "isdev", "is_dev", "production", "trace")
-_FLAGS = ("isError", "is_error")
+FLAGS = ("isError", "is_error")
 
 
 class Wording(NamedTuple):
@@ -35,6 +35,11 @@ class Wording(NamedTuple):
         shown = self.exposes - ({"secret", "exception"} if len(self.text) > 400 else {"secret"})
         sounds = self.literal and self.text[:2] != '{"' and sounds_like_error(self.text)
         return bool(self.failure or self.flagged or shown or sounds)
+
+    @property
+    def announces_failure(self) -> bool:
+        """Stricter than `is_error`: "no such key" may be a fair answer to a question."""
+        return announces_error(self.text) or (self.failure and self.text[:2] == '{"')
 
     @property
     def leaks(self) -> frozenset[LeakKind]:
@@ -113,7 +118,7 @@ def either(first: Wording, second: Wording) -> Wording:
 
 def record(members: Mapping[str, Wording]) -> Wording:
     """An object or keyword arguments: an MCP result or block gives its text, any other its JSON."""
-    flagged = any(members[key].text == "true" for key in _FLAGS if key in members)
+    flagged = any(members[key].text == "true" for key in FLAGS if key in members)
     inner = members.get("content") or members.get("text")
     if inner is not None:
         beside = members.get("structuredContent") or members.get("structured_content") or inner
@@ -127,7 +132,7 @@ def record(members: Mapping[str, Wording]) -> Wording:
         or texts.get("error", "") not in ("", "null", "false")
         or {"title", "status", "detail"} <= texts.keys()
     )
-    told = {key: member for key, member in members.items() if key not in _FLAGS}
+    told = {key: member for key, member in members.items() if key not in FLAGS}
     whole = joined([*told.values(), Wording("")])
     if not (failure or flagged or whole.exposes):
         return whole._replace(text="{object}", literal=False, failure=False)
