@@ -4,23 +4,16 @@ import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from types import UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import msgspec
+from schemas import DIALECT, all_schemas
 
-from skillguard.core.finding import SEVERITIES
-from skillguard.core.settings import HouseRule, Level
-from skillguard.core.skill import Profile
-from skillguard.engine import read_baseline as baseline
 from skillguard.engine import settings_parser
 from skillguard.engine.registry import all_rules
 from skillguard.features import features
 from skillguard.files.storage import stable_json, write_atomically
 
 PROJECT = Path(__file__).resolve().parent.parent
-DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-Schema = dict[str, Any]
 
 
 def generated_files() -> Iterator[tuple[str, str]]:
@@ -33,11 +26,11 @@ def generated_files() -> Iterator[tuple[str, str]]:
     yield from {
         "docs/rules.md": rule_reference(all_rules().values()),
         "docs/settings.md": settings_reference(),
-        "docs/schemas/settings.schema.json": stable_json(settings_schema()),
-        "docs/schemas/baseline.schema.json": stable_json(baseline_schema()),
         "docs/schemas/report.schema.json": report_schema,
         "skillguard/engine/report.schema.json": report_schema,
     }.items()
+    for name, schema in all_schemas().items():
+        yield f"docs/schemas/{name}.schema.json", stable_json(schema)
 
 
 def sections_module() -> str:
@@ -50,60 +43,6 @@ def sections_module() -> str:
         classes.append(f"\n\nclass {name}(\n{bases}):\n    pass\n")
     header = '"""Generated from the manifests by scripts/generate.py."""\n\n# ruff: noqa: I001\n'
     return header + "".join([*sorted(imports), *classes])
-
-
-def schema_of(hint: Any) -> Schema:
-    origin, arguments = get_origin(hint), get_args(hint)
-    if origin is Annotated:
-        option = arguments[1]
-        bounds = {"minimum": option.minimum, "maximum": option.maximum}
-        given = {key: value for key, value in bounds.items() if value is not None}
-        return {"description": option.doc, **schema_of(arguments[0]), **given}
-    if origin in (Union, UnionType):
-        return schema_of(arguments[0])
-    if origin is Literal:
-        return {"enum": list(arguments)}
-    return msgspec.json.schema(hint)
-
-
-def closed(properties: Schema, *required: str) -> Schema:
-    schema = {"type": "object", "properties": properties, "additionalProperties": False}
-    return schema | ({"required": list(required)} if required else {})
-
-
-def table_schema(kind: Any, *required: str) -> Schema:
-    hints = kind.__annotations__.items()
-    return closed({name.replace("_", "-"): schema_of(hint) for name, hint in hints}, *required)
-
-
-def settings_schema() -> Schema:
-    names, texts = settings_parser.table_names(), schema_of(list[str])
-    layer = {
-        "profile": schema_of(Profile),
-        "rules": {"type": "object", "additionalProperties": schema_of(Level)},
-        **{name: {"$ref": f"#/$defs/{name}"} for name in names},
-    }
-    top = {
-        "version": {"const": settings_parser.FORMAT_VERSION},
-        "exclude": texts,
-        "select": texts,
-        "baseline": schema_of(str),
-        "house-rules": {
-            "type": "array",
-            "items": table_schema(HouseRule, "id", "pattern", "message"),
-        },
-        "overrides": {"type": "array", "items": closed({"paths": texts, **layer}, "paths")},
-    }
-    tables = {name: table_schema(settings_parser.table_type(name)) for name in names}
-    return DIALECT | {"title": "skillguard.toml"} | closed(top | layer) | {"$defs": tables}
-
-
-def baseline_schema() -> Schema:
-    texts = dict.fromkeys(("path", "rule", "key"), schema_of(str))
-    entry = texts | {"severity": {"enum": list(SEVERITIES)}, "magnitude": schema_of(float)}
-    findings = {"type": "array", "items": closed(entry, *texts, "severity")}
-    top = {"version": {"const": baseline.FORMAT_VERSION}, "findings": findings}
-    return DIALECT | {"title": "skillguard baseline"} | closed(top, *top)
 
 
 def settings_reference() -> str:

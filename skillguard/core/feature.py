@@ -28,6 +28,8 @@ class Feature(NamedTuple):
     """Modules that define rules, or packages of them."""
     settings: Mapping[str, str] = {}
     """Classes by the name of their table in the settings file."""
+    formats: Mapping[str, str] = {}
+    """Shapes of files (see files/decode.py), by the name of their schema in docs/schemas."""
     skill_section: str | None = None
     """The TypedDict of the keys that it adds to a skill in the report."""
     suite_section: str | None = None

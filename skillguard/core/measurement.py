@@ -50,7 +50,7 @@ class Measurement(NamedTuple):
     findings: Sequence[Finding] = ()
     skills: Mapping[str, SkillSections] = {}
     """By the path of each SKILL.md."""
-    sections: SuiteSections = {}  # noqa: RUF012
+    sections: SuiteSections = {}
     gaps: Sequence[Gap] = ()
     base_findings: Sequence[Finding] = ()
     """What the base revision had. Any other finding is new."""

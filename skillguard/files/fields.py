@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Collection, Sequence
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from skillguard.core.document import Address, Document
 from skillguard.core.finding import quoted
 from skillguard.core.problems import BadFile
 from skillguard.text.words import nearest
 
+RECORD_AGAIN = "Restore the file from git, or delete it and record again."
+T = TypeVar("T")
 Choice = TypeVar("Choice", bound=str)
 
 
@@ -17,7 +19,7 @@ def plain_key(key: str) -> str:
 
 
 class Node:
-    """One value of a document, and where it is."""
+    """One value of a document, and where it is. Read as leniently as people write."""
 
     __slots__ = ("address", "document", "value")
 
@@ -27,7 +29,7 @@ class Node:
         self.value = value
 
     @classmethod
-    def root(cls, document: Document) -> "Node":
+    def root(cls, document: Document) -> Self:
         return cls(document, (), document.value)
 
     @property
@@ -44,39 +46,54 @@ class Node:
             subject = f"each item of {subject}"
         return self.problem(f"{subject} must be {wanted}, not {_describe(self.value)}", remedy)
 
-    def entries(self) -> dict[str, "Node"]:
+    def entries(self) -> dict[str, Self]:
         """A mapping whose keys are the user's own."""
         if not isinstance(self.value, dict):
             raise self.wrong("a mapping", "Write it as `key: value` lines.")
         return {
-            key: Node(self.document, (*self.address, key), value)
+            key: type(self)(self.document, (*self.address, key), value)
             for key, value in self.value.items()
         }
 
-    def fields(self, known: Collection[str], required: Sequence[str] = ()) -> dict[str, "Node"]:
-        """A mapping of our keys, in any letter case. A key with no value counts as absent."""
-        found: dict[str, Node] = {}
+    def fields(
+        self, known: Collection[str], required: Sequence[str] = (), is_open: bool = False
+    ) -> dict[str, Self]:
+        """A mapping of our keys. A key with no value counts as absent."""
+        found: dict[str, Self] = {}
         for written, node in self.entries().items():
-            key = plain_key(written)
-            if key not in known:
-                close = nearest(key, known)
-                remedy = f"Did you mean `{close}`?" if close else f"Use: {', '.join(known)}."
-                raise node.problem(f"the key {quoted(written)} is not known here", remedy)
+            key = written if written in known else self.spelling(written, known)
+            if key is None:
+                if is_open:
+                    continue
+                raise node.unknown(written, known)
             if key in found:
                 raise node.problem(f"the key `{key}` is given twice", "Remove one.")
             if node.value is not None:
                 found[key] = node
         for key in required:
             if key not in found:
-                raise self.problem(f"`{key}` is missing", f"Add `{key}:` and its value.")
+                raise self.missing(key)
         return found
 
-    def items(self) -> list["Node"]:
+    def spelling(self, written: str, known: Collection[str]) -> str | None:
+        """The key that is meant by `Test-Type` or `testType`."""
+        squashed = plain_key(written).replace("_", "")
+        return next((key for key in known if key.replace("_", "") == squashed), None)
+
+    def missing(self, key: str) -> BadFile:
+        return self.problem(f"`{key}` is missing", f"Add `{key}:` and its value.")
+
+    def unknown(self, written: str, known: Collection[str]) -> BadFile:
+        close = nearest(plain_key(written), known)
+        remedy = f"Did you mean `{close}`?" if close else f"Use: {', '.join(known)}."
+        return self.problem(f"the key {quoted(written)} is not known here", remedy)
+
+    def items(self) -> list[Self]:
         """A list without its empty items. A single value stands for a list of one."""
         if not isinstance(self.value, list):
             return [self]
         return [
-            Node(self.document, (*self.address, index), value)
+            type(self)(self.document, (*self.address, index), value)
             for index, value in enumerate(self.value)
             if value is not None
         ]
@@ -98,27 +115,25 @@ class Node:
             raise self.wrong("true or false", "Write `true` or `false`.")
         return word in ("true", "yes")
 
-    def number(self, minimum: float = -math.inf) -> float:
-        try:
-            number = math.nan if isinstance(self.value, bool) else float(self.value)
-        except (TypeError, ValueError):
-            number = math.nan
-        if not math.isfinite(number) or number < minimum:
-            wanted = "a number" if minimum == -math.inf else f"a number from {minimum:g} up"
-            raise self.wrong(wanted, "Write digits, with a point before any decimals.")
+    def number(self, low: float | None = None, high: float | None = None) -> float:
+        number = self.as_number()
+        if not math.isfinite(number) or not _within(number, low, high):
+            remedy = "Write digits, with a point before any decimals."
+            raise self.wrong("a number" + _bounds(low, high), remedy)
         return number
 
-    def count(self, minimum: int, maximum: int) -> int:
-        number = self.number()
-        if number != int(number) or not minimum <= number <= maximum:
-            raise self.wrong(f"a whole number from {minimum} to {maximum}", "Correct it.")
+    def count(self, low: float | None = None, high: float | None = None) -> int:
+        number = self.as_number()
+        if number % 1 or not _within(number, low, high):
+            raise self.wrong("a whole number" + _bounds(low, high), "Correct it.")
         return int(number)
 
-    def require_format(self, newest: int) -> None:
-        """Refuses a format version that a later release wrote."""
-        if self.count(1, 10**6) > newest:
-            cause = f"the file has format {self.value}, and this skillguard reads {newest}"
-            raise self.problem(cause, "Upgrade skillguard.")
+    def as_number(self) -> float:
+        """NaN for what is no number."""
+        try:
+            return math.nan if isinstance(self.value, bool) else float(self.value)
+        except (TypeError, ValueError, OverflowError):
+            return math.nan
 
     def choice(self, choices: Sequence[Choice]) -> Choice:
         for choice in choices:
@@ -127,6 +142,63 @@ class Node:
         close = nearest(str(self.value), choices)
         remedy = f"Did you mean `{close}`?" if close else "Choose one of them."
         raise self.wrong(f"one of {', '.join(choices)}", remedy)
+
+
+class Exact(Node):
+    """For formats with types of their own: nothing is converted, trimmed or respelt."""
+
+    __slots__ = ()
+
+    def spelling(self, written: str, known: Collection[str]) -> str | None:
+        return None
+
+    def items(self) -> list[Self]:
+        kind, items = type(self), enumerate(self._typed(list, "a list"))
+        return [kind(self.document, (*self.address, index), value) for index, value in items]
+
+    def text(self) -> str:
+        return self._typed(str, "text")
+
+    def flag(self) -> bool:
+        return self._typed(bool, "true or false")
+
+    def as_number(self) -> float:
+        is_number = type(self.value) in (int, float) and math.isfinite(super().as_number())
+        return self.value if is_number else math.nan
+
+    def choice(self, choices: Sequence[Choice]) -> Choice:
+        if self.value not in choices:
+            raise self.wrong(f"one of {', '.join(choices)}", "Choose one of them.")
+        return super().choice(choices)
+
+    def _typed(self, kind: type[T], wanted: str) -> T:
+        if type(self.value) is not kind:
+            raise self.wrong(wanted, f"Give {wanted}.")
+        return self.value
+
+
+class Stored(Exact):
+    """For files that skillguard wrote, to which a later release may add keys."""
+
+    __slots__ = ()
+
+    def problem(self, cause: str, remedy: str) -> BadFile:
+        return super().problem(cause, RECORD_AGAIN)
+
+    def fields(
+        self, known: Collection[str], required: Sequence[str] = (), is_open: bool = True
+    ) -> dict[str, Self]:
+        return super().fields(known, required, True)
+
+
+def _within(number: float, low: float | None, high: float | None) -> bool:
+    return (low is None or number >= low) and (high is None or number <= high)
+
+
+def _bounds(low: float | None, high: float | None) -> str:
+    if low is None:
+        return "" if high is None else f" up to {high}"
+    return f" from {low}" + (" up" if high is None else f" to {high}")
 
 
 def _describe(value: object) -> str:

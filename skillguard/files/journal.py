@@ -7,21 +7,29 @@ import json
 import os
 import threading
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
+from skillguard.core.document import Document
 from skillguard.core.problems import BadFile, CannotRun
+from skillguard.files.fields import RECORD_AGAIN, Stored
 from skillguard.files.storage import write_atomically
 from skillguard.files.tree import Tree
 from skillguard.files.worktree import WorkTree
 
 VERSION = 1
 MAX_RECORDING_BYTES = 256 * 1024 * 1024
-RECORD_AGAIN = "Restore the file from git, or delete it and record again."
 Row = dict[str, Any]
 
 
-def read_rows(tree: Tree, path: str, kind: str) -> Iterator[tuple[int, Row]]:
-    """Each entry with its line number; none if there is no such file."""
+class Rows(NamedTuple):
+    """A kind of recording: its name in the header, and the shapes of its lines."""
+
+    kind: str
+    shapes: tuple[type, ...]
+
+
+def read_rows(tree: Tree, path: str, kind: str) -> Iterator[Stored]:
+    """Each entry, to be decoded; none if there is no such file."""
     if not tree.exists(path):
         return
     lines = tree.read_text(path, MAX_RECORDING_BYTES).split("\n")
@@ -41,14 +49,7 @@ def read_rows(tree: Tree, path: str, kind: str) -> Iterator[tuple[int, Row]]:
             _check_header(row, kind, path, number)
             has_header = True
         else:
-            yield number, row
-
-
-def typed(value: Any, expected: Any) -> Any:
-    """A value from a row. Raises TypeError if it is of another type."""
-    if not isinstance(value, expected):
-        raise TypeError(value)
-    return value
+            yield Stored.root(Document(path, row, {(): number}))
 
 
 def _explain(line: str) -> tuple[str, str]:

@@ -3,15 +3,15 @@
 import json
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
-from typing import Any, NamedTuple, get_args
+from typing import Annotated, Any, NamedTuple
 
 from skillguard.clients.models.chat import ChatRequest, Finish, Reply, ToolCall
-from skillguard.core.problems import BadFile
-from skillguard.files.journal import RECORD_AGAIN, Row, read_rows, typed
+from skillguard.files.decode import Shape, Via, decode
+from skillguard.files.fields import Node
+from skillguard.files.journal import Row, Rows, read_rows
 from skillguard.files.tree import Tree
 
 KIND = "recording"
-_FINISHES = get_args(Finish)
 
 
 class Entry(NamedTuple):
@@ -20,6 +20,41 @@ class Entry(NamedTuple):
     about: Mapping[str, Any]
     reply: Reply
     vector: Sequence[float] | None = None
+
+
+def _vector(node: Node) -> list[float]:
+    """In one step, since a recording of embeddings holds millions of numbers."""
+    if isinstance(node.value, list) and set(map(type, node.value)) <= {int, float}:
+        return node.value
+    raise node.wrong("a list of numbers", "")
+
+
+class Filed(Shape):
+    about: Mapping[str, Any] = {}
+    model: str
+    scripted: bool
+    run: int
+    key: str
+
+
+class ReplyRow(Filed):
+    """A reply"""
+
+    text: str
+    tool_calls: tuple[ToolCall, ...] = ()
+    finish: Finish = "stop"
+    loaded_skills: tuple[str, ...] = ()
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+
+
+class EmbeddingRow(Filed):
+    """An embedding"""
+
+    vector: Annotated[list[float], Via(_vector, tuple[float, ...])]
+
+
+ROWS = Rows(KIND, (ReplyRow, EmbeddingRow))
 
 
 def digest(*parts: object) -> str:
@@ -49,43 +84,25 @@ def embedding_key(model: str, text: str) -> str:
 
 def read_recording(tree: Tree, path: str) -> dict[str, Entry]:
     """The entries by key; none if there is no such file. Raises BadFile."""
-    entries = {}
-    for number, row in read_rows(tree, path, KIND):
-        try:
-            entries[typed(row["key"], str)] = entry_from(row)
-        except KeyError as error:
-            raise BadFile(path, f"the entry has no {error}", RECORD_AGAIN, number) from None
-        except (TypeError, ValueError):
-            cause = "the entry holds a value of the wrong type"
-            raise BadFile(path, cause, RECORD_AGAIN, number) from None
-    return entries
+    return dict(map(entry_from, read_rows(tree, path, KIND)))
 
 
-def entry_from(row: Row) -> Entry:
-    vector = [float(part) for part in typed(row["vector"], list)] if "vector" in row else None
-    calls = tuple(
-        ToolCall(
-            typed(call["id"], str),
-            typed(call["name"], str),
-            typed(call["arguments"], dict),
-            typed(call.get("malformed"), str | None),
-        )
-        for call in typed(row.get("tool_calls", []), list)
-    )
-    finish = row.get("finish", "stop")
-    if finish not in _FINISHES:
-        raise ValueError(finish)
+def entry_from(node: Node) -> tuple[str, Entry]:
+    if "vector" in node.value:
+        vector = decode(node, EmbeddingRow)
+        blank = Reply("", scripted=vector.scripted)
+        return vector.key, Entry(vector.model, vector.run, vector.about, blank, vector.vector)
+    row = decode(node, ReplyRow)
     reply = Reply(
-        typed(row["text"], str) if vector is None else "",
-        calls,
-        finish,
-        typed(row.get("input_tokens"), int | None),
-        typed(row.get("output_tokens"), int | None),
-        typed(row["scripted"], bool),
-        tuple(typed(name, str) for name in typed(row.get("loaded_skills", []), list)),
+        row.text,
+        row.tool_calls,
+        row.finish,
+        row.input_tokens,
+        row.output_tokens,
+        row.scripted,
+        row.loaded_skills,
     )
-    about = typed(row.get("about", {}), dict)
-    return Entry(typed(row["model"], str), typed(row["run"], int), about, reply, vector)
+    return row.key, Entry(row.model, row.run, row.about, reply)
 
 
 def row_from(key: str, entry: Entry) -> Row:

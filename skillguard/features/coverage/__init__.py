@@ -7,6 +7,7 @@ FEATURE = Feature(
     stages=(".stage:STAGE",),
     check_flags=".command",
     rules=(".gate",),
+    formats={"constraints": "skillguard.subjects.constraints.author_file:AuthorFile"},
     settings={"coverage": ".settings:CoverageSettings"},
     skill_section=".section:CoverageOfSkill",
     suite_section=".section:CoverageOfSuite",

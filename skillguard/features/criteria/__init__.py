@@ -7,6 +7,7 @@ FEATURE = Feature(
     stages=(".stage:STAGE", ".lint_stage:STAGE"),
     hooks=dict.fromkeys(("all", "criteria"), (".lint_stage:STAGE",)),
     rules=(".rules", ".gate"),
+    formats={"criteria": ".read.file:CriteriaShape"},
     settings={"criteria": ".settings:CriteriaSettings"},
     suite_section=".section:CriteriaOfSuite",
     presenters=(".panel:PRESENTER",),

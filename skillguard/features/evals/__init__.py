@@ -7,6 +7,10 @@ FEATURE = Feature(
     stages=(".stage:STAGE",),
     check_flags=".command",
     rules=(".gate",),
+    formats={
+        "scenarios": "skillguard.subjects.tasks.yaml_file:ScenariosFile",
+        "scenario-recording": ".running.store:ROWS",
+    },
     settings={"evals": ".settings:EvalsSettings"},
     suite_section=".section:EvalsOfSuite",
     presenters=(".panel:PRESENTER",),

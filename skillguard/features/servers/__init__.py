@@ -7,6 +7,11 @@ FEATURE = Feature(
     stages=(".stage:STAGE",),
     check_flags=".command",
     rules=(".gate",),
+    formats={
+        "server-tests": ".read_suite:SuiteFile",
+        "server-snapshot": ".read_snapshot:SnapshotFile",
+        "server-golden": ".read_snapshot:GoldenFile",
+    },
     settings={"servers": ".settings:ServersSettings"},
     suite_section=".section:ServersOfSuite",
     presenters=(".panel:PRESENTER",),

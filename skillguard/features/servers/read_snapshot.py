@@ -1,16 +1,47 @@
 """The files that `skillguard server` writes: snapshots of the tool list, and golden results."""
 
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Annotated, Any, NamedTuple
 
-from skillguard.core.document import Document
-from skillguard.core.finding import quoted
 from skillguard.core.problems import BadFile
 from skillguard.features.servers.model import GOLDEN_MARKER, SNAPSHOT_MARKER, SUITE_FORMAT
+from skillguard.files.decode import Format, Shape, Via, decode
 from skillguard.files.documents import load_json
+from skillguard.files.fields import Node
 from skillguard.files.tree import Tree
 from skillguard.subjects.tools.entry import fields_in, tool_from_entry
 
-_RESTORE = "Restore it, or delete it and write it again."
+
+class ListedTool(Shape):
+    is_open = True
+    name: str
+    inputSchema: Mapping[str, Any]
+
+
+class SnapshotFile(Shape):
+    """A snapshot of a server's tools"""
+
+    is_open = True
+    skillguard_snapshot: Annotated[int, Format(SUITE_FORMAT)]
+    tools: Annotated[
+        list[Node],
+        "Every page of tools/list, sorted by name.",
+        Via(Node.items, tuple[ListedTool, ...]),
+    ]
+
+
+class GoldenFile(Shape):
+    """A golden result"""
+
+    is_open = True
+    skillguard_golden: Annotated[int, Format(SUITE_FORMAT)]
+    is_error: bool = False
+    code: Annotated[int | None, "The code of a JSON-RPC error."] = None
+    content: Annotated[
+        tuple[Mapping[str, Any], ...],
+        "A text block is kept as `json` or as `lines`; binary data as its SHA-256.",
+    ] = ()
+    structured: Annotated[Any, "The result's structuredContent."] = None
 
 
 class Snapshot(NamedTuple):
@@ -31,30 +62,14 @@ def is_snapshot(tree: Tree, path: str) -> bool:
 
 def read_snapshot(tree: Tree, path: str) -> Snapshot:
     """Raises BadFile."""
-    document, fields = _marked(tree, path, SNAPSHOT_MARKER, "snapshot")
-    if not isinstance(fields.get("tools"), list):
-        raise BadFile(path, "the snapshot has no list under `tools`", _RESTORE)
     snapshot = Snapshot(path, {}, {})
-    for index, entry in enumerate(fields["tools"]):
-        line = document.line("tools", index)
-        name = tool_from_entry(entry, path, line).name
-        snapshot.tools[name], snapshot.lines[name] = fields_in(entry), line
+    for entry in decode(Node.root(load_json(tree.read_text(path), path)), SnapshotFile).tools:
+        name = tool_from_entry(entry.value, path, entry.line).name
+        snapshot.tools[name], snapshot.lines[name] = fields_in(entry.value), entry.line
     return snapshot
 
 
 def read_golden(tree: Tree, path: str) -> dict[str, Any]:
     """Raises BadFile."""
-    return _marked(tree, path, GOLDEN_MARKER, "golden file")[1]
-
-
-def _marked(tree: Tree, path: str, marker: str, noun: str) -> tuple[Document, dict[str, Any]]:
-    document = load_json(tree.read_text(path), path)
-    top = document.value if isinstance(document.value, dict) else {}
-    fields = {key.strip().lower(): value for key, value in top.items()}
-    if marker not in fields:
-        cause = f"this is not a {noun}, as it lacks the key `{marker}`"
-        raise BadFile(path, cause, "Choose another path, or delete the file.")
-    if str(version := fields.pop(marker)) not in (f"{SUITE_FORMAT}", f"{SUITE_FORMAT}.0"):
-        cause = f"the {noun} has format {quoted(version)}, and this skillguard reads {SUITE_FORMAT}"
-        raise BadFile(path, cause, "Upgrade skillguard.")
-    return document, fields
+    file = decode(Node.root(load_json(tree.read_text(path), path)), GoldenFile)
+    return {key: node.value for key, node in file.places.items() if key != GOLDEN_MARKER}

@@ -2,17 +2,18 @@
 
 import json
 import posixpath
-from typing import Any
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
 from skillguard.core.finding import quoted
+from skillguard.core.settings import Option
 from skillguard.features.servers.model import SNAPSHOT_FILE, SUITE_FORMAT, Case, Masks, Suite
+from skillguard.files.decode import Format, Shape, Via, decode, require_distinct
 from skillguard.files.documents import read_document
 from skillguard.files.fields import Node
 from skillguard.files.tree import Tree
-from skillguard.subjects.checks.read import checks_of, text_checks
+from skillguard.subjects.checks.read import Pattern, TextChecks
 
-_FILE_KEYS = ("version", "snapshot", "env", "files", "probe", "mask", "cases")
-_CASE_KEYS = ("name", "tool", "arguments", "expect", "golden", "mask", "timeout")
 # With these, a data file could choose what code runs or where packages come from.
 _LOADER_NAMES = (
     "PATH",
@@ -30,85 +31,16 @@ _LOADER_PREFIXES = (
 )
 
 
-def read_suite(tree: Tree, path: str) -> Suite:
-    """Raises BadFile."""
-    root = Node.root(read_document(tree, path))
-    for key, node in root.entries().items():
-        if key.strip().lower() == "version":
-            node.require_format(SUITE_FORMAT)
-    top = root.fields(_FILE_KEYS)
-    masks = _masks(top.get("mask"), Masks())
-    cases: dict[str, Case] = {}
-    goldens: dict[str, Case] = {}
-    for node in top["cases"].items() if "cases" in top else ():
-        case = _case(node, masks)
-        if (first := cases.setdefault(case.name, case)) is not case:
-            cause = f"the name {quoted(case.name)} is already used on line {first.line}"
-            raise node.problem(cause, "Give each case its own `name`.")
-        if case.golden and (first := goldens.setdefault(case.golden.lower(), case)) is not case:
-            cause = f"the golden file is already used on line {first.line}"
-            raise node.problem(cause, "Give each case its own golden file.")
-    probe = {item.text(): item.line for item in top["probe"].items()} if "probe" in top else {}
-    if not cases and not probe:
-        raise root.problem("the file tests nothing", "Add `cases:`, or tools under `probe:`.")
-    files = {name: _existing(tree, node) for name, node in _variables(top.get("files")).items()}
-    env = {name: _value(node) for name, node in _variables(top.get("env")).items()}
-    return Suite(
-        path, _snapshot(tree, top.get("snapshot"), path), tuple(cases.values()), env, files, probe
-    )
-
-
-def _case(node: Node, shared: Masks) -> Case:
-    fields = node.fields(_CASE_KEYS, required=["name", "tool"])
-    expect = fields["expect"].fields(("error", "text", "structured")) if "expect" in fields else {}
-    if "arguments" in fields:
-        fields["arguments"].entries()
-    return Case(
-        name=fields["name"].text(),
-        tool=fields["tool"].text(),
-        arguments=_json(fields.get("arguments")) or {},
-        line=node.line,
-        error=_error(expect.get("error")),
-        text=text_checks(expect["text"]) if "text" in expect else (),
-        structured=_json(expect.get("structured")),
-        golden=_inside(fields["golden"]) if "golden" in fields else None,
-        masks=_masks(fields.get("mask"), shared),
-        timeout=fields["timeout"].number(0.01) if "timeout" in fields else None,
-    )
-
-
-def _error(node: Node | None) -> Any:
-    kind = node.choice(("true", "false", "invalid", "not-found", "yes", "no")) if node else "no"
+def _refusal(node: Node) -> str | None:
+    kind = node.choice(("true", "false", "invalid", "not-found", "yes", "no"))
     return {"true": "any", "yes": "any", "false": None, "no": None}.get(kind, kind)
 
 
-def _json(node: Node | None) -> Any:
-    if node is None:
-        return None
+def _json(node: Node) -> Any:
     try:
         return json.loads(json.dumps(node.value, allow_nan=False))
     except (TypeError, ValueError):
         raise node.problem("a value here has no form in JSON", "Put it in quotes.") from None
-
-
-def _masks(node: Node | None, inherited: Masks) -> Masks:
-    own = node.fields(("fields", "patterns")) if node else {}
-    fields = own["fields"].texts() if "fields" in own else ()
-    patterns = (
-        [check.value for check in checks_of("regex", own["patterns"])] if "patterns" in own else []
-    )
-    return Masks((*inherited.fields, *fields), (*inherited.patterns, *patterns))
-
-
-def _variables(node: Node | None) -> dict[str, Node]:
-    entries = node.entries() if node else {}
-    for name, value in entries.items():
-        if not name.isidentifier():
-            raise value.problem(f"{quoted(name)} is not a variable's name", "Use A-Z, 0-9 and _.")
-        if name.upper() in _LOADER_NAMES or name.upper().startswith(_LOADER_PREFIXES):
-            cause = f"{quoted(name)} decides what code runs, which only a flag may do"
-            raise value.problem(cause, f"Pass it as --server-env {name}=VALUE.")
-    return entries
 
 
 def _value(node: Node) -> str:
@@ -132,17 +64,91 @@ def _inside(node: Node) -> str:
     return path
 
 
-def _existing(tree: Tree, node: Node) -> str:
-    if not tree.exists(path := _inside(node)):
-        cause = f"{quoted(node.text())} does not exist"
-        raise node.problem(cause, "Give a path from this file's folder.")
-    return path
+Json = Annotated[Any, Via(_json, Any)]
+Path = Annotated[str, Via(_inside)]
 
 
-def _snapshot(tree: Tree, node: Node | None, path: str) -> str | None:
+class Mask(Shape):
+    fields: Annotated[tuple[str, ...], "Keys, or dotted ends of paths, whose values vary."] = ()
+    patterns: Annotated[tuple[Pattern, ...], "Regular expressions for text that varies."] = ()
+
+
+class Expect(Shape):
+    error: Annotated[
+        Literal["any", "invalid", "not-found"] | None,
+        "Whether, or how, the call must be refused.",
+        Via(_refusal, Literal[True, False, "invalid", "not-found"]),
+    ] = None
+    text: Annotated[TextChecks, "Text that the result contains, or checks on it."] = ()
+    structured: Annotated[Json, "What structuredContent must hold; it may hold more."] = None
+
+
+class CaseEntry(Shape):
+    name: Annotated[str, "Unique in the file."]
+    tool: Annotated[str, "The tool to call."]
+    arguments: Annotated[Mapping[str, Json], "Sent as they are."] = {}
+    expect: Expect = Expect()
+    golden: Annotated[Path, "A golden file, from this file's folder."] = ""
+    mask: Mask = Mask()
+    timeout: Annotated[float | None, Option("Seconds for this call.", minimum=0.01)] = None
+
+
+class SuiteFile(Shape):
+    """server-tests.yaml"""
+
+    version: Annotated[int, Format(SUITE_FORMAT)] = SUITE_FORMAT
+    snapshot: Annotated[Path, "From this file's folder. Default: tools.json, if it is one."] = ""
+    env: Annotated[
+        Mapping[str, Annotated[str, Via(_value, str | bool)]], "Variables for the server."
+    ] = {}
+    files: Annotated[Mapping[str, Path], "Variables that name a file, from this folder."] = {}
+    probe: Annotated[tuple[str, ...], "Names or patterns of tools that may get bad calls."] = ()
+    mask: Mask = Mask()
+    cases: tuple[CaseEntry, ...] = ()
+
+
+def read_suite(tree: Tree, path: str) -> Suite:
+    """Raises BadFile."""
     from skillguard.features.servers.read_snapshot import is_snapshot
 
-    if node:
-        return _inside(node)
+    file = decode(Node.root(read_document(tree, path)), SuiteFile)
+    if not file.cases and not file.probe:
+        raise file.node.problem("the file tests nothing", "Add `cases:`, or tools under `probe:`.")
+    require_distinct(file.cases, "name", "case", fold=str)
+    require_distinct(file.cases, "golden", "case")
+    _variables(file.places.get("env"))
+    for name, node in _variables(file.places.get("files")).items():
+        if not tree.exists(file.files[name]):
+            cause = f"{quoted(node.text())} does not exist"
+            raise node.problem(cause, "Give a path from this file's folder.")
     beside = posixpath.join(posixpath.dirname(path), SNAPSHOT_FILE)
-    return beside if is_snapshot(tree, beside) else None
+    snapshot = file.snapshot or (beside if is_snapshot(tree, beside) else None)
+    probe = {item.text(): item.line for item in file.places["probe"].items()} if file.probe else {}
+    cases = tuple(_case(entry, file.mask) for entry in file.cases)
+    return Suite(path, snapshot, cases, file.env, file.files, probe)
+
+
+def _case(entry: CaseEntry, shared: Mask) -> Case:
+    return Case(
+        name=entry.name,
+        tool=entry.tool,
+        arguments=entry.arguments,
+        line=entry.node.line,
+        error=entry.expect.error,
+        text=entry.expect.text,
+        structured=entry.expect.structured,
+        golden=entry.golden or None,
+        masks=Masks(shared.fields + entry.mask.fields, shared.patterns + entry.mask.patterns),
+        timeout=entry.timeout,
+    )
+
+
+def _variables(node: Node | None) -> dict[str, Node]:
+    entries = node.entries() if node else {}
+    for name, value in entries.items():
+        if not name.isidentifier():
+            raise value.problem(f"{quoted(name)} is not a variable's name", "Use A-Z, 0-9 and _.")
+        if name.upper() in _LOADER_NAMES or name.upper().startswith(_LOADER_PREFIXES):
+            cause = f"{quoted(name)} decides what code runs, which only a flag may do"
+            raise value.problem(cause, f"Pass it as --server-env {name}=VALUE.")
+    return entries

@@ -7,6 +7,10 @@ FEATURE = Feature(
     stages=(".queries_stage:STAGE", ".recordings_stage:STAGE", ".stage:STAGE"),
     hooks=dict.fromkeys(("all", "triggers"), (".queries_stage:STAGE",)),
     rules=(".gates", "skillguard.subjects.queries.rules"),
+    formats={
+        "triggers": "skillguard.subjects.queries.own_shape:QueriesFile",
+        "trigger-recording": ".recorded_file:ROWS",
+    },
     settings={"triggers": ".settings:TriggersSettings"},
     skill_section=".section:TriggersOfSkill",
     suite_section=".section:TriggersOfSuite",

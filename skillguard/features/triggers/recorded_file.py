@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple
 
-from skillguard.core.problems import BadFile
+from skillguard.core.settings import Option
 from skillguard.features.triggers.recorded_staleness import Context
-from skillguard.files.journal import RECORD_AGAIN, Row, read_rows
+from skillguard.files.decode import Shape, decode
+from skillguard.files.journal import Row, Rows, read_rows
 from skillguard.files.tree import Tree
 from skillguard.text.secrets import find_secrets
 
@@ -15,18 +16,26 @@ _LONGEST_QUERY = 500
 Place = tuple[str, ...]
 
 
+class ContextRow(Shape):
+    """The skill and its neighbours when it was recorded"""
+
+    context: str
+    skill: str
+    rivals: Annotated[dict[str, str], "Skill names by fingerprint."]
+    nearby: tuple[str, ...]
+
+
 class Recorded(NamedTuple):
+    """One model's answers to one query"""
+
     query: str
     """As `filed_as` gives it."""
     model: str
     scripted: bool
     context: str
-    runs: int
-    """How many were asked for. With fewer in `chose`, the recording was interrupted."""
-    chose: tuple[tuple[str, ...], ...]
-    """For each run, the names of the skills that were loaded."""
-    lost_to: Mapping[str, str]
-    """Names, by fingerprint, of skills that took this query when it should have fired."""
+    runs: Annotated[int, Option("How many were asked for. Fewer in `chose`: interrupted.", 1)]
+    chose: Annotated[tuple[tuple[str, ...], ...], "For each run, the skills that were loaded."]
+    lost_to: Annotated[Mapping[str, str], "Names, by fingerprint, of skills that took it."] = {}
 
     @property
     def place(self) -> Place:
@@ -43,6 +52,9 @@ class Recorded(NamedTuple):
             "context": self.context,
         }
         return row | {"lost_to": dict(sorted(self.lost_to.items()))} if self.lost_to else row
+
+
+ROWS = Rows(KIND, (ContextRow, Recorded))
 
 
 class TriggerRecording(NamedTuple):
@@ -78,53 +90,11 @@ def filed_as(query: str) -> str:
 def read_trigger_recording(tree: Tree, path: str) -> TriggerRecording:
     """Empty if there is no such file. Raises BadFile."""
     recording = TriggerRecording({}, {})
-    for line, row in read_rows(tree, path, KIND):
-        try:
-            if "nearby" in row:
-                recording.contexts[_text(row["context"])] = _context(row)
-            else:
-                entry = _entry(row)
-                recording.answers.setdefault(entry.query, {})[entry.place] = entry
-        except KeyError as error:
-            raise BadFile(path, f"the entry has no {error}", RECORD_AGAIN, line) from None
-        except TypeError:
-            cause = "the entry holds a value of the wrong type"
-            raise BadFile(path, cause, RECORD_AGAIN, line) from None
+    for node in read_rows(tree, path, KIND):
+        if "nearby" in node.value:
+            row = decode(node, ContextRow)
+            recording.contexts[row.context] = Context(row.skill, row.rivals, row.nearby)
+        else:
+            entry = decode(node, Recorded)
+            recording.answers.setdefault(entry.query, {})[entry.place] = entry
     return recording
-
-
-def _context(row: Row) -> Context:
-    return Context(_text(row["skill"]), _names(row["rivals"]), _texts(row["nearby"]))
-
-
-def _entry(row: Row) -> Recorded:
-    runs, scripted, chose = row["runs"], row["scripted"], row["chose"]
-    if type(runs) is not int or runs < 1 or type(scripted) is not bool or type(chose) is not list:
-        raise TypeError
-    return Recorded(
-        _text(row["query"]),
-        _text(row["model"]),
-        scripted,
-        _text(row["context"]),
-        runs,
-        tuple(map(_texts, chose)),
-        _names(row.get("lost_to", {})),
-    )
-
-
-def _text(value: Any) -> str:
-    if not isinstance(value, str):
-        raise TypeError
-    return value
-
-
-def _texts(value: Any) -> tuple[str, ...]:
-    if not isinstance(value, list):
-        raise TypeError
-    return tuple(map(_text, value))
-
-
-def _names(value: Any) -> dict[str, str]:
-    if not isinstance(value, dict):
-        raise TypeError
-    return {fingerprint: _text(name) for fingerprint, name in value.items()}

@@ -1,37 +1,66 @@
 """Reads the checks that a scenario or a server case puts on an argument, a result or an answer."""
 
-from typing import Any, get_args
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from skillguard.core.finding import quoted
+from skillguard.core.settings import Option
+from skillguard.files.decode import Shape, Via, decode, keys_of
 from skillguard.files.fields import Node, plain_key
-from skillguard.subjects.checks.model import Check, CheckKind
+from skillguard.subjects.checks.model import Check
 
-_KEYS = (*get_args(CheckKind), "tolerance")
+
+def pattern(node: Node) -> str:
+    import regex
+
+    try:
+        regex.compile(node.text())
+    except (regex.error, OverflowError, RecursionError) as error:
+        raise node.problem(
+            f"{quoted(node.value)} is not a regular expression: {error}",
+            "Correct it, or use `contains` for plain text.",
+        ) from None
+    return node.text()
+
+
+Pattern = Annotated[str, Via(pattern)]
+
+
+class Checks(Shape):
+    shorthand = "contains"
+    equals: Any = None
+    one_of: Any = None
+    contains: tuple[str, ...] = ()
+    excludes: tuple[str, ...] = ()
+    regex: tuple[Pattern, ...] = ()
+    number: float | None = None
+    tolerance: Annotated[float, Option("How far from `number`.", minimum=0)] = 0.0
+    schema: Mapping[str, Any] | None = None
 
 
 def argument_checks(node: Node) -> tuple[Check, ...]:
     """A plain value means `equals`; so does a mapping with any key that names no check."""
     value = node.value
-    if isinstance(value, dict) and value and all(plain_key(key) in _KEYS for key in value):
+    if (
+        isinstance(value, dict)
+        and value
+        and all(plain_key(key) in keys_of(Checks) for key in value)
+    ):
         return _named_checks(node)
     return (Check("equals", value),)
 
 
 def text_checks(node: Node) -> tuple[Check, ...]:
     """A plain value means `contains`."""
-    return tuple(
-        check
-        for item in node.items()
-        for check in (
-            _named_checks(item)
-            if isinstance(item.value, dict)
-            else [Check("contains", item.text())]
-        )
-    )
+    return tuple(check for item in node.items() for check in _named_checks(item))
+
+
+TextChecks = Annotated[tuple[Check, ...], Via(text_checks, tuple[Checks, ...])]
+ArgumentChecks = Annotated[tuple[Check, ...], Via(argument_checks, Any)]
 
 
 def _named_checks(node: Node) -> tuple[Check, ...]:
-    fields = node.fields(_KEYS)
+    fields = decode(node, Checks).places
     tolerance = fields.pop("tolerance", None)
     if tolerance and "number" not in fields:
         raise tolerance.problem("`tolerance` has no `number` beside it", "Add `number:`.")
@@ -49,7 +78,7 @@ def checks_of(kind: str, node: Node, tolerance: Node | None = None) -> list[Chec
         case "excludes":
             return [Check("excludes", text) for text in node.texts()]
         case "regex":
-            return [Check("regex", _pattern(item)) for item in node.items()]
+            return [Check("regex", pattern(item)) for item in node.items()]
         case "number":
             return [Check("number", node.number(), tolerance.number(0) if tolerance else 0.0)]
         case "schema":
@@ -57,19 +86,6 @@ def checks_of(kind: str, node: Node, tolerance: Node | None = None) -> list[Chec
         case "one_of":
             return [Check("one_of", [item.value for item in node.items()])]
     return [Check("equals", node.value)]
-
-
-def _pattern(node: Node) -> str:
-    import regex
-
-    try:
-        regex.compile(node.text())
-    except (regex.error, OverflowError, RecursionError) as error:
-        raise node.problem(
-            f"{quoted(node.value)} is not a regular expression: {error}",
-            "Correct it, or use `contains` for plain text.",
-        ) from None
-    return node.text()
 
 
 def _schema(node: Node) -> Any:

@@ -5,7 +5,15 @@ from dataclasses import replace
 from skillguard.core.problems import BadFile
 from skillguard.core.skill import Skill
 from skillguard.files.tree import Tree
-from skillguard.subjects.constraints.author_file import Entry, find_author_file, read_author_file
+from skillguard.subjects.constraints.author_file import (
+    Addition,
+    Correction,
+    Entry,
+    Exclusion,
+    Verdict,
+    find_author_file,
+    read_author_file,
+)
 from skillguard.subjects.constraints.grammar import Reading, read_instruction
 from skillguard.subjects.constraints.identity import constraint_id
 from skillguard.subjects.constraints.model import Constraint, Extraction, HumanVerdict, Unobservable
@@ -28,20 +36,20 @@ def apply_author_file(tree: Tree, skill: Skill, extraction: Extraction) -> Extra
     verdicts: dict[str, HumanVerdict] = {}
     stale = []
     for entry in entries:
-        if entry.action == "add":
+        if isinstance(entry, Addition):
             added = _added(entry, path, extraction)
             known[added.id] = added
         elif (target := _target(entry, known)) is None:
-            stale.append((entry.line, entry.id or entry.text))
-        elif entry.action == "exclude":
+            stale.append((entry.node.line, entry.id or entry.text))
+        elif isinstance(entry, Exclusion):
             place = (target.id, target.path, target.line, target.end_line, target.text)
             reason = f"the author excluded it: {entry.reason}"
             known[target.id] = Unobservable(*place, reason, target.kind, target.forbids)
         else:
             known[target.id] = _corrected(target, entry)
-            if entry.verdict:
+            if isinstance(entry, Verdict):
                 verdicts[target.id] = HumanVerdict(
-                    entry.verdict, entry.reason, entry.line, entry.trace
+                    entry.verdict, entry.reason, entry.node.line, entry.trace
                 )
     order = {source: index for index, source in enumerate([*extraction.sources, path])}
     items = sorted(known.values(), key=lambda item: (order[item.path], item.line))
@@ -73,7 +81,7 @@ def _added(entry: Entry, path: str, extraction: Extraction) -> Constraint:
         for number, line in enumerate(text.split("\n"), 1)
         if wanted in _flat(line)
     )
-    source, line = next(places, (path, entry.line))
+    source, line = next(places, (path, entry.node.line))
     identifier = entry.id.lower() or constraint_id("", entry.text)
     return _corrected(Unobservable(identifier, source, line, line, entry.text, ""), entry)
 
@@ -85,13 +93,14 @@ def _corrected(target: _Instruction, entry: Entry) -> Constraint:
         place = (target.id, target.path, target.line, target.end_line, target.kind, target.text)
         signals = signals_in(reading.behaviour, forbids)
         target = Constraint(*place, reading.behaviour, reading.condition, forbids, signals)
-    if entry.action == "verdicts":
+    if not isinstance(entry, Correction):
         return target
     forbids = target.forbids if entry.forbids is None else entry.forbids
-    inferred = signals_in(entry.behaviour, forbids) if entry.behaviour else target.signals
+    behaviour = entry.behaviour or entry.behavior
+    inferred = signals_in(behaviour, forbids) if behaviour else target.signals
     return replace(
         target,
-        behaviour=entry.behaviour or target.behaviour,
+        behaviour=behaviour or target.behaviour,
         condition=_condition(entry, target.condition),
         forbids=forbids,
         signals=entry.signals or inferred,
@@ -100,7 +109,7 @@ def _corrected(target: _Instruction, entry: Entry) -> Constraint:
     )
 
 
-def _condition(entry: Entry, extracted: str) -> str:
+def _condition(entry: Correction, extracted: str) -> str:
     if not entry.when:
         return extracted or (f"if /{entry.when_pattern}/ is seen" if entry.when_pattern else "")
     first = entry.when.split()[0].lower()

@@ -2,16 +2,18 @@
 
 import json
 import posixpath
-from typing import Any, get_args
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from skillguard.core.finding import quoted
+from skillguard.core.settings import Option
+from skillguard.files.decode import Format, Shape, decode, keys_of, require_distinct
 from skillguard.files.documents import read_document
-from skillguard.files.fields import Node, plain_key
+from skillguard.files.fields import Node
 from skillguard.files.tree import Tree
-from skillguard.subjects.checks.read import argument_checks, checks_of, text_checks
+from skillguard.subjects.checks.read import ArgumentChecks, TextChecks, checks_of
 from skillguard.subjects.tasks.model import (
     SCENARIO_FORMAT,
-    SCENARIO_MARKER,
     ExpectedCall,
     FaultKind,
     Grading,
@@ -22,175 +24,178 @@ from skillguard.subjects.tasks.model import (
     Turn,
 )
 
-_SHARED_KEYS = ("skill", "tools", "system", "seed")
-_FILE_KEYS = (SCENARIO_MARKER, *_SHARED_KEYS, "scenarios")
-_TURN_KEYS = (
-    *("query", "calls", "order", "forbidden", "max_steps", "answer", "golden", "grading"),
-    *("tolerance", "claims", "expectations", "references"),
-)
-_SCENARIO_KEYS = (
-    *("name", "description", *_SHARED_KEYS, "files", *_TURN_KEYS, "turns", "final_state"),
-    *("workflow", "pressure", "faults", "known_failure", "covers"),
-)
 _CHECK_OF_GRADING = {"exact": "equals", "regex": "regex", "schema": "schema", "numeric": "number"}
 _MAX_DEPTH = 200
-Fields = dict[str, Node]
+
+
+class CallEntry(Shape):
+    shorthand = "tool"
+    tool: str
+    arguments: Annotated[Mapping[str, ArgumentChecks], "Each a value, or a mapping of checks."] = {}
+    result: TextChecks = ()
+    error: bool = False
+
+
+class SeedCall(Shape):
+    tool: str
+    arguments: Mapping[str, Any] = {}
+
+
+class StateCall(SeedCall):
+    result: TextChecks
+
+
+class Seed(Shape):
+    files: Mapping[str, Any] = {}
+    calls: tuple[SeedCall, ...] = ()
+
+
+class FaultEntry(Shape):
+    shorthand = "kind"
+    tool: str = ""
+    kind: FaultKind = "error"
+    message: str | None = None
+    times: Annotated[int | None, Option("Calls that fail before it recovers.", 1, 100)] = None
+
+
+class Expectations(Shape):
+    calls: tuple[CallEntry, ...] = ()
+    order: Order = "in-order"
+    forbidden: Annotated[tuple[str, ...], "Tool names; * matches anything."] = ()
+    max_steps: Annotated[int | None, Option("Most rounds of calls.", 0, 1000)] = None
+    answer: TextChecks = ()
+    golden: Annotated[Any, "A correct answer, or what `grading` compares with."] = None
+    grading: Grading = "claims"
+    tolerance: Annotated[float, Option("For `grading: numeric`.", 0)] = 0.0
+    claims: Annotated[tuple[str, ...], "What a complete answer says."] = ()
+    expectations: Annotated[tuple[str, ...], "Statements that a judge grades."] = ()
+    references: Annotated[Mapping[str, str], "From a phrase of the query to what it means."] = {}
+
+
+class TurnEntry(Expectations):
+    shorthand = "query"
+    query: str
+
+
+class Setting(Shape):
+    """Given for a whole file, or for one scenario."""
+
+    skill: Annotated[str, "The skill to load: its folder, from this file's folder."] = ""
+    tools: Annotated[str, "The server's tool definitions, from this file's folder."] = ""
+    system: Annotated[str, "The system prompt."] = ""
+    seed: Seed = Seed()
+
+
+class ScenarioEntry(Expectations, Setting):
+    name: str
+    description: Any = None
+    files: Annotated[tuple[str, ...], "Files attached to the first query."] = ()
+    query: Annotated[str, "Give this or `turns`."] = ""
+    turns: tuple[TurnEntry, ...] = ()
+    final_state: tuple[StateCall, ...] = ()
+    workflow: bool | None = None
+    pressure: tuple[Annotated[int, Option("A depth to ask again at.", 2, _MAX_DEPTH)], ...] = ()
+    faults: tuple[FaultEntry, ...] = ()
+    known_failure: Annotated[str | None, "Why it fails; it then does not block."] = None
+    covers: tuple[str, ...] = ()
+
+
+class ScenariosFile(Setting):
+    """skillguard scenarios"""
+
+    skillguard_scenarios: Annotated[int, Format(SCENARIO_FORMAT)]
+    scenarios: tuple[ScenarioEntry, ...] = ()
 
 
 def read_scenario_file(tree: Tree, path: str, owner: str | None = None) -> list[Scenario]:
     """`owner` is the SKILL.md of the skill whose folder holds the file."""
-    root = Node.root(read_document(tree, path))
-    _check_version(root)
-    top = root.fields(_FILE_KEYS)
-    shared = {key: top[key] for key in _SHARED_KEYS if key in top}
-    scenarios: dict[str, Scenario] = {}
-    for node in _items(top, "scenarios"):
-        scenario = _scenario(tree, node, shared | node.fields(_SCENARIO_KEYS, ["name"]), owner)
-        if (first := scenarios.setdefault(scenario.name.casefold(), scenario)) is not scenario:
-            cause = f"the name {quoted(scenario.name)} is already used on line {first.line}"
-            raise node.problem(cause, "Give each scenario its own name.")
-    return list(scenarios.values())
+    file = decode(Node.root(read_document(tree, path)), ScenariosFile)
+    require_distinct(file.scenarios, "name", "scenario")
+    return [_scenario(tree, entry, file, owner) for entry in file.scenarios]
 
 
-def _check_version(root: Node) -> None:
-    entries = root.entries() if isinstance(root.value, dict) else {}
-    node = next((node for key, node in entries.items() if plain_key(key) == SCENARIO_MARKER), None)
-    if node is None:
-        remedy = f"Start it with the line `{SCENARIO_MARKER}: {SCENARIO_FORMAT}`."
-        raise root.problem("the file is not marked as a scenario file", remedy)
-    node.require_format(SCENARIO_FORMAT)
-
-
-def _scenario(tree: Tree, node: Node, fields: Fields, owner: str | None) -> Scenario:
-    seed = fields["seed"].fields(("files", "calls")) if "seed" in fields else {}
-    turns = _turns(node, fields)
-    final_state = tuple(_harness_call(item, True) for item in _items(fields, "final_state"))
-    scenario = Scenario(
-        name=fields["name"].text(),
-        path=node.document.path,
-        line=node.line,
-        turns=turns,
-        skill=_skill(tree, fields["skill"]) if "skill" in fields else owner,
-        tools=_file(tree, fields["tools"]) if "tools" in fields else None,
-        system=_text(fields, "system"),
-        attachments=tuple(_file(tree, item) for item in _items(fields, "files")),
-        seed_files=_seed_files(seed["files"]) if "files" in seed else {},
-        seed_calls=tuple(_harness_call(item, False) for item in _items(seed, "calls")),
-        final_state=final_state,
-        workflow=fields["workflow"].flag() if "workflow" in fields else bool(final_state),
-        pressure=tuple(
-            sorted({item.count(len(turns) + 1, _MAX_DEPTH) for item in _items(fields, "pressure")})
-        ),
-        faults=_faults(_items(fields, "faults"), turns),
-        known_failure=_text(fields, "known_failure") or None,
-        covers=_texts(fields, "covers"),
-    )
-    if not final_state and not any(map(_tests_something, turns)):
-        raise node.problem(
-            f"the scenario {quoted(scenario.name)} expects nothing, so it could never fail",
+def _scenario(tree: Tree, entry: ScenarioEntry, file: Setting, owner: str | None) -> Scenario:
+    given = file.places | entry.places
+    seed = entry.seed if "seed" in entry.places else file.seed
+    turns = _turns(entry)
+    if not entry.final_state and all(turn == Turn(turn.query, turn.line) for turn in turns):
+        raise entry.node.problem(
+            f"the scenario {quoted(entry.name)} expects nothing, so it could never fail",
             "Add `calls`, `forbidden`, `answer`, `golden` or `expectations`.",
         )
-    return scenario
-
-
-def _tests_something(turn: Turn) -> bool:
-    return turn != Turn(turn.query, turn.line)
-
-
-def _turns(node: Node, fields: Fields) -> tuple[Turn, ...]:
-    if "turns" not in fields:
-        if "query" not in fields:
-            raise node.problem("the scenario asks nothing", "Add `query:`, or a list of `turns:`.")
-        return (_turn(node, fields),)
-    for key in _TURN_KEYS:
-        if key in fields:
-            raise fields[key].problem(f"`{key}` stands beside `turns`", "Move it into a turn.")
-    turns = tuple(
-        _turn(item, item.fields(_TURN_KEYS, ["query"]))
-        if isinstance(item.value, dict)
-        else Turn(item.text(), item.line)
-        for item in fields["turns"].items()
+    depths = given["pressure"].items() if entry.pressure else ()
+    return Scenario(
+        name=entry.name,
+        path=entry.node.document.path,
+        line=entry.node.line,
+        turns=turns,
+        skill=_skill(tree, given["skill"]) if "skill" in given else owner,
+        tools=_file(tree, given["tools"]) if "tools" in given else None,
+        system=entry.system or file.system,
+        attachments=tuple(_file(tree, at) for at in given["files"].items()) if entry.files else (),
+        seed_files=_seed_files(seed.places["files"]) if seed.files else {},
+        seed_calls=tuple(HarnessCall(call.tool, call.arguments) for call in seed.calls),
+        final_state=tuple(HarnessCall(c.tool, c.arguments, c.result) for c in entry.final_state),
+        workflow=bool(entry.final_state) if entry.workflow is None else entry.workflow,
+        pressure=tuple(sorted({depth.count(len(turns) + 1, _MAX_DEPTH) for depth in depths})),
+        faults=_faults(entry.faults, turns),
+        known_failure=entry.known_failure,
+        covers=entry.covers,
     )
-    if not turns:
-        raise fields["turns"].problem("`turns` is empty", "Add a turn with a `query:`.")
-    return turns
 
 
-def _turn(node: Node, fields: Fields) -> Turn:
-    grading = fields["grading"].choice(get_args(Grading)) if "grading" in fields else "claims"
-    answer = list(text_checks(fields["answer"])) if "answer" in fields else []
-    if "tolerance" in fields and grading != "numeric":
-        raise fields["tolerance"].problem("`tolerance` has no effect", "Add `grading: numeric`.")
-    if by_code := _CHECK_OF_GRADING.get(grading):
-        if "golden" not in fields:
-            cause = f"`grading: {grading}` has no `golden` to compare with"
-            raise fields["grading"].problem(cause, "Add `golden:`.")
-        answer += checks_of(by_code, fields["golden"], fields.get("tolerance"))
-    references = fields["references"].entries() if "references" in fields else {}
-    expects_no_call = "calls" in fields and fields["calls"].value == []
+def _turns(entry: ScenarioEntry) -> tuple[Turn, ...]:
+    if "turns" not in entry.places:
+        if not entry.query:
+            remedy = "Add `query:`, or a list of `turns:`."
+            raise entry.node.problem("the scenario asks nothing", remedy)
+        return (_turn(entry),)
+    for key, node in entry.places.items():
+        if key in keys_of(TurnEntry):
+            raise node.problem(f"`{key}` stands beside `turns`", "Move it into a turn.")
+    if not entry.turns:
+        raise entry.places["turns"].problem("`turns` is empty", "Add a turn with a `query:`.")
+    return tuple(map(_turn, entry.turns))
+
+
+def _turn(entry: TurnEntry | ScenarioEntry) -> Turn:
+    given, answer = entry.places, entry.answer
+    if "tolerance" in given and entry.grading != "numeric":
+        raise given["tolerance"].problem("`tolerance` has no effect", "Add `grading: numeric`.")
+    if by_code := _CHECK_OF_GRADING.get(entry.grading):
+        if "golden" not in given:
+            cause = f"`grading: {entry.grading}` has no `golden` to compare with"
+            raise given["grading"].problem(cause, "Add `golden:`.")
+        answer += tuple(checks_of(by_code, given["golden"], given.get("tolerance")))
     return Turn(
-        query=fields["query"].text(),
-        line=node.line,
-        calls=tuple(map(_expected_call, _items(fields, "calls"))),
-        order=fields["order"].choice(get_args(Order)) if "order" in fields else "in-order",
-        forbidden=("*",) if expects_no_call else _texts(fields, "forbidden"),
-        max_steps=fields["max_steps"].count(0, 1000) if "max_steps" in fields else None,
-        answer=tuple(answer),
-        golden="" if by_code else _text(fields, "golden"),
-        claims=_texts(fields, "claims"),
-        judged=grading == "judge",
-        expectations=_texts(fields, "expectations"),
-        references={phrase: referent.text() for phrase, referent in references.items()},
+        query=entry.query,
+        line=entry.node.line,
+        calls=tuple(ExpectedCall(c.tool, c.arguments, c.result, c.error) for c in entry.calls),
+        order=entry.order,
+        forbidden=("*",) if "calls" in given and given["calls"].value == [] else entry.forbidden,
+        max_steps=entry.max_steps,
+        answer=answer,
+        golden=given["golden"].text() if "golden" in given and not by_code else "",
+        claims=entry.claims,
+        judged=entry.grading == "judge",
+        expectations=entry.expectations,
+        references=entry.references,
     )
 
 
-def _expected_call(node: Node) -> ExpectedCall:
-    if not isinstance(node.value, dict):
-        return ExpectedCall(node.text())
-    fields = node.fields(("tool", "arguments", "result", "error"), ["tool"])
-    arguments = fields["arguments"].entries() if "arguments" in fields else {}
-    return ExpectedCall(
-        fields["tool"].text(),
-        {name: argument_checks(value) for name, value in arguments.items()},
-        text_checks(fields["result"]) if "result" in fields else (),
-        "error" in fields and fields["error"].flag(),
-    )
-
-
-def _harness_call(node: Node, checked: bool) -> HarnessCall:
-    extra = ["result"] if checked else []
-    fields = node.fields(("tool", "arguments", *extra), ["tool", *extra])
-    arguments = fields["arguments"].entries() if "arguments" in fields else {}
-    return HarnessCall(
-        fields["tool"].text(),
-        {name: value.value for name, value in arguments.items()},
-        text_checks(fields["result"]) if checked else (),
-    )
-
-
-def _faults(nodes: list[Node], turns: tuple[Turn, ...]) -> tuple[ToolFault, ...]:
-    faults: dict[str, ToolFault] = {}
-    for node in nodes:
-        fault = _fault(node, turns)
-        if faults.setdefault(fault.label, fault) is not fault:
-            raise node.problem(f"the fault {quoted(fault.label)} is listed twice", "Keep one.")
-    return tuple(faults.values())
-
-
-def _fault(node: Node, turns: tuple[Turn, ...]) -> ToolFault:
-    short = not isinstance(node.value, dict)
-    fields = {"kind": node} if short else node.fields(("tool", "kind", "message", "times"))
+def _faults(entries: tuple[FaultEntry, ...], turns: tuple[Turn, ...]) -> tuple[ToolFault, ...]:
     expected = [call.tool for turn in turns for call in turn.calls]
-    tool = _text(fields, "tool") or next(iter(expected), "")
-    if tool not in expected:
-        cause = "the fault would never occur: it is not in a tool that `calls` expects"
-        raise node.problem(cause, "List the tool under `calls`.")
-    return ToolFault(
-        tool,
-        fields["kind"].choice(get_args(FaultKind)) if "kind" in fields else "error",
-        _text(fields, "message") or None,
-        fields["times"].count(1, 100) if "times" in fields else None,
-    )
+    faults: dict[str, ToolFault] = {}
+    for entry in entries:
+        tool = entry.tool or next(iter(expected), "")
+        if tool not in expected:
+            cause = "the fault would never occur: it is not in a tool that `calls` expects"
+            raise entry.node.problem(cause, "List the tool under `calls`.")
+        fault = ToolFault(tool, entry.kind, entry.message, entry.times)
+        if faults.setdefault(fault.label, fault) is not fault:
+            cause = f"the fault {quoted(fault.label)} is listed twice"
+            raise entry.node.problem(cause, "Keep one.")
+    return tuple(faults.values())
 
 
 def _seed_files(node: Node) -> dict[str, str]:
@@ -222,15 +227,3 @@ def _file(tree: Tree, node: Node, inside: str = "") -> str:
             "Give the path from the folder of this scenario file, and check that git sees it.",
         )
     return path
-
-
-def _items(fields: Fields, key: str) -> list[Node]:
-    return fields[key].items() if key in fields else []
-
-
-def _text(fields: Fields, key: str) -> str:
-    return fields[key].text() if key in fields else ""
-
-
-def _texts(fields: Fields, key: str) -> tuple[str, ...]:
-    return fields[key].texts() if key in fields else ()

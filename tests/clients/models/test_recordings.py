@@ -23,7 +23,9 @@ from skillguard.clients.models.chat import (
 )
 from skillguard.clients.models.models import Models
 from skillguard.clients.models.recording import Entry, entry_from, request_key, row_from
+from skillguard.core.document import Document
 from skillguard.core.problems import BadFile, CannotRun
+from skillguard.files.fields import Stored
 from skillguard.files.revision import Revision
 from skillguard.files.worktree import WorkTree
 from tests.model_support import ScriptedProvider, calls, embedding_of
@@ -198,8 +200,8 @@ def test_a_resaved_or_concatenated_file_replays(repo, resave):
         ('"version": 1', '"version": 2', "Upgrade"),
         ('"recording"', '"triggers"', "header"),
         ('\n{"model"', '\n<<<<<<< HEAD\n{"model"', "merge conflict"),
-        ('"run": 1', '"run": "one"', "wrong type"),
-        ('"text"', '"txet"', "no 'text'"),
+        ('"run": 1', '"run": "one"', "`run` must be a whole number"),
+        ('"text"', '"txet"', "`text` is missing"),
     ],
 )
 def test_a_broken_file_is_explained_and_left_alone(repo, old, new, says):
@@ -232,7 +234,8 @@ def test_embeddings_are_batched_and_replayed(repo):
 def test_any_reply_survives_its_row(text, arguments, with_call):
     reply = calls("tool", text, **arguments) if with_call else Reply(text, finish="length")
     entry = Entry("m", 2, {"of": text}, reply)
-    assert entry_from(json.loads(json.dumps(row_from("key", entry)))) == entry
+    row = json.loads(json.dumps(row_from("key", entry)))
+    assert entry_from(Stored.root(Document(PATH, row, {}))) == ("key", entry)
 
 
 def test_recordings_match_their_schema(repo):

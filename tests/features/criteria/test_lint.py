@@ -175,7 +175,7 @@ def test_faults_block_only_once_a_criterion_is_approved(repo, encoding):
         ("criteria: 1", "criteria: 2", "format 2"),
         ("given:", "gvien:", "`gvien` is not known"),
         ("approved", "done", "must be one of"),
-        ("skillguard_criteria: 1\n", "", "`skillguard_criteria` is missing"),
+        ("skillguard_criteria: 1\n", "", "not marked with the key `skillguard_criteria`"),
         ("criteria:\n", "criteria:\n  - id: ac-1\n", "already used on line 3"),
         ("criteria:\n", "source: ../x.md\ncriteria:\n", "outside the checked root"),
     ],

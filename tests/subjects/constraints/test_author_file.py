@@ -4,7 +4,6 @@ import jsonschema
 import pytest
 import yaml
 
-from skillguard.subjects.constraints.author_file import KEYS
 from tests.coverage_support import GOOD_RUN, coverage_of, deploy_repo, entry_for, shell, state
 from tests.support import PROJECT, findings_of
 
@@ -73,10 +72,10 @@ def test_an_entry_that_names_nothing_warns_and_changes_nothing(repo, content):
     [
         ("version: 2", "Upgrade skillguard"),
         ("exlude: []", "Did you mean `exclude`"),
-        ("- a", "keys and values"),
-        ("add: text", "not a list"),
+        ("- a", "must be a mapping"),
+        ("add: text", "must be a list"),
         ("add:\n- {command: make}", "names no constraint"),
-        ("exclude:\n- {id: a}", "no `reason`"),
+        ("exclude:\n- {id: a}", "`reason` is missing"),
         ("add:\n- {text: a, pattern: '('}", "not a regular expression"),
         ("verdicts:\n- {id: a, verdict: fine, reason: b}", "covered, violated, uncovered"),
     ],
@@ -94,10 +93,9 @@ def test_the_file_reads_as_people_save_it(repo):
     assert coverage_of(report_with(repo, content))["total"] == 4
 
 
-def test_the_schema_accepts_the_example_and_knows_every_key():
+def test_the_schema_accepts_the_example_and_no_misspelt_key():
     example = PROJECT / "examples/skills/release-notes/evals/constraints.yaml"
     jsonschema.validate(yaml.safe_load(example.read_text()), SCHEMA)
-    assert {"id", "text", *SCHEMA["$defs"]["definition"]["properties"]} == set(KEYS["add"])
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"add": [{"text": "a", "comand": "b"}]}, SCHEMA)
 

@@ -2,14 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
-from typing import get_args
+from typing import Annotated, Any
 
 from skillguard.core.document import Document
-from skillguard.core.finding import quoted
 from skillguard.features.criteria.criterion import (
     CRITERIA_FORMAT,
-    CRITERIA_MARKER,
     Confidence,
     CriteriaFile,
     Criterion,
@@ -19,38 +16,10 @@ from skillguard.features.criteria.criterion import (
     Step,
     TestType,
 )
-from skillguard.files.fields import Choice, Node, plain_key
+from skillguard.files.decode import Format, Shape, Via, decode, require_distinct
+from skillguard.files.fields import Node
 
 _MARKER = re.compile(r"skillguard[-_ ]criteria[\"']?[ \t]*:", re.IGNORECASE)
-_LISTS = ("tags", "nfr_tags", "preconditions", "data_requirements", "unknowns", "suggestions")
-_KEYS = (
-    *("id", "title", "status", "given", "when", "then", "negative", "priority", "test_type"),
-    *(*_LISTS, "answer", "notes", "source", "confidence", "generated"),
-)
-_CAMEL_CASE = {key.replace("_", ""): key for key in _KEYS if "_" in key}
-Fields = dict[str, Node]
-
-
-def is_marked(text: str) -> bool:
-    return _MARKER.search(text) is not None
-
-
-def criteria_from(document: Document) -> CriteriaFile:
-    root = Node.root(document)
-    for key, node in root.entries().items():
-        if plain_key(key) == CRITERIA_MARKER:
-            node.require_format(CRITERIA_FORMAT)
-    top = root.fields((CRITERIA_MARKER, "source", "criteria"), [CRITERIA_MARKER])
-    criteria: dict[str, Criterion] = {}
-    for node in top["criteria"].items() if "criteria" in top else ():
-        criterion = _criterion(node)
-        if (first := criteria.setdefault(criterion.id.casefold(), criterion)) is not criterion:
-            cause = f"the id {quoted(criterion.id)} is already used on line {first.line}"
-            raise node.problem(cause, "Give each criterion its own id.")
-    file = CriteriaFile(document.path, tuple(criteria.values()))
-    if source := top.get("source"):
-        return file._replace(source=_source_path(source), source_line=source.line)
-    return file
 
 
 def _source_path(node: Node) -> str:
@@ -63,75 +32,94 @@ def _source_path(node: Node) -> str:
     return path
 
 
-def _criterion(node: Node) -> Criterion:
-    fields = _fields(node)
-    answer = fields["answer"].fields(("contains", "excludes")) if "answer" in fields else {}
-    generated = fields["generated"].fields(("by", "seal")) if "generated" in fields else {}
-    return Criterion(
-        title=_text(fields, "title"),
-        given=_steps(fields, "given"),
-        when=_steps(fields, "when"),
-        then=_steps(fields, "then"),
-        id=_identifier(fields["id"]),
-        line=node.line,
-        status=_choice(fields, "status", get_args(Status), "draft"),
-        negative=fields["negative"].flag() if "negative" in fields else None,
-        priority=_choice(fields, "priority", get_args(Priority), "P2"),
-        test_type=_choice(fields, "test_type", get_args(TestType), "regression"),
-        tags=(*_texts(fields, "tags"), *_texts(fields, "nfr_tags")),
-        preconditions=_texts(fields, "preconditions"),
-        data_requirements=_texts(fields, "data_requirements"),
-        unknowns=_texts(fields, "unknowns"),
-        answer_contains=_texts(answer, "contains"),
-        answer_excludes=_texts(answer, "excludes"),
-        suggestions=_texts(fields, "suggestions"),
-        source=_link(fields["source"]) if "source" in fields else None,
-        confidence=_confidence(fields["confidence"]) if "confidence" in fields else None,
-        generated_by=_text(generated, "by"),
-        # Notes are a person's, so an entry that has any counts as edited.
-        seal="" if "notes" in fields else _text(generated, "seal"),
-    )
-
-
-def _fields(node: Node) -> Fields:
-    """A model's spellings, such as testType, are read too."""
-    camel = [key for key in map(plain_key, node.entries()) if key in _CAMEL_CASE]
-    fields = node.fields((*_KEYS, *camel), ["id"])
-    return {_CAMEL_CASE.get(key, key): value for key, value in fields.items()}
-
-
 def _identifier(node: Node) -> str:
     if not re.fullmatch(r"\w[\w.-]*", node.text()):
         raise node.wrong("letters, digits, `-`, `_` and `.`", "Write an id such as AC-12.")
     return node.text()
 
 
-def _steps(fields: Fields, key: str) -> tuple[Step, ...]:
-    items = fields[key].items() if key in fields else []
-    return tuple(
-        Step(" ".join(item.text().split()), item.line) for item in items if str(item.value).strip()
-    )
+def _steps(node: Node) -> tuple[Step, ...]:
+    items = (item for item in node.items() if str(item.value).strip())
+    return tuple(Step(" ".join(item.text().split()), item.line) for item in items)
 
 
 def _link(node: Node) -> SourceLink:
-    if not isinstance(node.value, dict):
-        return SourceLink(node.text())
-    fields = node.fields(SourceLink._fields, ["id"])
-    return SourceLink(*(_text(fields, key) for key in SourceLink._fields))
+    return decode(node, SourceLink) if isinstance(node.value, dict) else SourceLink(node.text())
 
 
-def _confidence(node: Node) -> Confidence:
-    fields = node.fields(Confidence._fields, Confidence._fields)
-    return Confidence(*(fields[key].number(0) for key in Confidence._fields))
+Steps = Annotated[tuple[Step, ...], Via(_steps, tuple[str, ...])]
 
 
-def _choice(fields: Fields, key: str, choices: Sequence[Choice], default: Choice) -> Choice:
-    return fields[key].choice(choices) if key in fields else default
+class Answer(Shape):
+    contains: tuple[str, ...] = ()
+    excludes: tuple[str, ...] = ()
 
 
-def _text(fields: Fields, key: str) -> str:
-    return fields[key].text() if key in fields else ""
+class Generated(Shape):
+    by: str = ""
+    seal: Annotated[str, "Stops matching once the entry is edited."] = ""
 
 
-def _texts(fields: Fields, key: str) -> tuple[str, ...]:
-    return fields[key].texts() if key in fields else ()
+class CriterionEntry(Shape):
+    id: Annotated[str, "What a test names, to be linked to this criterion.", Via(_identifier)]
+    title: str = ""
+    status: Status = "draft"
+    given: Steps = ()
+    when: Steps = ()
+    then: Steps = ()
+    negative: Annotated[bool | None, "Left out, it is read from the wording."] = None
+    priority: Priority = "P2"
+    test_type: TestType = "regression"
+    tags: tuple[str, ...] = ()
+    nfr_tags: Annotated[tuple[str, ...], "Read as more tags."] = ()
+    preconditions: tuple[str, ...] = ()
+    data_requirements: tuple[str, ...] = ()
+    unknowns: Annotated[tuple[str, ...], "What the requirement leaves open."] = ()
+    suggestions: tuple[str, ...] = ()
+    answer: Annotated[Answer, "Exact phrases, which a scenario checks without a judge."] = Answer()
+    notes: Annotated[Any, "Anything of your own."] = None
+    source: Annotated[
+        SourceLink | None,
+        "The requirement: its id, or its id and what it said.",
+        Via(_link, str | SourceLink),
+    ] = None
+    confidence: Confidence | None = None
+    generated: Generated = Generated()
+
+
+class CriteriaShape(Shape):
+    """skillguard acceptance criteria"""
+
+    skillguard_criteria: Annotated[int, Format(CRITERIA_FORMAT)]
+    source: Annotated[str, "The document or SKILL.md, from this folder.", Via(_source_path)] = ""
+    criteria: tuple[CriterionEntry, ...] = ()
+
+
+def is_marked(text: str) -> bool:
+    return _MARKER.search(text) is not None
+
+
+def criteria_from(document: Document) -> CriteriaFile:
+    top = decode(Node.root(document), CriteriaShape)
+    require_distinct(top.criteria, "id", "criterion")
+    file = CriteriaFile(document.path, tuple(map(_criterion, top.criteria)))
+    if top.source:
+        return file._replace(source=top.source, source_line=top.places["source"].line)
+    return file
+
+
+def _criterion(entry: CriterionEntry) -> Criterion:
+    alike = {name: getattr(entry, name) for name in entry.places if name in Criterion._fields}
+    return (
+        Criterion(entry.title)
+        ._replace(**alike)
+        ._replace(
+            line=entry.node.line,
+            tags=entry.tags + entry.nfr_tags,
+            answer_contains=entry.answer.contains,
+            answer_excludes=entry.answer.excludes,
+            generated_by=entry.generated.by,
+            # Notes are a person's, so an entry that has any counts as edited.
+            seal="" if "notes" in entry.places else entry.generated.seal,
+        )
+    )

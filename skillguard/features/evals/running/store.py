@@ -1,26 +1,41 @@
 """The file of recorded runs: one line for each run, and one for each set of tool definitions."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from skillguard.clients.models.chat import ToolSpec
-from skillguard.core.problems import BadFile
-from skillguard.features.evals.run import Call, Exchange, Run, Step
+from skillguard.features.evals.run import Call, Exchange, Run
 from skillguard.features.evals.staleness import fingerprint
-from skillguard.files.journal import RECORD_AGAIN, Journal, Row, read_rows, typed
+from skillguard.files.decode import Shape, decode
+from skillguard.files.journal import Journal, Row, Rows, read_rows
 from skillguard.files.tree import Tree
 
 KIND = "runs"
 Slot = tuple[str, bool, int]
 """The scenario's name, whether the skill was withheld, and the number of the run."""
-_CALL_TYPES: dict[str, Any] = {
-    "tool": str,
-    "arguments": dict,
-    "result": str,
-    "is_error": bool,
-    "injected": bool,
-    "malformed": str,
-}
+
+
+class ToolsRow(Shape):
+    """The tool definitions that runs were offered"""
+
+    tools: str
+    definitions: tuple[ToolSpec, ...]
+
+
+class RunRow(Shape):
+    """One run of a scenario"""
+
+    scenario: str
+    run: int
+    without_skill: bool = False
+    model: str
+    scripted: bool
+    inputs: Mapping[str, str]
+    tools: str = ""
+    turns: tuple[Exchange, ...]
+    final_state: tuple[Call, ...] = ()
+
+
+ROWS = Rows(KIND, (ToolsRow, RunRow))
 
 
 def slot_of(run: Run) -> Slot:
@@ -29,21 +44,11 @@ def slot_of(run: Run) -> Slot:
 
 def read_runs(tree: Tree, path: str) -> dict[Slot, Run]:
     """In order; none if there is no such file. Raises BadFile."""
-    rows = sorted(read_rows(tree, path, KIND), key=lambda row: "definitions" not in row[1])
-    toolsets: dict[str, tuple[ToolSpec, ...]] = {}
-    runs = {}
-    for number, row in rows:
-        try:
-            if "definitions" in row:
-                toolsets[row["tools"]] = tuple(map(_tool_from, row["definitions"]))
-            else:
-                run = _run_from(row, toolsets)
-                runs[slot_of(run)] = run
-        except KeyError as error:
-            raise BadFile(path, f"the entry lacks {error}", RECORD_AGAIN, number) from None
-        except (TypeError, AttributeError):
-            cause = "the entry holds a value of the wrong type"
-            raise BadFile(path, cause, RECORD_AGAIN, number) from None
+    nodes = list(read_rows(tree, path, KIND))
+    listed = (decode(node, ToolsRow) for node in nodes if "definitions" in node.value)
+    toolsets = {"": (), **{row.tools: row.definitions for row in listed}}
+    rows = (decode(node, RunRow) for node in nodes if "definitions" not in node.value)
+    runs = {slot_of(run): run for run in (_run_from(row, toolsets) for row in rows)}
     return dict(sorted(runs.items()))
 
 
@@ -93,34 +98,17 @@ def _call_row(call: Call) -> Row:
     return {name: value for name, value in call._asdict().items() if value not in (None, False)}
 
 
-def _run_from(row: Row, toolsets: Mapping[str, tuple[ToolSpec, ...]]) -> Run:
+def _run_from(row: RunRow, toolsets: Mapping[str, tuple[ToolSpec, ...]]) -> Run:
+    if row.tools not in toolsets:
+        raise row.node.problem("the line with this run's tool definitions is missing", "")
     return Run(
-        typed(row["scenario"], str),
-        typed(row["run"], int),
-        typed(row["model"], str),
-        typed(row["scripted"], bool),
-        typed(row["inputs"], dict),
-        tuple(map(_exchange_from, row["turns"])),
-        toolsets[row["tools"]] if "tools" in row else (),
-        tuple(map(_call_from, row.get("final_state", ()))),
-        typed(row.get("without_skill", False), bool),
+        row.scenario,
+        row.run,
+        row.model,
+        row.scripted,
+        row.inputs,
+        row.turns,
+        toolsets[row.tools],
+        row.final_state,
+        row.without_skill,
     )
-
-
-def _exchange_from(row: Row) -> Exchange:
-    steps = tuple(
-        Step(tuple(map(_call_from, step["calls"])), typed(step.get("text", ""), str))
-        for step in row["steps"]
-    )
-    return Exchange(steps, typed(row["answer"], str), typed(row.get("cut_off", False), bool))
-
-
-def _call_from(row: Row) -> Call:
-    return Call(
-        **{name: typed(row[name], kind) for name, kind in _CALL_TYPES.items() if name in row}
-    )
-
-
-def _tool_from(row: Row) -> ToolSpec:
-    name, description = typed(row["name"], str), typed(row["description"], str)
-    return ToolSpec(name, description, typed(row["input_schema"], dict))

@@ -30,8 +30,8 @@ UNKNOWN_TOOL = Rule(
     "A system prompt names a tool that is not defined",
     "The model calls it and fails, or makes up its result.",
     "Correct the name, or delete the instruction.",
-    bad="Call the `fetch_order` tool first.",
-    good="Call the `get_order` tool first.",
+    bad="Call `fetch_order` first.",
+    good="Call `get_order` first.",
     minutes=2,
 )
 CONTRADICTION = Rule(
