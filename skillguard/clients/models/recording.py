@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import Annotated, Any, NamedTuple
 
 from skillguard.clients.models.chat import ChatRequest, Finish, Reply, ToolCall
+from skillguard.core.settings import Option
 from skillguard.files.decode import Shape, Via, decode
 from skillguard.files.fields import Node
 from skillguard.files.journal import Row, Rows, read_rows
@@ -33,7 +34,7 @@ class Filed(Shape):
     about: Mapping[str, Any] = {}
     model: str
     scripted: bool
-    run: int
+    run: Annotated[int, Option("Which of the repeats it is.", 1)]
     key: str
 
 
