@@ -39,9 +39,9 @@ class Tree(ABC):
     @abstractmethod
     def is_link(self, path: str) -> bool: ...
 
-    @abstractmethod
     def is_executable(self, path: str) -> bool:
         """As git stores it, which is what a clone gets."""
+        return False
 
     def ignored(self, folders: Sequence[str]) -> list[str]:
         """What lies in these folders on disk, but git ignores. A folder ends in `/`."""

@@ -139,13 +139,12 @@ class Plugin:
         return sorted({name for name, server in items if isinstance(server, dict)})
 
     def _skills_in(self, folder: str) -> list[str]:
-        if self.tree.lists(own := inside(folder, "SKILL.md")) and folder != self.root:
-            return [own]
+        if self.tree.lists(own := inside(folder, "SKILL.md")):
+            return [own]  # It hides any skill below it.
         found = [path for path in self.tree.under(folder) if path.endswith("/SKILL.md")]
         if self.client == "codex":  # It searches at any depth.
             return found
-        found = [path for path in found if path.rpartition("/")[0].rpartition("/")[0] == folder]
-        return [own, *found] if self.tree.lists(own) else found
+        return [path for path in found if path.rpartition("/")[0].rpartition("/")[0] == folder]
 
     def _components(self, field: str) -> list[str]:
         return self._files(self.declared(field) or [inside(self.root, field)], ".md")
