@@ -2,9 +2,9 @@
 
 import argparse
 
-from skillguard.cli.common import report_on
+from skillguard.cli.common import emit, open_workspace, run_stages
 from skillguard.features import features
-from skillguard.workspace.flags import add_common_flags
+from skillguard.workspace.flags import add_common_flags, request_from
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,4 +21,14 @@ def run(arguments: argparse.Namespace) -> int:
             stages += feature.load(feature.check_flags).check_stages(arguments)
         else:
             stages += map(feature.load, feature.stages)
-    return report_on(arguments, *stages)
+    request = request_from(arguments)._replace(other_flags=_features_flags(arguments))
+    return emit(run_stages(open_workspace(request), stages), arguments)
+
+
+def _features_flags(arguments: argparse.Namespace) -> str:
+    if not arguments.shard:
+        return ""
+    common = argparse.ArgumentParser()
+    add_common_flags(common)
+    names = vars(arguments).keys() - vars(common.parse_args([])).keys()
+    return repr([(name, getattr(arguments, name)) for name in sorted(names)])

@@ -54,4 +54,4 @@ def wants_colour() -> bool:
     if os.environ.get("NO_COLOR"):
         return False
     forced = os.environ.get("FORCE_COLOR") not in (None, "", "0")
-    return forced or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
+    return forced or (bool(sys.stdout) and sys.stdout.isatty() and os.environ.get("TERM") != "dumb")

@@ -25,7 +25,7 @@ def new_parser(program: str, description: str) -> argparse.ArgumentParser:
 def exit_at_once(status: int) -> NoReturn:
     """For the static checks, which leave nothing open: unloading modules is a tenth of a hook."""
     for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError):
+        with suppress(OSError, AttributeError):
             stream.flush()
     os._exit(status)
 

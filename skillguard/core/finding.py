@@ -84,6 +84,8 @@ class Gap(NamedTuple):
     paths: tuple[str, ...]
     subject: str = "skill"
     blocks_when_strict: bool = True
+    advice: str = ""
+    """What to do, in a sentence, where no command does it."""
 
 
 def quoted(text: object, limit: int = 80) -> str:

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Container, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from skillguard.core.finding import Finding, Gap, Grade
+from skillguard.core.finding import Finding, Gap, Grade, Rule
 
 if TYPE_CHECKING:
     from skillguard.engine.report_shape import SuiteSections
     from skillguard.features.sections import SkillSections
+
+SKILL = "skill"
+"""The engine lists the skills itself. A stage uses this kind only to add demands or excuses."""
 
 
 class Evidence(NamedTuple):
@@ -35,6 +38,8 @@ class Evidence(NamedTuple):
     """Each thing in its file that lets a failure pass, such as "known_failure"."""
     is_test: bool = True
     """False for what is tested, such as a skill: its removal is listed, but is no finding."""
+    told_by: Sequence[str] = ()
+    """Ids of the feature's own rules that may report the same loss, so that it is said once."""
 
 
 class Checked(NamedTuple):
@@ -44,6 +49,12 @@ class Checked(NamedTuple):
     """Ids or groups."""
     paths: Container[str] | None = None
     """None for every file."""
+    but: Container[str] = ()
+    """Ids of rules in those groups that did not run."""
+
+    def covers(self, rule: Rule, path: str) -> bool:
+        ran = (rule.id in self.rules or rule.group in self.rules) and rule.id not in self.but
+        return ran and (self.paths is None or path in self.paths)
 
 
 class Measurement(NamedTuple):

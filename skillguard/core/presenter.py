@@ -25,5 +25,13 @@ class Presenter:
     def skill_panels(self, skill: SkillEntry) -> list[Panel]:
         return []
 
+    def review_panels(self, skill: SkillEntry) -> list[Panel]:
+        """For a reviewer: in the comment and the page, and not in a terminal."""
+        return []
+
+    def has_figures(self, skill: SkillEntry) -> bool:
+        """A skill for which any presenter says so is listed before the others."""
+        return False
+
     def suite_panels(self, report: Report) -> list[Panel]:
         return []

@@ -1,6 +1,6 @@
 """The settings. Each feature declares its own tables."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from skillguard.core.finding import Rule, Severity, quoted
@@ -75,6 +75,8 @@ class Settings(NamedTuple):
     select: Sequence[str] = ()
     baseline: str = "skillguard-baseline.json"
     house_rules: Sequence[HouseRule] = ()
+    patterns: Callable[[], Iterable[tuple[str, str, Callable[[str], bool]]]] = tuple
+    """Gives each pattern of paths with its key and its own matcher, which a hook need not build."""
 
     def table(self, kind: Callable[..., T], path: str | None = None) -> T:
         """One table's values as they apply to `path`: `settings.table(LintSettings, path)`."""

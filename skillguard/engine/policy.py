@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from skillguard.core.finding import FILE_INVALID, Finding, Rule
+from skillguard.core.finding import Finding, Rule
 from skillguard.core.problems import BadFile, CannotRun
+from skillguard.core.settings import Settings
 from skillguard.core.suppression import Accepted, Suppression
 from skillguard.engine.severity import apply_settings
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from skillguard.workspace.workspace import Workspace
 
 _NO_COMMENTS = (".json", ".jsonl")
+# What was not read at all was not checked for the selected rules either.
+_ALWAYS = ("file-invalid", "nothing-checked")
 
 
 class Policy:
@@ -30,10 +33,10 @@ class Policy:
     def validate(self) -> None:
         """A misspelt rule must not pass for one that found nothing."""
         if self._settings.house_rules:
-            from skillguard.engine.registry import skill_rules
+            from skillguard.engine.registry import find_rule
 
             for house in self._settings.house_rules:
-                if house.id in skill_rules():
+                if find_rule(house.id, Settings()):
                     cause = f"{self._settings.path}: the house rule '{house.id}' has a built-in id"
                     raise CannotRun(cause, "Give it another.")
         levels = [name for layer in self._settings.layers for name in layer.rules]
@@ -46,15 +49,17 @@ class Policy:
             require_rules(self._request.select, settings, "--select", groups=True)
             require_rules(self._request.ignore, settings, "--ignore", groups=True)
 
-    def unsuppressed(self, findings: list[Finding]) -> list[Finding]:
-        """With the faults of the suppressions themselves."""
+    def unsuppressed(
+        self, findings: list[Finding], was_checked: Callable[[Rule, str], bool] = lambda *_: False
+    ) -> list[Finding]:
+        """With the faults of the suppressions. One is unused only where its rule `was_checked`."""
         suppressions = self.suppressions
         if not suppressions:
             return findings
         from skillguard.engine.suppression import UNUSED, suppress
 
         kept, faults, self.suppressed = suppress(
-            findings, suppressions, self.rule_named, self._was_checked
+            findings, suppressions, self.rule_named, was_checked
         )
         return kept + [f for f in faults if self._workspace.is_first_shard or f.rule is UNUSED]
 
@@ -93,21 +98,5 @@ class Policy:
 
     def _is_selected(self, rule: Rule) -> bool:
         names = (rule.id, rule.group)
-        # A file that could not be read was not checked for the selected rules either.
-        wanted = not self._select or not self._select.isdisjoint(names) or rule == FILE_INVALID
+        wanted = not self._select or not self._select.isdisjoint(names) or rule.id in _ALWAYS
         return wanted and self._ignore.isdisjoint(names)
-
-    def _was_checked(self, rule: Rule, path: str) -> bool:
-        """Whether this run would have found what a suppression excuses."""
-        from skillguard.engine.registry import skill_rules
-
-        workspace = self._workspace
-        is_static = rule.id in skill_rules() and rule.id != "body-near-duplicate"
-        if self._request.command == "check":
-            # `merge` keeps what every shard finds unused in a SKILL.md; elsewhere one shard speaks.
-            is_sharded = rule.group in ("triggers", "routing") or rule == FILE_INVALID
-            return path in workspace.skill_paths or (workspace.is_first_shard and not is_sharded)
-        by_file = rule.group == "house" or (
-            rule.group in ("tools", "errors") and "" in workspace.scope
-        )
-        return self._request.command == "lint" and (is_static or by_file)

@@ -12,7 +12,7 @@ from jsonschema import Draft202012Validator
 
 from skillguard.core.document import Address, Document
 from skillguard.core.problems import BadFile, CannotRun
-from skillguard.engine.report_shape import Report
+from skillguard.engine.report_shape import InventoryEntry, Report
 from skillguard.files.documents import load_json
 from skillguard.files.worktree import WorkTree
 
@@ -50,7 +50,17 @@ def read_report(path: str) -> Report:
         place = ".".join(map(str, address))[:100] or "the top level"
         raise document.problem(address, f"this is not a valid report: {place} {cause}", REWRITE_IT)
     report: Report = document.value
+    report.setdefault("inventory", _inventory_of_an_older(document.value))
     return report
+
+
+def _inventory_of_an_older(report: dict[str, Any]) -> list[InventoryEntry]:
+    """Before there was an inventory, these two sections were what a report counted."""
+    return [
+        {"path": e["path"], "kind": kind, "evidence": e["evidence"], "test": False, "count": 1}
+        for kind in ("tool", "scenario")
+        for e in report.get(kind + "s", ())
+    ]
 
 
 def _check_version(document: Document) -> None:

@@ -13,6 +13,7 @@ from skillguard.features import features
 _OWN_RULES = (
     "skillguard.core.finding",
     "skillguard.workspace.recording_rules",
+    "skillguard.engine.audit_rules",
     "skillguard.engine.severity",
     "skillguard.engine.suppression",
     "skillguard.engine.weakening_rules",

@@ -2,10 +2,11 @@
 
 from typing import Literal, NotRequired, Required, TypedDict
 
-from skillguard.core.finding import Severity
+from skillguard.core.finding import Grade, Severity
 from skillguard.features.sections import FeatureSections, SkillSections
 
 Verdict = Literal["go", "no-go"]
+ChangeKind = Literal["untested", "removed", "turned-off", "gutted", "renamed", "added"]
 
 
 class FindingEntry(TypedDict):
@@ -18,6 +19,9 @@ class FindingEntry(TypedDict):
     fingerprint: str
     skill: NotRequired[str]
     new: NotRequired[bool]
+    column: NotRequired[int]
+    end_line: NotRequired[int]
+    end_column: NotRequired[int]
 
 
 class RuleEntry(TypedDict):
@@ -34,6 +38,32 @@ class GapEntry(TypedDict):
     command: str
     paths: list[str]
     subject: str
+    advice: NotRequired[str]
+
+
+class InventoryEntry(TypedDict):
+    path: str
+    kind: str
+    evidence: Grade
+    test: bool
+    count: int
+
+
+class ChangeEntry(TypedDict):
+    change: ChangeKind
+    kind: str
+    path: str
+    names: list[str]
+    was: NotRequired[str]
+
+
+class RunEntry(TypedDict):
+    """Digests, by which `merge` knows the shards of one run."""
+
+    commit: str
+    files: str
+    settings: str
+    flags: str
 
 
 class RemediationStep(TypedDict):
@@ -56,7 +86,10 @@ class BaseEntry(TypedDict):
 
 class SuiteSections(FeatureSections, total=False):
     base: BaseEntry
+    changes: list[ChangeEntry]
+    inventory: list[InventoryEntry]
     shard: tuple[int, int]
+    run: RunEntry
 
 
 class SkillEntry(SkillSections):

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from skillguard.core.finding import Finding, Gap
+from skillguard.core.finding import Finding, Gap, Rule
 from skillguard.engine.policy import Policy
 from skillguard.engine.read_settings import load_settings
 from skillguard.engine.severity import gap_findings
-from skillguard.engine.verdict import build_report
+from skillguard.engine.verdict import build_report, inventory_entries
 
 if TYPE_CHECKING:
     from skillguard.core.measurement import Measurement
@@ -24,12 +24,25 @@ class Outcome(NamedTuple):
     findings: list[Finding]
     measurements: Sequence[Measurement]
     change: Change | None
-    suppressed: int
+    policy: Policy
     fixed: int
 
 
 def run_stages(workspace: Workspace, stages: Iterable[Stage]) -> Report:
-    return report_of(workspace, judge(workspace, stages))
+    from skillguard.engine.audit import audit
+
+    outcome = judge(workspace, stages)
+    audited = audit(workspace, outcome)
+    if workspace.request.shard:
+        from skillguard.engine.run_digest import run_digest
+
+        sections: SuiteSections = {**audited.sections, "run": run_digest(workspace)}
+        audited = audited._replace(sections=sections)
+    whole = outcome._replace(
+        findings=[*outcome.findings, *_owned(workspace, audited.findings)],
+        measurements=[*outcome.measurements, audited],
+    )
+    return report_of(workspace, whole)
 
 
 def judge(workspace: Workspace, stages: Iterable[Stage]) -> Outcome:
@@ -53,16 +66,26 @@ def judge(workspace: Workspace, stages: Iterable[Stage]) -> Outcome:
         # Reading the skills brings their suppressions to light.
         _ = workspace.skills, change and change.base.skills
     findings = _gather(workspace, [(each.findings, each.gaps) for each in results])
-    findings = policy.grade(policy.unsuppressed(findings))
+    checked = [part for each in results for part in each.checked]
+
+    def was_checked(rule: Rule, path: str) -> bool:
+        # `merge` keeps what every shard finds unused in a SKILL.md, so the first one decides.
+        is_a_vote = not workspace.is_first_shard and path in workspace.skill_paths
+        return is_a_vote or any(part.covers(rule, path) for part in checked)
+
+    findings = policy.grade(policy.unsuppressed(findings, was_checked))
     fixed = 0
     if change:
-        findings, fixed = _against_base(change, policy, findings, results)
+        findings, fixed = _against_base(change, policy, findings, results, was_checked)
     if baseline is not None:
         from skillguard.engine.matching import excuse
 
         findings = excuse(findings, baseline)
-    owned = [f if f.skill else f._replace(skill=workspace.owner(f.path)) for f in findings]
-    return Outcome(owned, results, change, policy.suppressed, fixed)
+    return Outcome(_owned(workspace, findings), results, change, policy, fixed)
+
+
+def _owned(workspace: Workspace, findings: Iterable[Finding]) -> list[Finding]:
+    return [f if f.skill else f._replace(skill=workspace.owner(f.path)) for f in findings]
 
 
 def _gather(
@@ -79,19 +102,22 @@ def _gather(
 
 
 def _against_base(
-    change: Change, policy: Policy, findings: list[Finding], results: Sequence[Measurement]
+    change: Change,
+    policy: Policy,
+    findings: list[Finding],
+    results: Sequence[Measurement],
+    was_checked: Callable[[Rule, str], bool],
 ) -> tuple[list[Finding], int]:
     from skillguard.engine.matching import mark_new
-    from skillguard.engine.weakening import weakenings
 
     earlier = _gather(change.base, [(each.base_findings, each.base_gaps) for each in results])
     # The head's severities apply to both sides: promoting a rule makes no old finding new.
-    base_policy = Policy(change.base)
-    earlier = policy.grade(base_policy.unsuppressed(earlier))
+    earlier = policy.grade(
+        Policy(change.base).unsuppressed(
+            earlier, lambda rule, path: was_checked(rule, change.head_path(path))
+        )
+    )
     findings, gone = mark_new(findings, earlier, change.head_path)
-    if change.head.is_first_shard:
-        # Graded by the base's settings, or a change could silence the report of itself.
-        findings += [f._replace(new=True) for f in base_policy.grade(weakenings(change, policy))]
     hidden = {(each.path, each.rule) for each in policy.suppressions}
     mended = [
         finding
@@ -109,6 +135,8 @@ def report_of(workspace: Workspace, outcome: Outcome) -> Report:
     sections: SuiteSections = {}
     for measurement in outcome.measurements:
         sections.update(measurement.sections)
+    evidence = [item for each in outcome.measurements for item in each.evidence]
+    sections["inventory"] = inventory_entries(evidence)
     if outcome.change:
         revision = outcome.change.revision
         sections["base"] = {"ref": revision.ref, "commit": revision.commit, "fixed": outcome.fixed}
@@ -121,7 +149,7 @@ def report_of(workspace: Workspace, outcome: Outcome) -> Report:
         [_skill_entry(workspace, path, outcome) for path in workspace.skill_paths],
         sections,
         [gap for measurement in outcome.measurements for gap in measurement.gaps if gap.paths],
-        outcome.suppressed,
+        outcome.policy.suppressed,
     )
 
 

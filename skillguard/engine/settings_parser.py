@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Annotated, Any
 
 from skillguard.core.document import Document
@@ -45,17 +45,27 @@ class _Setting(Exact):
 
 
 def _matcher(node: Node) -> Callable[[str], bool] | None:
-    if not (lines := node.texts()):
-        return None
-    from pathspec import GitIgnoreSpec
-
     try:
-        return GitIgnoreSpec.from_lines(
-            line.replace("\\", "/").replace("./", "/", line.startswith(("./", ".\\")))
-            for line in lines
-        ).match_file
+        return _compiled(lines) if (lines := node.texts()) else None
     except ValueError as error:
         raise node.problem(f"is refused: {error}", "Use .gitignore's syntax.") from None
+
+
+def _compiled(lines: Iterable[str]) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(
+        line.replace("\\", "/").replace("./", "/", line.startswith(("./", ".\\"))) for line in lines
+    ).match_file
+
+
+def _patterns(file: "SettingsFile") -> Iterator[tuple[str, str, Callable[[str], bool]]]:
+    lists = [("overrides", each.node.entries()["paths"]) for each in file.overrides]
+    lists += [("exclude", file.node.entries()["exclude"])] if file.exclude else []
+    for key, node in lists:
+        for line in node.texts():
+            if line.strip()[:1] not in "#":
+                yield key, line, _compiled([line.removeprefix("!")])
 
 
 def _house_rule(node: Node) -> HouseRule:
@@ -122,7 +132,16 @@ def parse_settings(text: str, path: str) -> Settings:
         layers = [_layer(file, None), *(_layer(each, each.paths) for each in file.overrides)]
     except BadFile as problem:
         raise CannotRun(f"{path}: {problem.cause}", problem.remedy) from None
-    return Settings(path, text, layers, file.exclude, file.select, file.baseline, file.house_rules)
+    return Settings(
+        path,
+        text,
+        layers,
+        file.exclude,
+        file.select,
+        file.baseline,
+        file.house_rules,
+        lambda: _patterns(file),
+    )
 
 
 def _layer(keys: LayerKeys, applies_to: Callable[[str], bool] | None) -> Layer:

@@ -24,7 +24,7 @@ def gap_findings(gaps: Iterable[Gap]) -> list[Finding]:
             path,
             1,
             f"this {gap.subject} has {gap.missing}",
-            help=f"Run: {gap.command}",
+            help=gap.advice or f"Run: {gap.command}",
             key=gap.kind,
         )
         for gap in gaps

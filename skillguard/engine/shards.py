@@ -1,14 +1,14 @@
 """Joins the reports of `--shard I/N` runs into the report of one whole run."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any, cast
 
 from skillguard.core.problems import BadFile, CannotRun
 from skillguard.engine.read_report import REWRITE_IT, find_reports, read_report
-from skillguard.engine.report_shape import FindingEntry, GapEntry, Report
+from skillguard.engine.report_shape import FindingEntry, GapEntry, InventoryEntry, Report, RunEntry
 from skillguard.engine.verdict import decide
 
 NamedReport = tuple[str, Report]
@@ -73,12 +73,14 @@ def _in_order(reports: Sequence[NamedReport]) -> list[Report]:
 
 
 def _identity(report: Report) -> dict[str, object]:
+    run: Mapping[str, object] = report.get("run", {})
     return {
         "their number of shards": report["shard"][1],
         "skillguard's version": report["version"],
         "their command": report["command"],
         "--strict": report["strict"],
         "their base": report["base"]["commit"] if "base" in report else None,
+        **{f"their {aspect}": run.get(aspect) for aspect in RunEntry.__annotations__},
         "their skills": [
             (skill["name"], skill["path"], skill["profile"], skill.get("change"))
             for skill in report["skills"]
@@ -98,10 +100,13 @@ def _join(shards: Sequence[Report]) -> Report:
         "not_tested": _gaps(gap for shard in shards for gap in shard["not_tested"]),
         "suppressed": sum(shard["suppressed"] for shard in shards),
     }
+    whole["inventory"] = _inventory(e for shard in shards for e in shard.get("inventory", ()))
     if "base" in shards[0]:
+        whole["changes"] = [entry for shard in shards for entry in shard.get("changes", ())]
         whole["base"] = {**shards[0]["base"], "fixed": sum(s["base"]["fixed"] for s in shards)}
     sections = _by_key(shards)
     del sections["shard"]
+    sections.pop("run", None)
     joined = {key: whole[key] if key in whole else _section(key, sections[key]) for key in sections}
     return cast(Report, joined)
 
@@ -134,6 +139,14 @@ def _gaps(gaps: Iterable[GapEntry]) -> list[GapEntry]:
     for gap in gaps:
         known = joined.setdefault((gap["kind"], gap["missing"]), gap.copy())
         known["paths"] = sorted({*known["paths"], *gap["paths"]})
+    return list(joined.values())
+
+
+def _inventory(entries: Iterable[InventoryEntry]) -> list[InventoryEntry]:
+    joined: dict[object, InventoryEntry] = {}
+    for entry in entries:
+        identity = entry["path"], entry["kind"], entry["evidence"], entry["test"]
+        joined.setdefault(identity, {**entry, "count": 0})["count"] += entry["count"]
     return list(joined.values())
 
 

@@ -7,12 +7,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from skillguard.core.finding import SEVERITIES, Finding, Gap
+from skillguard.core.measurement import SKILL, Evidence
 from skillguard.text.digest import digest
 from skillguard.version import VERSION
 
 if TYPE_CHECKING:
     from skillguard.engine.report_shape import (
         FindingEntry,
+        GapEntry,
+        InventoryEntry,
         RemediationStep,
         Report,
         RuleEntry,
@@ -53,21 +56,34 @@ def build_report(
             for rule in {finding.rule for finding in findings}
         },
         "remediation": [],
-        "not_tested": [
-            {
-                "kind": gap.kind,
-                "missing": gap.missing,
-                "command": gap.command,
-                "paths": sorted(gap.paths),
-                "subject": gap.subject,
-            }
-            for gap in gaps
-        ],
+        "not_tested": list(map(_gap_entry, gaps)),
         "suppressed": suppressed,
     }
     report.update(sections)  # type: ignore[typeddict-item]
     decide(report)
     return report
+
+
+def inventory_entries(evidence: Iterable[Evidence]) -> list[InventoryEntry]:
+    """Skills have a list of their own in the report."""
+    counts = Counter((e.path, e.kind, e.grade, e.is_test) for e in evidence if e.kind != SKILL)
+    return [
+        {"path": path, "kind": kind, "evidence": grade, "test": is_test, "count": count}
+        for (path, kind, grade, is_test), count in counts.items()
+    ]
+
+
+def _gap_entry(gap: Gap) -> GapEntry:
+    entry: GapEntry = {
+        "kind": gap.kind,
+        "missing": gap.missing,
+        "command": gap.command,
+        "paths": sorted(gap.paths),
+        "subject": gap.subject,
+    }
+    if gap.advice:
+        entry["advice"] = gap.advice
+    return entry
 
 
 def decide(report: Report) -> None:
@@ -76,6 +92,8 @@ def decide(report: Report) -> None:
     findings.sort(key=lambda f: (f["path"], f["line"], f["rule"], f["message"], f["fingerprint"]))
     report["rules"] = dict(sorted(report["rules"].items()))
     report["not_tested"].sort(key=lambda gap: (gap["kind"], gap["missing"]))
+    report.get("inventory", []).sort(key=lambda e: (e["path"], e["kind"], e["evidence"]))
+    report.get("changes", []).sort(key=lambda e: (e["path"], e["kind"], e["change"], e["names"]))
     blocking = list(filter(blocks, findings))
     blocked_skills = {finding.get("skill") for finding in blocking}
     for skill in report["skills"]:
@@ -115,6 +133,8 @@ def finding_entries(findings: Iterable[Finding]) -> list[FindingEntry]:
             entry["skill"] = finding.skill
         if finding.new is not None:
             entry["new"] = finding.new
+        if (span := finding.span) and span.line == finding.line:
+            entry["column"], entry["end_line"], entry["end_column"] = span[1:]
         entries.append(entry)
     return entries
 

@@ -15,24 +15,28 @@ from skillguard.workspace.change import Change
 
 def weakenings(change: Change, policy: Policy) -> Iterator[Finding]:
     base, head = change.base.settings, change.head.settings
-    if base.text != head.text:
+    # A file that moves under an override or an exclusion loosens the gate with no edit to it.
+    moved = [path for path in sorted(change.changed) if change.base_path(path) not in (None, path)]
+    files = change.head.tree.files if base.text != head.text else moved
+    if files or base.text != head.text:
+        files = sorted(files, key=_skills_first)
         has_overrides = len(base.layers) > 1 or len(head.layers) > 1
-        files = sorted(change.head.files, key=_skills_first) if has_overrides else []
-        places = [(None, None), *((change.base_path(path) or path, path) for path in files)]
+        checked = filter(change.head.in_scope, filter(change.head.includes, files))
+        places = [(change.base_path(path) or path, path) for path in checked if has_overrides]
         tables = {name: table_type(name) for name in table_names()}
-        yield from weakening.loosened_settings(base, head, places, tables, policy.rule_named)
+        yield from weakening.loosened_settings(
+            base, head, [(None, None), *places], tables, policy.rule_named
+        )
         hidden = [
             path
-            for path in change.head.tree.files
-            if not change.head.includes(path)
-            and change.base.includes(change.base_path(path) or path)
+            for path in (filter(head.excludes, files) if head.excludes else ())
+            if change.base.includes(change.base_path(path) or path)
         ]
-        hidden.sort(key=_skills_first)
         yield from weakening.newly_excluded(base, head, hidden)
     added = [each for each in policy.suppressions if each.path in change.changed]
     earlier = _base_suppressions(change, {each.path for each in added})
     yield from weakening.new_suppressions(earlier, added, change.head_path)
-    if head.baseline in change.changed:
+    if head.baseline in change.changed or head.baseline != base.baseline:
         old = []
         with suppress(BadFile):
             old = Policy(change.base).baseline or []

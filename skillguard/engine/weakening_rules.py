@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from skillguard.core.finding import Finding, Rule, quoted
-from skillguard.core.settings import HouseRule, Settings
+from skillguard.core.settings import HouseRule, Level, Settings
 from skillguard.core.suppression import Accepted, Suppression
 from skillguard.text.words import plural
 
@@ -14,8 +14,9 @@ WEAKENED = Rule(
     "warning",
     "gate",
     "The change loosens the gate",
-    "A lowered threshold, a silenced rule, an excluded skill, a new suppression or a longer "
-    "baseline turns NO-GO into GO without mending anything. It may be right; it should be seen.",
+    "A lowered threshold, a silenced rule, an excluded skill, a new suppression, a longer "
+    "baseline or a milder test turns NO-GO into GO without mending anything. It may be right; "
+    "it should be seen.",
     "Have a reviewer agree to it, or undo it.",
     bad="[triggers]\nmin-precision = 0.5   # was 0.85",
     good="[triggers]\nmin-precision = 0.85",
@@ -137,6 +138,15 @@ def _levels(
                 yield f"rules.{name}", f"goes from {old} to {new}"
             elif base.level(name, before) == "error" and not head.level(name, after):
                 yield f"rules.{name}", "is no longer an error under every profile"
+            elif new != "error" and _is_newly_held(
+                rule, base.level(name, before), head.level(name, after)
+            ):
+                yield f"rules.{name}", f"is now held at {new}, even where it would be an error"
+
+
+def _is_newly_held(rule: Rule, old: Level | None, new: Level | None) -> bool:
+    """A level in the settings wins over --strict, and over a finding's own higher level."""
+    return old is None and new is not None and (new == rule.severity or rule.blocks_when_strict)
 
 
 def _in_settings(base: Settings, head: Settings, key: str, message: str) -> Finding:

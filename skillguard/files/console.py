@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable
 
+from skillguard.core.problems import CannotRun
 from skillguard.files.storage import write_atomically
 from skillguard.text.terminal import printable
 
@@ -16,6 +17,11 @@ def write(text: str) -> None:
     except BrokenPipeError:
         # The reader has seen enough; the verdict still decides the exit status.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (OSError, AttributeError) as error:  # One that was closed before the start is None.
+        cause = f"cannot write to standard output: {getattr(error, 'strerror', 'it is closed')}"
+        if sys.stdout:  # Or Python would fail again, on its way out.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise CannotRun(cause, "Redirect it elsewhere, or give --output FILE.") from None
 
 
 def tell(message: str) -> None:

@@ -19,6 +19,9 @@ class Tree(ABC):
         self.root = root
         self.with_suppressions: set[str] = set()
         """Of the files read so far. Noting them here saves reading everything twice."""
+        self.nested_repositories: set[str] = set()
+        self.unreadable_folders: set[str] = set()
+        """Both are passed over in listing the files, and are known once that is done."""
 
     @cached_property
     def files(self) -> list[str]:

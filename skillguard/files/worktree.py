@@ -118,6 +118,7 @@ class WorkTree(Tree):
             return set()
         # Tags: R is deleted from disk, S is outside a sparse checkout.
         self._sparse = {above for row in rows if row[0] == "S" for above in ancestry(row[2:])}
+        self.nested_repositories = {row[2:-1] for row in rows if row.endswith("/")}
         absent = {row[2:] for row in rows if row[0] in "RS"}
         present = {row[2:] for row in rows if not row.endswith("/")} - absent
         return {path for path in present if _NEVER_SEARCHED.isdisjoint(path.split("/"))}
@@ -130,6 +131,7 @@ class WorkTree(Tree):
                 with os.scandir(self.absolute(prefix)) as listing:
                     entries = {item.name: item.is_dir(follow_symlinks=False) for item in listing}
             except OSError:
+                self.unreadable_folders.add(prefix.rstrip("/") or ".")
                 continue
             if ".gitignore" in entries:
                 with suppress(BadFile):

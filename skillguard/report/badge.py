@@ -2,6 +2,7 @@
 
 from skillguard.engine.report_shape import Report
 from skillguard.engine.verdict import blocks
+from skillguard.report.summary import checked_counts
 from skillguard.text.templating import render_template
 from skillguard.text.words import plural
 
@@ -28,7 +29,7 @@ def _status(report: Report) -> tuple[str, str]:
         return f"NO-GO, {plural(sum(map(blocks, errors)), 'error')}", _RED
     if errors:
         return f"GO, {plural(len(errors), 'old error')}", _AMBER
-    if not (report["skills"] or report.get("tools") or report.get("scenarios")):
+    if not (checked_counts(report, tests=False) or checked_counts(report, tests=True)):
         return "nothing checked", _GREY
     return "GO", _GREEN
 

@@ -24,9 +24,8 @@ def render_junit(report: Report) -> str:
             if path not in suites:
                 suites[path] = SubElement(root, "testsuite", name=printable(path))
             case = _case(suites[path], path, f"not tested: {gap['kind']}")
-            SubElement(
-                case, "skipped", message=printable(f"{gap['missing']}. Run: {gap['command']}")
-            )
+            remedy = gap.get("advice") or f"Run: {gap['command']}"
+            SubElement(case, "skipped", message=printable(f"{gap['missing']}. {remedy}"))
     for element in (root, *root):
         for name, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
             element.set(name, str(len(element.findall(f".//{tag}"))))
@@ -37,7 +36,8 @@ def render_junit(report: Report) -> str:
 
 
 def _checked_paths(report: Report) -> list[str]:
-    return [entry["path"] for entry in (*report["skills"], *report.get("tools", ()))]
+    subjects = (entry["path"] for entry in report.get("inventory", ()) if not entry["test"])
+    return [*(skill["path"] for skill in report["skills"]), *subjects]
 
 
 def _suite(root: Element, path: str, by_rule: dict[str, list[FindingEntry]]) -> Element:

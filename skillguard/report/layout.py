@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
-from skillguard.core.blocks import Bullets, Code, Line, Panel, Paragraph, Place, Status, Table
+from skillguard.core.blocks import Code, Line, Panel, Paragraph, Place, Status, Table
 from skillguard.core.finding import SEVERITIES
 from skillguard.core.presenter import Presenter
 from skillguard.core.skill import folder_prefix
@@ -65,18 +65,8 @@ class Layout:
         return [panel for each in presenters() for panel in each.skill_panels(skill)]
 
     def skill_panels(self, skill: SkillEntry) -> list[Panel]:
-        panels = [self._validation(skill), *self.measured_panels(skill)]
-        if checklist := skill.get("checklist"):
-            items: list[Line] = [
-                [
-                    f"{item['question']} (",
-                    Place(skill["path"], item["line"], f"line {item['line']}"),
-                    ")",
-                ]
-                for item in checklist
-            ]
-            panels.append(Panel("Manual review", [Bullets(items, "checkbox")]))
-        return panels
+        review = [panel for each in presenters() for panel in each.review_panels(skill)]
+        return [self._validation(skill), *self.measured_panels(skill), *review]
 
     def other_findings(self, older_too: bool = True) -> Panel | None:
         """The findings that belong to no skill."""
@@ -93,7 +83,7 @@ class Layout:
         return skill.get("change") != "unchanged" or any(map(is_new, self._findings[skill["path"]]))
 
     def _rank(self, skill: SkillEntry) -> tuple[bool, bool, str]:
-        untested = skill.get("triggers", {}).get("evidence", "not-tested") == "not-tested"
+        untested = not any(presenter.has_figures(skill) for presenter in presenters())
         return skill["verdict"] == "go", untested, skill["path"]
 
 

@@ -7,12 +7,20 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from skillguard.core.blocks import Code, Line, Place, Status, Strong
-from skillguard.text.words import plural
+from skillguard.core.finding import quoted
+from skillguard.text.words import counted, plural
 
 if TYPE_CHECKING:
     from skillguard.core.finding import Severity
-    from skillguard.engine.report_shape import FindingEntry, RemediationStep, Report, Verdict
+    from skillguard.engine.report_shape import (
+        FindingEntry,
+        GapEntry,
+        RemediationStep,
+        Report,
+        Verdict,
+    )
 
+_NAMED_PATHS = 10
 _SEVERITY_MARKS = {"error": Status("fail"), "warning": Status("warn"), "info": Status("unknown")}
 
 
@@ -46,21 +54,44 @@ def tally(report: Report) -> str:
         sentences.append(f"Fixed: {report['base']['fixed']:,}.")
     if report["suppressed"]:
         sentences.append(f"Suppressed: {report['suppressed']:,}.")
+    sentences += _grounds(report)
     if "shard" in report:
         sentences.append("This is shard {} of {}.".format(*report["shard"]))
     return " ".join(sentences)
 
 
+def checked_counts(report: Report, tests: bool) -> Counter[str]:
+    """By kind, what was checked, or the tests that ran."""
+    counts = Counter({} if tests else {"skill": len(report["skills"])})
+    for entry in report.get("inventory", ()):
+        if entry["test"] == tests and not (tests and entry["evidence"] == "not-tested"):
+            counts[entry["kind"]] += entry["count"]
+    return +counts
+
+
 def _subjects(report: Report) -> str:
-    counts = {
-        "skill": len(report["skills"]),
-        "tool": len(report.get("tools", ())),
-        "scenario": len(report.get("scenarios", ())),
-    }
-    checked = [plural(count, noun) for noun, count in counts.items() if count]
-    if checked:
-        return " in " + ", ".join(checked)
-    return "; no skills or tools were found" if report["command"] in ("check", "lint") else ""
+    if counts := checked_counts(report, tests=False):
+        return " in " + ", ".join(counted(count, kind) for kind, count in counts.items())
+    is_general = report["command"] in ("check", "lint")
+    found_none = is_general and not checked_counts(report, tests=True)
+    return "; no skills or tools were found" if found_none else ""
+
+
+def _grounds(report: Report) -> list[str]:
+    grades: dict[str, Counter[str]] = {}
+    for entry in report.get("inventory", ()):
+        if entry["test"] and entry["evidence"] != "not-tested":
+            grades.setdefault(entry["evidence"], Counter())[entry["kind"]] += entry["count"]
+    parts = [
+        ", ".join(counted(count, kind) for kind, count in sorted(grades[grade].items()))
+        + f" ({grade})"
+        for grade in ("measured", "replayed", "estimated")
+        if grade in grades
+    ]
+    if parts:
+        return [f"Rests on {'; '.join(parts)}."]
+    is_static = report["command"] == "check" and "inventory" in report
+    return ["Rests on static checks alone."] if is_static and checked_counts(report, False) else []
 
 
 def remediation_lines(steps: Iterable[RemediationStep]) -> list[Line]:
@@ -93,11 +124,14 @@ def effort(minutes: int) -> str:
 
 
 def gap_lines(report: Report) -> list[Line]:
-    return [
-        [
-            plural(len(gap["paths"]), f"{gap['subject']} has", f"{gap['subject']}s have"),
-            f" {gap['missing']}: ",
-            Code(gap["command"]),
-        ]
-        for gap in report["not_tested"]
-    ]
+    return list(map(_gap_line, report["not_tested"]))
+
+
+def _gap_line(gap: GapEntry) -> Line:
+    paths = gap["paths"]
+    # Skills are named in the overview; of anything else, this is the only word.
+    named = [quoted(path, 200) for path in paths[:_NAMED_PATHS] if gap["subject"] != "skill"]
+    where = f" ({', '.join(named)}{', …' * (len(paths) > len(named))})" if named else ""
+    count = plural(len(paths), f"{gap['subject']} has", f"{gap['subject']}s have")
+    said = f"{count} {gap['missing']}{where}"
+    return f"{said}. {gap['advice']}" if "advice" in gap else [f"{said}: ", Code(gap["command"])]

@@ -52,5 +52,13 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
     return spellings[matches[0]] if matches else None
 
 
+def counted(count: int, noun: str) -> str:
+    """`plural` for a noun that the caller does not know."""
+    for ending, many in (("erion", "eria"), ("ry", "ries"), ("ly", "lies"), ("s", "ses")):
+        if noun.endswith(ending):
+            return plural(count, noun, noun.removesuffix(ending) + many)
+    return plural(count, noun)
+
+
 def plural(count: int, noun: str, many: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else many or noun + 's'}"

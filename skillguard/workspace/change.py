@@ -1,7 +1,7 @@
 """A base revision beside the head, and what differs between them."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
@@ -16,6 +16,11 @@ from skillguard.workspace.skills import peek_name
 from skillguard.workspace.workspace import Workspace
 
 _DIFF = ("diff", "--relative", "--no-ext-diff", "--no-textconv", "--no-color")
+_MARKDOWN = (".md", ".markdown")
+_TEST_DATA = re.compile(r"(?:^|/)(?:evals/|iteration-\d)")
+_LINKED = re.compile(
+    r"\]\(<?(?![a-z]+:)(?:[^()\s]{0,300}/)?([^()\s/]{1,200}\.(?:md|markdown))", re.I
+)
 
 
 class Change:
@@ -33,6 +38,9 @@ class Change:
         if moved_in := {old for old, new in moves if head.in_scope(new) or new in head.skill_paths}:
             scope = sorted(head.scope | moved_in)
             self.base = Workspace(self.revision, self.base.settings, head.request, scope)
+        for old in self.changed.intersection(self.base.all_skill_paths):
+            if (new := self.head_path(old)) in head.all_skill_paths:
+                head.former_names[_name(self.base, old) or _folder_name(self.base, old)] = new
 
     def head_path(self, base_path: str) -> str:
         """Where a file of the base is now, following renamed files and skill folders."""
@@ -54,6 +62,22 @@ class Change:
     def changed_skills(self) -> set[str]:
         """The head's SKILL.md paths with any change in their folder."""
         return {owner for path in self.changed if (owner := self.head.owner(path))}
+
+    @cached_property
+    def touches_skills(self) -> bool:
+        """If not, what is measured from skills and their test data is the same on both sides."""
+        head, base = self.head, self.base
+        if head.settings.text != base.settings.text:
+            return True
+        for path in self.changed:
+            if head.owner(path) or base.owner(path) or _TEST_DATA.search(path):
+                return True
+        # A skill also reaches outside its folder: by a link, or by naming a Markdown file.
+        reachable = [p for p in base.all_files if base.owner(p) or _TEST_DATA.search(p)]
+        if any(map(self.revision.is_link, reachable)):
+            return True
+        documents = {path for path in self.changed if path.lower().endswith(_MARKDOWN)}
+        return bool(documents) and not documents.isdisjoint(_named_from(head, reachable, documents))
 
     def changed_lines(self, head_path: str) -> set[int]:
         """The lines of a head file that were added or edited."""
@@ -110,6 +134,24 @@ class Change:
     def _origins(self) -> dict[str, str]:
         gone = (path for path in sorted(self.changed) if self.revision.lists(path))
         return {self.head_path(path): path for path in gone}
+
+
+def _named_from(workspace: Workspace, starts: list[str], wanted: set[str]) -> set[str]:
+    """The Markdown files whose names come up when following `starts` from one to the next."""
+    from urllib.parse import unquote
+
+    by_name: defaultdict[str, set[str]] = defaultdict(set)
+    for path in (*workspace.tree.files, *wanted):
+        by_name[path.rpartition("/")[2]].add(path)
+    pending = [path for path in starts if path.lower().endswith(_MARKDOWN)]
+    found = set(pending)
+    while pending:
+        with suppress(BadFile):
+            for name in set(_LINKED.findall(workspace.tree.read_text(pending.pop()))):
+                new = by_name[unquote(name)] - found
+                pending += new
+                found |= new
+    return found
 
 
 def _name(workspace: Workspace, path: str) -> str | None:

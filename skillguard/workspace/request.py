@@ -23,3 +23,5 @@ class Request(NamedTuple):
     """Rule ids or groups to report; all of them when empty."""
     ignore: Sequence[str] = ()
     baseline: bool = True
+    other_flags: str = ""
+    """Those that a feature reads for itself, as text, so that shards can be told apart."""

@@ -24,6 +24,8 @@ class Workspace:
         """The caller's paths from the root; "" is the whole root."""
         self.identities: dict[str, tuple[str, str]] = {}
         """Name and profile by path, for skills that the cache saved us from parsing."""
+        self.former_names: dict[str, str] = {}
+        """Against a base, the SKILL.md of each renamed skill, by the name that it had."""
         self._skills: dict[str, Skill] = {}
 
     @cached_property
@@ -74,7 +76,7 @@ class Workspace:
 
     def includes(self, path: str) -> bool:
         excludes = self.settings.excludes
-        return not (excludes and excludes(path)) and not self._is_fixture(path)
+        return not (excludes and excludes(path)) and not self.is_fixture(path)
 
     def in_scope(self, path: str) -> bool:
         return "" in self.scope or not self.scope.isdisjoint(ancestry(path))
@@ -94,7 +96,7 @@ class Workspace:
     def _skill_by_folder(self) -> dict[str, str]:
         return {path.rpartition("/")[0]: path for path in self.all_skill_paths}
 
-    def _is_fixture(self, path: str) -> bool:
+    def is_fixture(self, path: str) -> bool:
         if "fixtures" not in path and "testdata" not in path:
             return False
         for folder in ancestry(path):

@@ -43,7 +43,40 @@ def gitignore(repo, example):
     return repo.report("check")
 
 
+def git_command(repo, example):
+    repo.skill("pdf")
+    repo.write("skills/pdf/evals/outputs/march.md", "The form is filled in.\n")
+    repo.commit()
+    repo.git(*example.split()[1:])
+    return repo.report("check", "--base", "HEAD")
+
+
+def frontmatter_change(repo, example):
+    repo.skill("pdf-forms")
+    repo.commit()
+    repo.skill("pdf-forms", extra=example)
+    return repo.report("check", "--base", "HEAD")
+
+
+def body_change(repo, example):
+    repo.skill("dough", body="For rye, read references/rye.md.\n")
+    repo.write("skills/dough/references/rye.md", "Add a tenth more water.\n")
+    repo.commit()
+    repo.skill("dough", body=example)
+    return repo.report("check", "--base", "HEAD")
+
+
+def path_given(repo, example):
+    repo.skill("pdf-forms")
+    repo.write("docs/guide.md", "# Guide\n")
+    return repo.report("check", example, "--strict")
+
+
 SCENES = {
+    "evidence-lost": git_command,
+    "skill-turned-off": frontmatter_change,
+    "skill-gutted": body_change,
+    "nothing-checked": path_given,
     "suppression-invalid": suppression,
     "unused-suppression": suppression,
     "gate-weakened": settings_change,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from skillguard.core.finding import Finding, Rule, quoted
+from skillguard.core.finding import Finding, Rule, Severity, quoted
 from skillguard.features.coverage.section import ConstraintEntry, CoverageSection
 from skillguard.features.coverage.settings import CoverageSettings
 from skillguard.text.numbers import percent
@@ -51,7 +51,8 @@ CONSTRAINT_VIOLATED = Rule(
     "warning",
     "coverage",
     "In a recorded run an instruction applied, and the agent did not follow it",
-    "A task can succeed while the skill is disobeyed. An estimated breach is only a note.",
+    "A task can succeed while the skill is disobeyed. An estimated breach is only a note. "
+    "Under --strict, a measured breach of a prohibition blocks.",
     "Read the cited event. Make the instruction clearer and record again; if the verdict is "
     "wrong, correct the constraint in evals/constraints.yaml.",
     bad="Never run `git push --force`, and a trace that runs it",
@@ -113,7 +114,7 @@ COVERAGE_RECORDING_STALE = Rule(
 
 
 def gate_coverage(
-    path: str, section: CoverageSection, settings: CoverageSettings
+    path: str, section: CoverageSection, settings: CoverageSettings, strict: bool = False
 ) -> Iterator[Finding]:
     constraints = section["constraints"]
     for entry in (entry for entry in constraints if entry["violated"]):
@@ -123,9 +124,7 @@ def gate_coverage(
             entry["path"],
             entry["line"],
             f"{quoted(entry['text'])} {fault}: {entry['reason']}{cited}",
-            severity="info"
-            if entry["evidence"] == "estimated" and entry["judged_by"] == "rules"
-            else None,
+            severity=_severity_of_breach(entry, strict),
             key=entry["id"],
             skill=path,
         )
@@ -133,6 +132,13 @@ def gate_coverage(
         message, gap = shortfall
         line = next(iter(_missing(constraints, path)), 1)
         yield COVERAGE_LOW.at(path, line, f"coverage is {message}", key="", magnitude=gap)
+
+
+def _severity_of_breach(entry: ConstraintEntry, strict: bool) -> Severity:
+    if strict and entry["forbids"] and entry["evidence"] == "measured":
+        return "error"
+    is_a_guess = entry["evidence"] == "estimated" and entry["judged_by"] == "rules"
+    return "info" if is_a_guess else "warning"
 
 
 def gate_change(

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from skillguard.workspace.change import Change
     from skillguard.workspace.workspace import Workspace
 
+_AUTHOR_FILE = "evals/constraints."
+_RECORDING = "evals/recordings/coverage.jsonl"
+
 
 class CoverageStage(Stage):
     def __init__(self, options: CoverageOptions | None = None) -> None:
@@ -22,6 +25,31 @@ class CoverageStage(Stage):
         """The last run over the work tree, for the formats that need more than the report."""
 
     def measure(self, workspace: Workspace) -> Measurement:
+        return _with_own_files(workspace, self._measure(workspace))
+
+    def measure_change(self, change: Change) -> Measurement:
+        result = _with_own_files(change.head, self._measure_change(change))
+        owners = {
+            change.head.owner(change.head_path(p))
+            for p in change.changed
+            if _AUTHOR_FILE in p.lower()
+        }
+        skills = {
+            path: change.base_path(path) for path in change.head.skill_paths if path in owners
+        }
+        if not any(skills.values()):
+            return result
+        from skillguard.features.coverage.evidence import author_terms
+
+        return result._replace(
+            evidence=[*result.evidence, *author_terms(change.head, skills)],
+            base_evidence=[
+                *result.base_evidence,
+                *author_terms(change.base, filter(None, skills.values())),
+            ],
+        )
+
+    def _measure(self, workspace: Workspace) -> Measurement:
         if self._has_nothing_to_do(workspace):
             return _untested(workspace)
         from skillguard.features.coverage.run.run import CoverageRun
@@ -29,7 +57,7 @@ class CoverageStage(Stage):
         self.head = CoverageRun(workspace, self.options)
         return self.head.measurement()
 
-    def measure_change(self, change: Change) -> Measurement:
+    def _measure_change(self, change: Change) -> Measurement:
         if self._has_nothing_to_do(change.head) and self._has_nothing_to_do(change.base):
             return _untested(change.head).against(_untested(change.base))
         from skillguard.features.coverage.run.change import compare
@@ -42,6 +70,12 @@ class CoverageStage(Stage):
         options = self.options
         asked = options.traces or options.list_untested or options.fail_under
         return not asked and not find_traces(workspace)
+
+
+def _with_own_files(workspace: Workspace, result: Measurement) -> Measurement:
+    """They are in their place, even while there is no trace to apply them to."""
+    own = [p for p in workspace.all_files if _AUTHOR_FILE in p.lower() or _RECORDING in p]
+    return result._replace(used=[*result.used, *own])
 
 
 def _untested(workspace: Workspace) -> Measurement:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from skillguard.core.measurement import Measurement
+from skillguard.core.measurement import Checked, Evidence, Measurement
 from skillguard.features.criteria.places import CRITERIA_NAMES, named_data_files, with_ending
 from skillguard.workspace.stage import Stage
 
@@ -21,7 +21,8 @@ class CriteriaLintStage(Stage):
     shardable = True
 
     def measure(self, workspace: Workspace) -> Measurement:
-        return Measurement(_findings(workspace, _lint(workspace, _paths(workspace))))
+        findings = _findings(workspace, _lint(workspace, _paths(workspace)))
+        return _measurement(workspace, findings)
 
     def measure_change(self, change: Change) -> Measurement:
         head, base = change.head, change.base
@@ -30,13 +31,25 @@ class CriteriaLintStage(Stage):
         touched = set(paths) if everything else change.changed.intersection(paths)
         old = _lint(head, [path for path in paths if path not in touched])
         origins = sorted(filter(None, map(change.base_path, touched)))
-        return Measurement(
-            _findings(head, [*old, *_lint(head, sorted(touched))]),
-            base_findings=_findings(base, [*old, *_lint(base, origins)]),
-        )
+        after = _measurement(head, _findings(head, [*old, *_lint(head, sorted(touched))]))
+        return after.against(_measurement(base, _findings(base, [*old, *_lint(base, origins)])))
+
+
+def _measurement(workspace: Workspace, findings: list[Finding]) -> Measurement:
+    paths = _all_paths(workspace)
+    features = with_ending(paths, (".feature",)) if workspace.is_first_shard else []
+    return Measurement(
+        findings,
+        evidence=[Evidence("feature file", path, is_test=False) for path in features],
+        checked=[Checked({"criteria"}, set(filter(workspace.in_shard, paths)))],
+    )
 
 
 def _paths(workspace: Workspace) -> list[str]:
+    return list(filter(workspace.in_shard, _all_paths(workspace)))
+
+
+def _all_paths(workspace: Workspace) -> list[str]:
     # A hook names each of its files, so the size of the repository need not matter.
     names_files = all(map(workspace.tree.lists, workspace.scope))
     found = with_ending(workspace.scope if names_files else workspace.tree.files, _LINTED)
@@ -46,7 +59,7 @@ def _paths(workspace: Workspace) -> list[str]:
         from skillguard.features.criteria.run.files import all_criteria, in_scope
 
         paths.update(file.path for file in in_scope(workspace, all_criteria(workspace)[0]))
-    return sorted(filter(workspace.in_shard, paths))
+    return sorted(paths)
 
 
 def _lint(workspace: Workspace, paths: list[str]) -> list[Linted]:

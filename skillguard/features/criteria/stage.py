@@ -24,7 +24,7 @@ class CriteriaStage(Stage):
 
     def measure_change(self, change: Change) -> Measurement:
         head = self.measure(change.head)
-        if not (head.findings or head.sections):
+        if not (head.findings or head.sections or with_ending(change.changed, CRITERIA_NAMES)):
             return head
         base = self.measure(change.base)
         before = {

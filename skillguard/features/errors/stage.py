@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from skillguard.core.measurement import Measurement
+from skillguard.core.measurement import Checked, Measurement
 from skillguard.workspace.stage import Stage
 
 if TYPE_CHECKING:
@@ -84,13 +84,17 @@ def _may_be_code(path: str) -> bool:
 def _measurement(
     workspace: Workspace, judged: list[Judged], faults: list[Finding], grouped_as: list[Judged]
 ) -> Measurement:
+    is_whole = "" in workspace.scope or workspace.request.command == "check"
+    checked = [Checked({"errors"})] if is_whole else []
     if not judged:
         asked = workspace.request.command == "errors"
-        return Measurement(faults, sections={"errors": []} if asked else {})
+        return Measurement(faults, sections={"errors": []} if asked else {}, checked=checked)
     from skillguard.features.errors.rules import crowded_files, entries, error_findings
 
     findings = error_findings(judged, workspace.settings, crowded_files(grouped_as))
-    return Measurement([*faults, *findings], sections={"errors": list(entries(judged))})
+    return Measurement(
+        [*faults, *findings], sections={"errors": list(entries(judged))}, checked=checked
+    )
 
 
 STAGE = ErrorsStage()

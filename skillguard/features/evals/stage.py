@@ -37,13 +37,15 @@ class EvalsStage(Stage):
 
     def measure_change(self, change: Change) -> Measurement:
         files = scenario_files(change.head)
-        if not files:
+        origins = {change.base_path(file.path) for file in files}
+        origins.update(change.changed.intersection(change.base.files))
+        earlier = scenario_files(change.base, filter(None, origins))
+        if not (files or earlier):
             return Measurement()
         from skillguard.features.evals.running.measuring import Measured
 
         head = Measured(change.head, files, self.wanted, self._server)
-        earlier = filter(None, (change.base_path(file.path) for file in files))
-        base = Measured(change.base, scenario_files(change.base, earlier), self.wanted)
+        base = Measured(change.base, earlier, self.wanted)
         head.compare_with(base, change)
         return head.measurement().against(base.measurement())
 

@@ -18,4 +18,5 @@ FEATURE = Feature(
         "router": "skillguard.workspace.router_settings:RouterSettings",
     },
     skill_section=".section:LintOfSkill",
+    presenters=(".panel:PRESENTER",),
 )

@@ -1,6 +1,6 @@
 """What `check` adds for each skill beyond `lint`: near copies, and the reviewer's checklist."""
 
-from skillguard.core.measurement import Measurement
+from skillguard.core.measurement import Checked, Measurement
 from skillguard.features.lint.rules.checklist import review_checklist
 from skillguard.features.lint.rules.copies import check_copies
 from skillguard.features.lint.settings import LintSettings
@@ -28,7 +28,10 @@ def _copies(workspace: Workspace) -> Measurement:
     def threshold(path: str) -> float:
         return workspace.settings.table(LintSettings, path).max_similarity
 
-    return Measurement(list(check_copies(workspace.skills, workspace.catalogue, threshold)))
+    return Measurement(
+        list(check_copies(workspace.skills, workspace.catalogue, threshold)),
+        checked=[Checked({"body-near-duplicate"})],
+    )
 
 
 STAGE = ReviewStage()

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from skillguard.core.finding import Finding
-from skillguard.core.measurement import Measurement
+from skillguard.core.measurement import Checked, Measurement
 from skillguard.core.problems import BadFile
 from skillguard.features.lint.linting import SkillLinter
 from skillguard.features.lint.rules import catalogue
@@ -20,6 +20,11 @@ if TYPE_CHECKING:
     from skillguard.workspace.change import Change
     from skillguard.workspace.commit import Commit
     from skillguard.workspace.workspace import Workspace
+
+_CHECKED = Checked(
+    {"frontmatter", "descriptions", "triggers", "body", "phrases", "files", "safety", "house"},
+    but={"body-near-duplicate"},
+)
 
 
 class SkillsStage(Stage):
@@ -49,7 +54,9 @@ class SkillsStage(Stage):
         linter.finish()
         if identities:
             findings += _across_skills(workspace, identities)
-        return Measurement([f for f in findings if self._wants(f)])
+        return Measurement(
+            [f for f in findings if self._wants(f)], checked=[] if self._groups else [_CHECKED]
+        )
 
     def _wants(self, finding: Finding) -> bool:
         # A file that cannot be read has passed no hook.

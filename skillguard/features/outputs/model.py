@@ -67,3 +67,5 @@ class Compliance(NamedTuple):
     checks: tuple[tuple[Requirement, Check], ...] = ()
     sentinels: tuple[Marker, ...] = ()
     generic_phrases: tuple[Marker, ...] = ()
+    is_blank: bool = False
+    """It has no text. That is `empty`, a fault, only if it was not cut short."""

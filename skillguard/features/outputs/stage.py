@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from skillguard.core.finding import Finding, Gap
-from skillguard.core.measurement import Measurement
+from skillguard.core.finding import Gap
+from skillguard.core.measurement import Checked, Measurement
 from skillguard.features.outputs.run.places import RECORDING, workspace_runs
 from skillguard.features.outputs.settings import OutputsSettings
 from skillguard.subjects.traces.find import find_traces
@@ -34,7 +34,7 @@ class OutputsStage(Stage):
         self.prompts = prompts
 
     def measure(self, workspace: Workspace) -> Measurement:
-        sections, findings = self._inspect(workspace)
+        sections, found = self._inspect(workspace)
         skills: dict[str, SkillSections] = {
             path: {"outputs": sections.get(path) or {"evidence": "not-tested"}}
             for path in workspace.skill_paths
@@ -42,11 +42,14 @@ class OutputsStage(Stage):
         untested = tuple(path for path in workspace.skill_paths if not sections.get(path))
         command = "skillguard outputs --record --model NAME"
         gap = Gap("outputs", "no recorded responses", command, untested)
-        return Measurement(findings, skills, gaps=[gap] if untested else [])
+        return found._replace(
+            skills=skills, gaps=[gap] if untested else [], checked=[Checked({"outputs"})]
+        )
 
     def measure_change(self, change: Change) -> Measurement:
         head = self.measure(change.head)
-        base = OutputsStage(self.traces).measure(change.base)
+        is_same = not (change.touches_skills or self.responses or self.models)
+        base = head if is_same else OutputsStage(self.traces).measure(change.base)
         for path, sections in head.skills.items():
             before = base.skills.get(change.base_path(path) or "", {}).get("outputs")
             if before and "total" in before and "total" in sections["outputs"]:
@@ -56,14 +59,14 @@ class OutputsStage(Stage):
 
     def _inspect(
         self, workspace: Workspace
-    ) -> tuple[dict[str, OutputsSection | None], list[Finding]]:
+    ) -> tuple[dict[str, OutputsSection | None], Measurement]:
         tree, skills = workspace.tree, workspace.skills
         excludes = workspace.settings.excludes or (lambda _: False)
         files = {skill.path: tree.under(skill.file("evals/outputs")) for skill in skills}
         runs, traces = workspace_runs(workspace), find_traces(workspace, self.traces)
         asked = self.responses or (self.models and self.models.live)
         if not (asked or runs or traces or any(files.values()) or _expects_any(workspace)):
-            return {}, []
+            return {}, Measurement()
         from skillguard.features.outputs.run.measure import Inspection
 
         inspection = Inspection(workspace)
@@ -77,7 +80,10 @@ class OutputsStage(Stage):
         if traces and (self.traces or not self.responses):
             inspection.add_traces(traces)
         sections = {one.path: inspection.check(one, self.models, self.prompts) for one in skills}
-        return sections, inspection.findings
+        used = [skill.file(place) for skill in skills for place in (RECORDING, "evals/outputs")]
+        # A workspace's earlier iterations and baselines are left out on purpose.
+        used += (path for path in workspace.all_files if runs and "iteration-" in path)
+        return sections, Measurement(inspection.findings, evidence=inspection.evidence, used=used)
 
 
 def _expects_any(workspace: Workspace) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from skillguard.core.finding import Finding, Gap, invalid_file
-from skillguard.core.measurement import Measurement
+from skillguard.core.measurement import Checked, Measurement
 from skillguard.core.problems import BadFile
 from skillguard.subjects.source.files import SOURCE_SUFFIXES
 from skillguard.workspace.stage import Stage
@@ -34,13 +34,24 @@ class ServersStage(Stage):
             paths = tuple(suite.path for suite in suites)
             command = 'skillguard server test --server "COMMAND"'
             gap = Gap("servers", "cases that were not run", command, paths, "server")
-            return Measurement(findings, gaps=[gap])
-        return self._run(workspace, self._target, suites, findings)
+            result = Measurement(findings, gaps=[gap])
+        else:
+            result = self._run(workspace, self._target, suites, findings)
+        if not suites:
+            return result
+        from skillguard.features.servers.evidence import case_evidence, files_used
+
+        return result._replace(
+            evidence=case_evidence(suites, "measured" if self._target else "not-tested"),
+            used=list(files_used(suites)),
+            checked=[Checked({"servers"})] if self._target else [],
+        )
 
     def measure_change(self, change: Change) -> Measurement:
         """The base's server is never started, so a live finding always counts as new."""
         head = self.measure(change.head)
-        if head.findings or any(gap.paths for gap in head.gaps):
+        edits_cases = any(path.lower().endswith(_SUITE_NAMES) for path in change.changed)
+        if edits_cases or head.findings or head.evidence or any(gap.paths for gap in head.gaps):
             head = head.against(ServersStage().measure(change.base))
         if any(path.endswith(SOURCE_SUFFIXES) for path in change.changed) and not self._target:
             from skillguard.features.servers.run.lagging_snapshots import lagging_snapshots

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from skillguard.core.finding import Finding, invalid_file
-from skillguard.core.measurement import Measurement
+from skillguard.core.measurement import Checked, Evidence, Measurement
 from skillguard.core.problems import CannotRun
 from skillguard.workspace.stage import Stage
 
 if TYPE_CHECKING:
     from skillguard.clients.models.models import Models
+    from skillguard.engine.report_shape import SuiteSections
     from skillguard.features.tools.run.survey import Survey
     from skillguard.subjects.tools.finder import Found
     from skillguard.workspace.change import Change
@@ -84,6 +85,9 @@ class ToolsStage(Stage):
         self, workspace: Workspace, result: Measurement, faults: list[Finding]
     ) -> Measurement:
         findings = [*faults, *result.findings]
+        # Some rules compare a server's files, so a run on a few of them proves nothing.
+        if "" in workspace.scope or workspace.request.command == "check":
+            result = result._replace(checked=[Checked({"tools"})])
         if not self._asked or "tools" in result.sections:
             return result._replace(findings=findings)
         empty = [f for f in faults if f.rule.id == "tool-definitions-not-found"]
@@ -103,8 +107,12 @@ def _all_removed(change: Change) -> Measurement:
 
     finder = ToolFinder(change.revision)
     tools = (tool for path in paths if change.base.includes(path) for tool in finder.tools_in(path))
-    names = sorted({tool.name for tool in tools if "name" not in tool.unknown})
-    return Measurement(sections={"tools": [], "removed_tools": names} if names else {})
+    gone = [
+        Evidence("tool", t.path, t.name, is_test=False) for t in tools if "name" not in t.unknown
+    ]
+    names = sorted({item.key for item in gone})
+    sections: SuiteSections = {"tools": [], "removed_tools": names} if names else {}
+    return Measurement(sections=sections, base_evidence=gone)
 
 
 def _faults(path: str, found: Found, named: bool) -> list[Finding]:

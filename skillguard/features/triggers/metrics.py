@@ -1,7 +1,7 @@
 """From a router's answers to the confusion matrix, and the gates on it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from skillguard.core.finding import Grade
@@ -62,10 +62,18 @@ class Run(NamedTuple):
     outcomes: list[Outcome]
     stale: int = 0
     """How many recorded answers were stale or missing, so that this estimate stands in."""
+    recorded: Sequence[Outcome] = ()
+    """Beside such an estimate, the recorded answers that are still current."""
 
     @property
     def matrix(self) -> Matrix:
         return tally((query.expected, answer.fired) for query, answer in self.outcomes)
+
+    @property
+    def at_best(self) -> Matrix:
+        """If every answer that is stale or missing were to come out right."""
+        fired = {query.key: answer.fired for query, answer in self.recorded}
+        return tally((q.expected, fired.get(q.key, q.expected)) for q, _ in self.outcomes)
 
 
 def run_queries(router: Router, skill: str, queries: Iterable[Query]) -> Run:

@@ -23,6 +23,9 @@ _MAP_SIZE = 15
 class TriggersPresenter(Presenter):
     order = 10
 
+    def has_figures(self, skill: SkillEntry) -> bool:
+        return "triggers" in skill and skill["triggers"]["evidence"] != "not-tested"
+
     def headline(self, report: Report) -> list[Line]:
         sections = [skill["triggers"] for skill in report["skills"] if "triggers" in skill]
         tested = [section for section in sections if section["queries"]]

@@ -2,7 +2,16 @@
 
 from skillguard.workspace.workspace import Workspace
 
-_SUFFIXES = (".json", ".yaml", ".yml", ".jsonl", "triggers.test.ts", "triggers.test.js")
+SPREADSHEETS = (".csv", ".tsv")
+_SUFFIXES = (
+    ".json",
+    ".yaml",
+    ".yml",
+    ".jsonl",
+    *SPREADSHEETS,
+    "triggers.test.ts",
+    "triggers.test.js",
+)
 
 
 def may_hold_queries(path: str) -> bool:
@@ -20,8 +29,17 @@ def is_worth_a_look(workspace: Workspace, path: str) -> bool:
     return any(hint in path.lower() for hint in ("trigger", "eval", "quer"))
 
 
+def fixtures_worth_a_look(workspace: Workspace) -> list[str]:
+    """Queries are kept among fixtures too. The static checks leave those folders alone."""
+    if workspace.request.command in ("lint", "hook"):
+        return []
+    paths = filter(may_hold_queries, filter(workspace.is_fixture, workspace.tree.files))
+    excludes = workspace.settings.excludes
+    return [path for path in paths if not (excludes and excludes(path))]
+
+
 def may_have_queries(workspace: Workspace) -> bool:
-    if workspace.request.queries:
+    if workspace.request.queries or fixtures_worth_a_look(workspace):
         return True
     skills = set(workspace.skill_paths)
     return any(

@@ -1,14 +1,19 @@
 """Finds the files of labelled queries, and works out which skill each belongs to."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
 from skillguard.core.problems import BadFile, CannotRun
-from skillguard.core.skill import folder_prefix
+from skillguard.core.skill import ancestry, folder_prefix
 from skillguard.files.worktree import WorkTree
-from skillguard.subjects.queries.candidates import is_worth_a_look, may_hold_queries
+from skillguard.subjects.queries.candidates import (
+    fixtures_worth_a_look,
+    is_worth_a_look,
+    may_hold_queries,
+)
 from skillguard.subjects.queries.model import QUERY_FILE, Query, QueryFile
 from skillguard.subjects.queries.read import (
     is_named_for_queries,
@@ -22,6 +27,10 @@ from skillguard.workspace.workspace import Workspace
 
 # What a skill ships here is for its users, such as a sample query file, and is not its own test.
 _BUNDLED = ("assets/", "references/", "templates/")
+_GENERIC = re.compile(
+    r"(?:(?:(?:trigger|eval|quer|test|fixture|case|prompt)[a-z]*|sets?|data|skill)[-_./]+)+[a-z]+",
+    re.I,
+)
 
 
 class QueryFiles:
@@ -33,10 +42,12 @@ class QueryFiles:
         self._named_in: dict[str, dict[str, str | None]] = {}
         self._inside: defaultdict[str, list[str]] = defaultdict(list)
         self._outside: list[str] = []
+        self._bundled: list[str] = []
         if not workspace.request.queries and workspace.all_skill_paths:
             for path in filter(may_hold_queries, workspace.all_files):
                 owner = workspace.owner(path)
                 if owner and path.removeprefix(folder_prefix(owner)).startswith(_BUNDLED):
+                    self._bundled.append(path)
                     continue
                 # A skill at the root holds every file, those of other skills too.
                 (self._inside[owner] if owner and "/" in owner else self._outside).append(path)
@@ -56,6 +67,24 @@ class QueryFiles:
 
     def orphans(self) -> list[str]:
         return self._elsewhere.get(None, [])
+
+    def in_use(self) -> list[str]:
+        """The files that are read as queries, or that have the look of their results."""
+        tree = self._workspace.tree
+        inside = (path for paths in self._inside.values() for path in paths)
+        elsewhere = (path for paths in self._elsewhere.values() for path in paths)
+        named = (p for p in inside if not is_named_for_queries(p) or self._is_read(p))
+        return [*(path for path in named if looks_like_queries(tree, path)), *elsewhere]
+
+    def passed_over(self) -> list[str]:
+        """Files of queries that are taken for a skill's samples, or for another test's input."""
+        used = {path for paths in self._elsewhere.values() for path in paths}
+        paths = (path for path in (*self._bundled, *self._fixtures) if path not in used)
+        return [p for p in paths if isinstance(file := self.read(p), QueryFile) and file.queries]
+
+    def _is_read(self, path: str) -> bool:
+        """One that no stage has opened, in a skill that a change left alone, is taken on trust."""
+        return self._read.get(path, True) is not None
 
     def read(self, path: str) -> QueryFile | BadFile | None:
         """None for a file of another kind."""
@@ -90,7 +119,36 @@ class QueryFiles:
                     found[skill].append(path)
                 if not skills and (isinstance(file, QueryFile) or is_named_for_queries(path)):
                     found[None].append(path)
+        for path in self._fixtures:
+            for skill in self._skills_of_fixture(path):
+                found[skill].append(path)
         return found
+
+    @cached_property
+    def _fixtures(self) -> list[str]:
+        """But for those of a skill that is itself a fixture."""
+        workspace = self._workspace
+        if workspace.request.queries or not workspace.all_skill_paths:
+            return []
+        return [
+            path
+            for path in fixtures_worth_a_look(workspace)
+            if not any(
+                workspace.tree.lists(skill := f"{folder}/SKILL.md") and workspace.is_fixture(skill)
+                for folder in ancestry(path)
+            )
+        ]
+
+    def _skills_of_fixture(self, path: str) -> list[str]:
+        """A fixture may be broken on purpose, or be a script's input: it must be plainly a test."""
+        file = self.read(path)
+        if not (isinstance(file, QueryFile) and file.queries):
+            return []
+        owner = self._workspace.owner(path)
+        if owner and "/" in owner:
+            return [owner] if path.startswith(folder_prefix(owner) + "eval") else []
+        skills = self._skills_of(file)
+        return [] if skills == [owner] and not re.search("eval|trigger", path) else skills
 
     def _from_flag(self, name: str) -> dict[str | None, list[str]]:
         tree, path = named_file(self._workspace.tree, name)
@@ -118,6 +176,10 @@ class QueryFiles:
         hints = file.skill_hints if isinstance(file, QueryFile) else ()
         found = self._nearest([*hints, *_names_in(file.path)], file.path)
         skill = found or self._workspace.owner(file.path)
+        # With one skill to choose from, a file that names none is for that one.
+        every = self._workspace.all_skill_paths
+        if not (skill or hints) and len(every) == 1 and _GENERIC.fullmatch(file.path):
+            return every
         return [skill] if skill else []
 
     def _skills_named_in(self, file: QueryFile | BadFile) -> dict[str, str | None]:

@@ -45,6 +45,8 @@ class QueryFile(NamedTuple):
     """The line and the fault of each entry that could not be read as a query with a label."""
     foreign: bool = False
     """Its entries are labelled in a way that skillguard does not know."""
+    cut: tuple[tuple[int, str, str], ...] = ()
+    """The line of each query that ends early at a YAML comment, what was read, and the rest."""
 
 
 class QuerySet(NamedTuple):

@@ -1,19 +1,23 @@
 """Reads files of labelled queries: skillguard's own, and the ecosystem's."""
 
 import re
+from collections.abc import Iterator
 
 from skillguard.core.document import Address, Document
 from skillguard.core.limits import MAX_QUERIES_PER_FILE
 from skillguard.core.problems import BadFile
 from skillguard.files.encoding import detect_encoding
 from skillguard.files.tree import Tree
+from skillguard.subjects.queries.candidates import SPREADSHEETS
 from skillguard.subjects.queries.model import QueryFile
 
 _LABEL = (
     r"should[-_ ]?(?:not[-_ ]?)?(?:trigger|fire|activate)|skill-invocation"
     r"|expect(?:ed)?[\"']?\s{0,9}:\s{0,9}[\"']?(?:no[-_ ])?trigger"
 )
+_LABEL_COLUMN = r"should[-_ ]?(?:trigger|fire|activate)|\bno[-_ ]trigger\b"
 _CONVENTIONAL = r"(?:^|/)evals?/(?:[^/]+/)?[^/]*(?:trigger|eval[-_]queries)[^/]*$"
+_CUT = re.compile(r" *#(?:[^\s#]| \d)")
 _SNIFFED_BYTES = 32 * 1024
 
 
@@ -31,6 +35,8 @@ def looks_like_queries(tree: Tree, path: str) -> bool:
     except BadFile:
         return False
     text = start.decode(detect_encoding(start[:4]), errors="ignore").lower()
+    if path.lower().endswith(SPREADSHEETS):
+        return re.search(_LABEL_COLUMN, text[:4000]) is not None
     hinted = "trigger" in text or "should" in text or "skill-invocation" in text
     return hinted and re.search(_LABEL, text) is not None
 
@@ -42,7 +48,10 @@ def read_queries(tree: Tree, path: str) -> QueryFile:
         raise BadFile(
             path,
             "no list of labelled queries was found in it",
-            "Write `queries:`, then entries with `query:` and `should_trigger: true` or `false`.",
+            "Head one column `query`, and another `should_trigger`."
+            if path.lower().endswith(SPREADSHEETS)
+            else "Write `queries:`, then entries with `query:` and "
+            "`should_trigger: true` or `false`.",
         )
     return found
 
@@ -51,7 +60,13 @@ def recognise_queries(tree: Tree, path: str, expected: bool = False) -> QueryFil
     """None for a file of another kind. In one `expected` to hold queries, gaps are faults."""
     from skillguard.subjects.queries.shapes import queries_in
 
-    found = queries_in(_document(tree.read_text(path), path), expected)
+    if path.lower().endswith(SPREADSHEETS):
+        found = _in_spreadsheet(tree, path, expected)
+    else:
+        text = tree.read_text(path)
+        found = queries_in(_document(text, path), expected)
+        if found and " #" in text and path.lower().endswith((".yaml", ".yml")):
+            found = found._replace(cut=tuple(_cut_by_comments(found, text.split("\n"))))
     if found and len(found.queries) > MAX_QUERIES_PER_FILE:
         raise BadFile(
             path,
@@ -59,6 +74,26 @@ def recognise_queries(tree: Tree, path: str, expected: bool = False) -> QueryFil
             "Split it into several files.",
         )
     return found
+
+
+def _in_spreadsheet(tree: Tree, path: str, expected: bool) -> QueryFile | None:
+    from skillguard.subjects.queries.shapes import queries_in
+    from skillguard.subjects.queries.spreadsheet import spreadsheet
+
+    document = spreadsheet(tree.read_bytes(path), path)
+    if document.value is None:
+        return QueryFile(path, (), foreign=True) if expected else None
+    return queries_in(document, expected)
+
+
+def _cut_by_comments(file: QueryFile, lines: list[str]) -> Iterator[tuple[int, str, str]]:
+    """A comment that is meant as one has a space and a word after its `#`."""
+    for query in file.queries:
+        for number, line in enumerate(lines[query.line - 1 : query.line + 5], query.line):
+            before, found, rest = line.partition(f" {query.text} ")
+            if found and before.rstrip().endswith((":", "-")) and _CUT.match(rest):
+                yield number, query.text, rest.strip()
+                break
 
 
 def _document(text: str, path: str) -> Document:

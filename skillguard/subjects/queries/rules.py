@@ -64,6 +64,17 @@ QUERY_PLACEHOLDER = Rule(
     good="queries:\n  - query: Convert this scan to a Word file\n    should_trigger: false",
     minutes=2,
 )
+QUERY_CUT = Rule(
+    "query-cut",
+    "warning",
+    "triggers",
+    "YAML reads the end of a query as a comment",
+    "Outside quotes, a space and `#` start a comment, so only the words before it are tested.",
+    "Put the query in quotes. If a comment is meant, put a space after its `#`.",
+    bad="queries:\n  - query: Merge the PDFs on ticket #81 for me\n    should_trigger: true",
+    good='queries:\n  - query: "Merge the PDFs on ticket #81 for me"\n    should_trigger: true',
+    minutes=1,
+)
 QUERY_SET_SMALL = Rule(
     "query-set-small",
     "warning",
@@ -137,6 +148,11 @@ def check_query_file(file: QueryFile) -> Iterator[Finding]:
         return
     for line, fault in file.unlabelled:
         yield QUERY_UNLABELLED.at(file.path, line, fault)
+    for line, read, rest in file.cut:
+        message = (
+            f"the query is read as {quoted(read)}, since YAML takes {quoted(rest)} for a comment"
+        )
+        yield QUERY_CUT.at(file.path, line, message)
     if not file.queries and not file.unlabelled:
         yield QUERY_SET_EMPTY.at(file.path, 1, "the query set is empty")
 

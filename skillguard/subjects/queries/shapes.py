@@ -19,16 +19,19 @@ _LABELLED_LISTS = {
     for verb in ("trigger", "fire", "activate")
     for suffix in ("", "prompts", "queries")
 }
-_TEXT_KEYS = ("query", "q", "prompt", "text", "input")
+TEXT_KEYS = ("query", "q", "prompt", "text", "input")
 _LABEL_KEYS = ("shouldtrigger", "shouldfire", "shouldactivate", "fire", "fires")
 _LOOSE_LABEL_KEYS = ("expect", "expected")
 # On a negative, the last two would name the skill that should fire in its place.
 _SKILL_KEYS = ("skill", "skillname", "expectskill", "expectedskill")
 _RESULT_KEYS = frozenset({"triggerrate", "triggered", "fired", "pass", "passed"})
-_KNOWN_KEYS = frozenset({*_TEXT_KEYS, *_LABEL_KEYS, "id", "note", "notes", "tags"})
+_KNOWN_KEYS = frozenset({*TEXT_KEYS, *_LABEL_KEYS, "id", "note", "notes", "tags"})
 _LABELS = {
     **dict.fromkeys(("true", "yes", "1", "trigger", "fire", "activate", "shouldtrigger"), True),
     **dict.fromkeys(("false", "no", "0", "notrigger", "nofire", "shouldnottrigger"), False),
+    # As people type them into a spreadsheet, and as it saves them in other languages.
+    **dict.fromkeys(("y", "positive", "wahr", "vrai", "verdadero", "verdadeiro", "vero"), True),
+    **dict.fromkeys(("n", "negative", "falsch", "faux", "falso"), False),
 }
 _CATEGORY_LABELS = {"truepositive": True, "truenegative": False}
 
@@ -48,12 +51,12 @@ def queries_in(document: Document, expected: bool) -> QueryFile | None:
 
 
 @lru_cache(maxsize=1024)
-def _plain(word: str) -> str:
+def plain(word: str) -> str:
     return "".join(filter(str.isalnum, word.lower()))
 
 
 def _fields(value: object) -> dict[str, Any]:
-    return {_plain(key): item for key, item in value.items()} if isinstance(value, dict) else {}
+    return {plain(key): item for key, item in value.items()} if isinstance(value, dict) else {}
 
 
 def _first(fields: Mapping[str, Any], keys: tuple[str, ...]) -> Any:
@@ -66,14 +69,14 @@ def _first(fields: Mapping[str, Any], keys: tuple[str, ...]) -> Any:
 def _truth(value: object) -> bool | None:
     if isinstance(value, bool) or value is None:
         return value
-    return _LABELS.get(_plain(str(value))) if value != -1 else None
+    return _LABELS.get(plain(str(value))) if value != -1 else None
 
 
 def _is_labelled(entry: object) -> bool:
     fields = _fields(entry)
     loose = _first(fields, _LOOSE_LABEL_KEYS)
     return (
-        _first(fields, _TEXT_KEYS) is not None
+        _first(fields, TEXT_KEYS) is not None
         and _RESULT_KEYS.isdisjoint(fields)
         and (_first(fields, _LABEL_KEYS) is not None or "trigger" in str(loose)[:20].lower())
     )
@@ -81,7 +84,7 @@ def _is_labelled(entry: object) -> bool:
 
 def _no_label(entry: object) -> str:
     keys = entry if isinstance(entry, dict) else ()
-    misspelt = nearest("should_trigger", (key for key in keys if _plain(key) not in _KNOWN_KEYS))
+    misspelt = nearest("should_trigger", (key for key in keys if plain(key) not in _KNOWN_KEYS))
     return "has no label" + (f"; write {quoted(misspelt)} as `should_trigger`" if misspelt else "")
 
 
@@ -103,7 +106,7 @@ class _Reader:
             return self._read_list((), value, mixed=False)
         recognised = False
         for key, entries in value.items():
-            name = _plain(key)
+            name = plain(key)
             if name in _QUERY_LISTS or name in _MIXED_LISTS:
                 recognised |= self._read_list((key,), entries, name in _MIXED_LISTS)
             elif name in _LABELLED_LISTS and isinstance(entries, list):
@@ -140,13 +143,13 @@ class _Reader:
 
     def _read_entry(self, address: Address, entry: object, label: bool | None) -> None:
         fields = _fields(entry) if isinstance(entry, dict) else {"query": entry}
-        text, line = _first(fields, _TEXT_KEYS), self.document.line(*address)
+        text, line = _first(fields, TEXT_KEYS), self.document.line(*address)
         self.has_strange_keys |= not fields.keys() <= _KNOWN_KEYS
         if text is None or isinstance(text, dict | list):
             self.faults.append((line, "this entry has no `query` text"))
             return
         written = _first(fields, _LABEL_KEYS + _LOOSE_LABEL_KEYS)
-        category = _plain(str(fields.get("category")))
+        category = plain(str(fields.get("category")))
         if label is None:
             label = _CATEGORY_LABELS.get(category) if written is None else _truth(written)
         if label is None:
@@ -174,7 +177,7 @@ class _Reader:
         self, text: str, label: bool, line: int, fields: Mapping[str, Any], skill: str | None
     ) -> None:
         category: Category = "true_positive" if label else "true_negative"
-        if _plain(str(fields.get("category"))) == "edgecase":
+        if plain(str(fields.get("category"))) == "edgecase":
             category = "edge_case"
         tags = as_list(_first(fields, ("tags", "domaintags", "domains", "domain")))
         draft = bool(_truth(fields.get("draft", self.top.get("draft"))))

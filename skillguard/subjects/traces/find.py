@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from skillguard.core.problems import CannotRun
+from skillguard.files.compression import uncompressed_name
 from skillguard.files.tree import Tree
 from skillguard.files.worktree import WorkTree
 from skillguard.workspace.scope import named_file
@@ -53,7 +54,7 @@ def named_traces(root: Tree, name: str) -> list[TraceFile]:
 
 def _main_traces(paths: Iterable[str]) -> list[str]:
     """A subagent's file is read with its parent's, not on its own."""
-    traces = [path for path in paths if path.lower().endswith(_SUFFIXES)]
+    traces = [path for path in paths if uncompressed_name(path).lower().endswith(_SUFFIXES)]
     homes = {posixpath.splitext(path)[0] for path in traces}
     homes.update(posixpath.dirname(path) for path in traces if "/subagents/" not in path)
     return [

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from skillguard.core.skill import Skill
@@ -27,7 +27,11 @@ def _plain(name: str) -> str:
 class KnownSkills:
     """Build one for all the traces of a run."""
 
-    def __init__(self, skills: Iterable[Skill] = ()) -> None:
+    def __init__(self, skills: Iterable[Skill] = (), former: Mapping[str, str] = {}) -> None:
+        """`former` gives the SKILL.md of each skill that was renamed, by its old name."""
+        self._former = {_plain(name): path for name, path in former.items()}
+        self.by_former_name: dict[str, str] = {}
+        """The skills that have been resolved by an old name."""
         self.by_path = {skill.path: skill for skill in skills}
         self._by_name: dict[str, list[str]] = {}
         for skill in self.by_path.values():
@@ -40,6 +44,8 @@ class KnownSkills:
             return name
         spellings = (name, name.rpartition(":")[2], folder.rstrip("/").rpartition("/")[2])
         paths = next(filter(None, (self._by_name.get(_plain(s)) for s in spellings)), [])
+        for old in () if paths else filter(self._former.get, map(_plain, spellings)):
+            return self.by_former_name.setdefault(old, self._former[old])
         hints = {*folder.split("/"), *name.split(":")}
 
         def closeness(path: str) -> tuple[bool, int]:

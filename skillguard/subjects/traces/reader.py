@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 
 from skillguard.core.problems import BadFile
+from skillguard.files.compression import unpacked
 from skillguard.files.encoding import detect_encoding
 from skillguard.files.tree import Tree
 from skillguard.subjects.traces.attribution import Attribution
@@ -99,7 +100,7 @@ class TraceReader:
                 self._faults.append(fault)
 
     def _file(self, path: str, agent: str, depth: int) -> Iterator[Event]:
-        with self.tree.open(path) as file:
+        with self.tree.open(path) as stored, unpacked(stored, path) as file:
             self.files.append(path)
             encoding = detect_encoding(file.read(4))
             file.seek(0)

@@ -187,7 +187,7 @@ SCENES = {
     **dict.fromkeys(
         (
             *("query-conflict", "query-duplicate", "query-format-unknown", "query-placeholder"),
-            *("query-set-empty", "query-set-one-sided", "query-unlabelled"),
+            *("query-cut", "query-set-empty", "query-set-one-sided", "query-unlabelled"),
         ),
         as_queries,
     ),

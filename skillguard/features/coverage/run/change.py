@@ -16,7 +16,11 @@ def compare(change: Change, head: CoverageRun) -> Measurement:
     base = CoverageRun(
         change.base, head.options._replace(assume_loaded=assumed, list_untested=False)
     )
-    before, after = base.measurement(), head.measurement()
+    after = head.measurement()
+    if change.touches_skills:
+        before = base.measurement()
+    else:
+        base, before = head, after
     findings, skills = list(after.findings), dict(after.skills)
     changed_lines = cache(change.changed_lines)
     for path, section in head.sections.items():

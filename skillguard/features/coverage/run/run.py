@@ -1,12 +1,13 @@
 """Coverage of one revision: reads each trace once, for all the skills that it loads."""
 
 import hashlib
+import posixpath
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from skillguard.core.finding import Finding, invalid_file, quoted
-from skillguard.core.measurement import Measurement
+from skillguard.core.measurement import Checked, Evidence, Measurement
 from skillguard.core.problems import BadFile, CannotRun
 from skillguard.features.coverage import gate
 from skillguard.features.coverage.judge import combine, unseen
@@ -29,6 +30,8 @@ from skillguard.subjects.traces.known_skills import KnownSkills
 from skillguard.subjects.traces.reader import TraceReader
 from skillguard.text.words import plural
 from skillguard.workspace.workspace import Workspace
+
+_LOST = (gate.COVERAGE_LOST.id, gate.COVERAGE_LOW.id)
 
 
 class CoverageRun:
@@ -60,7 +63,22 @@ class CoverageRun:
             {path: {"coverage": section} for path, section in self.sections.items()},
             {"coverage": suite_section(self.sections.values(), traces)},
             [missing_traces(path for path in self.sections if path not in by_skill)],
+            evidence=[
+                Evidence(
+                    "trace", t.summary.path, skill=path, digest=t.summary.sha256, told_by=_LOST
+                )
+                for path, runs in by_skill.items()
+                for t in runs
+            ],
+            used=self._used(files),
+            checked=[Checked({"coverage"})],
         )
+
+    def _used(self, files: Sequence[TraceFile]) -> list[str]:
+        """With each trace, the folder of its subagents."""
+        used = [path for file in files for path in (file.path, posixpath.splitext(file.path)[0])]
+        used += (f"{posixpath.dirname(file.path)}/subagents" for file in files)
+        return used + [path for each in self._extractions.values() for path in each.sources]
 
     def extraction(self, path: str) -> Extraction:
         if path not in self._extractions:
@@ -89,14 +107,16 @@ class CoverageRun:
             self._stale_entry(path, line, f"{quoted(name)} names no single constraint")
         if traces:
             settings = self.settings(path)
-            self.findings += gate.gate_coverage(path, section, settings)
+            self.findings += gate.gate_coverage(
+                path, section, settings, self.workspace.request.strict
+            )
             if settings.fail_under:
                 section["threshold"] = settings.fail_under
         return section
 
     @cached_property
     def _known(self) -> KnownSkills:
-        return KnownSkills(self.workspace.catalogue)
+        return KnownSkills(self.workspace.catalogue, self.workspace.former_names)
 
     @cached_property
     def _assumed(self) -> list[str]:
@@ -106,6 +126,7 @@ class CoverageRun:
         return [path for path in paths.values() if path]
 
     def _judge(self, file: TraceFile) -> JudgedTrace | None:
+        self._known.by_former_name.clear()
         reader = TraceReader(file.tree, file.path, self._known, self._assumed)
         judge = TraceJudge(self._in_scope, lambda path: self.extraction(path).constraints)
         try:
@@ -131,6 +152,12 @@ class CoverageRun:
             message = f"{quoted(file.path)} was recorded without {count} that the skill now has"
             self.findings.append(
                 gate.TRACE_OUTDATED.at(path, missed[0].line, message, key=file.path)
+            )
+        for name, path in sorted(self._known.by_former_name.items()):
+            message = f"the trace calls the skill {quoted(name)}, so once merged it will not count"
+            remedy = f"Write {quoted(self.workspace.skill(path).name)} there, or record it again."
+            self.findings.append(
+                gate.TRACE_OUTDATED.at(file.path, 1, message, help=remedy, skill=path)
             )
         owner = None if file.named else self.workspace.owner(file.path)
         if owner and owner not in verdicts:

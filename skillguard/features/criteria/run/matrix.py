@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from skillguard.core.finding import Finding, invalid_file
-from skillguard.core.measurement import Measurement
+from skillguard.core.measurement import Evidence, Measurement
 from skillguard.core.problems import BadFile
 from skillguard.features.criteria.criterion import CriteriaFile, Criterion
 from skillguard.features.criteria.gate import UNKNOWN, check_document
@@ -30,6 +30,7 @@ from skillguard.features.criteria.section import (
 from skillguard.features.criteria.settings import CriteriaSettings
 from skillguard.features.criteria.tagging import Vocabulary
 from skillguard.features.criteria.tracing import Row, link
+from skillguard.text.digest import digest
 from skillguard.workspace.workspace import Workspace
 
 Tests = Mapping[str, Sequence[LinkedTest]]
@@ -61,7 +62,27 @@ def trace(workspace: Workspace) -> Measurement:
         findings += check_file_negatives(file, settings.min_negative_ratio)
     if not problems:  # The ids of a broken file are not known.
         findings += _unknown_ids(workspace, tests, ids)
-    return Measurement(findings, sections={"criteria": documents})
+    return Measurement(
+        findings,
+        sections={"criteria": documents},
+        evidence=[
+            _evidence(file, one, tests) for file in files for one in file.criteria if one.counts
+        ],
+        used=[file.source for file in files if file.source],
+    )
+
+
+def _evidence(file: CriteriaFile, criterion: Criterion, tests: Tests) -> Evidence:
+    """It is tested when a test names it."""
+    return Evidence(
+        "criterion",
+        file.path,
+        criterion.id or criterion.title,
+        "measured" if tests.get(criterion.id) else "not-tested",
+        line=criterion.line,
+        digest=digest(*(step.text for step in criterion.steps)),
+        demands=("its steps", "a test") if criterion.status == "approved" else ("its steps",),
+    )
 
 
 def _requirements(workspace: Workspace, file: CriteriaFile) -> list[Requirement]:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from skillguard.clients.mcp.model import ServerTarget
 from skillguard.core.finding import Gap
-from skillguard.core.measurement import Measurement
+from skillguard.core.measurement import Checked, Measurement
 from skillguard.core.problems import MissingExtra
 from skillguard.features.evals import gate, metrics, summary
+from skillguard.features.evals.evidence import scenario_evidence
 from skillguard.features.evals.explaining import Explainer
 from skillguard.features.evals.results import Result, scenario_entry
 from skillguard.features.evals.running.live_server import LiveServer
@@ -35,7 +36,10 @@ class Measured:
     ) -> None:
         replay = Replay(workspace, wanted, LiveServer(target) if target else None)
         self.results, self.findings = replay.run(files)
-        recordings = (path for file in files for path in (file.runs_path, file.judges_path))
+        recordings = [path for file in files for path in (file.runs_path, file.judges_path)]
+        self._used = [*recordings, *(file.path for file in files)]
+        for scenario in (result.scenario for result in self.results):
+            self._used += filter(None, (scenario.tools, *scenario.attachments))
         self.findings += ignored_recordings(workspace, recordings, "CI will not replay it")
         explainer = Explainer(workspace.settings)
         self.entries = [scenario_entry(result, explainer.explain) for result in self.results]
@@ -61,7 +65,7 @@ class Measured:
 
     def measurement(self) -> Measurement:
         if not self.results:
-            return Measurement(self.findings)
+            return Measurement(self.findings, used=self._used)
         failing = (r.scenario.path for r in self.results if r.meets_gate() is False)
         path = next(failing, self.results[0].scenario.path)
         compared = [
@@ -73,6 +77,12 @@ class Measured:
             [*self.findings, *compared],
             sections={"scenarios": self.entries, "evals": self.section},
             gaps=[*_gaps(self.results), *_statistics_gap(self.section, path)],
+            evidence=[
+                scenario_evidence(result.scenario, entry["evidence"])
+                for result, entry in zip(self.results, self.entries, strict=True)
+            ],
+            used=self._used,
+            checked=[Checked({"evals"})],
         )
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from skillguard.core.finding import Finding, invalid_file
+from skillguard.core.measurement import Evidence
 from skillguard.core.problems import BadFile, CannotRun
 from skillguard.core.skill import Skill
 from skillguard.features.coverage.gate import TRACE_INCOMPLETE
@@ -24,6 +25,7 @@ from skillguard.files.worktree import WorkTree
 from skillguard.subjects.constraints.extract import extract_constraints
 from skillguard.subjects.constraints.model import Extraction
 from skillguard.subjects.traces.find import TraceFile
+from skillguard.text.digest import digest
 from skillguard.text.words import plural
 from skillguard.workspace.scope import named_file
 from skillguard.workspace.workspace import Workspace
@@ -39,10 +41,24 @@ def standard_of(workspace: Workspace, skill: Skill, extraction: Extraction) -> S
     )
 
 
+def _evidence(skill: Skill, response: Response) -> Evidence:
+    first = response.parts[0]
+    return Evidence(
+        "response",
+        first.path,
+        grade="replayed" if response.origin == "recording" else "measured",
+        skill=skill.path,
+        line=first.line_of(1),
+        digest=digest(*(part.text for part in response.parts)),
+        told_by=(STALE.id,),
+    )
+
+
 class Inspection:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.findings: list[Finding] = []
+        self.evidence: list[Evidence] = []
         self.responses: dict[str, list[Response]] = {}
         # In `check`, coverage reads the same traces and constraints, and reports their faults.
         self._alone = workspace.request.command == "outputs"
@@ -75,7 +91,10 @@ class Inspection:
         from skillguard.subjects.traces.known_skills import KnownSkills
         from skillguard.subjects.traces.reader import TraceReader
 
-        known, table = KnownSkills(self.workspace.catalogue), self.workspace.settings.table
+        known, table = (
+            KnownSkills(self.workspace.catalogue, self.workspace.former_names),
+            self.workspace.settings.table,
+        )
         wanted = {p for p in self.workspace.skill_paths if table(OutputsSettings, p).from_traces}
         for trace in traces if wanted else ():
             answers, reader = Answers(wanted), TraceReader(trace.tree, trace.path, known)
@@ -106,6 +125,9 @@ class Inspection:
                     self._add_recorded(skill, extraction, models, prompts)
             standard = standard_of(workspace, skill, extraction)
             results = [standard.check(one) for one in self.responses.get(skill.path, ())]
+            # A reply that ran out of tokens before its first word shows nothing either way.
+            results = [one for one in results if one.empty or not one.is_blank]
+            self.evidence += (_evidence(skill, one.response) for one in results if not one.empty)
             section = summarise(standard.requirements, results) if results else None
         settings = workspace.settings.table(OutputsSettings, skill.path)
         self.findings += output_findings(skill.path, results, settings)

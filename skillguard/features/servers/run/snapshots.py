@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from skillguard.clients.mcp.client import connect
@@ -144,6 +145,8 @@ def with_snapshot_changes(
         except BadFile:
             continue
         if not change.head.tree.exists(path):
+            path = _successor(change, before) or path
+        if not change.head.tree.exists(path):
             message = "the snapshot was deleted, so breaking changes now go unseen"
             findings.append(gate.SERVER_DRIFT.at(path, 1, message))
             continue
@@ -160,6 +163,16 @@ def with_snapshot_changes(
     if changes:
         sections["tool_changes"] = changes
     return measurement._replace(findings=findings, sections=sections)
+
+
+def _successor(change: Change, before: Snapshot) -> str | None:
+    """The new snapshot with most of its tools. Git sees no move in a file that was re-indented."""
+    tree, shared = change.head.tree, {}
+    for path in sorted(change.changed):
+        if path.endswith(".json") and not change.revision.lists(path) and is_snapshot(tree, path):
+            with suppress(BadFile):
+                shared[path] = len(before.tools.keys() & read_snapshot(tree, path).tools.keys())
+    return max(filter(shared.get, shared), key=shared.__getitem__, default=None)
 
 
 def _entries(path: str, found: Sequence[Difference]) -> list[ToolChange]:

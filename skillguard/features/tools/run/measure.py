@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from skillguard.core.finding import Finding
-from skillguard.core.measurement import Measurement
+from skillguard.core.finding import Finding, Grade
+from skillguard.core.measurement import Evidence, Measurement
 from skillguard.features.tools.gate import comparable, pair_tools, regression
 from skillguard.features.tools.model import Assessment
 from skillguard.features.tools.rules.description import SMELL
 from skillguard.features.tools.rules.tool_set import token_estimate
-from skillguard.features.tools.run.survey import Survey
+from skillguard.features.tools.run.survey import RECORDING, Survey
 from skillguard.features.tools.settings import ToolSettings
 
 if TYPE_CHECKING:
     from skillguard.engine.report_shape import SuiteSections
     from skillguard.features.tools.section import ComponentEntry, ToolEntry
+    from skillguard.subjects.tools.model import Tool
 
 
 def measure_survey(survey: Survey) -> Measurement:
     entries = [_entry(each, _min_score(survey, each)) for each in survey.assessed]
     findings = survey.findings(survey.assessed, survey.servers)
-    return Measurement(findings, sections=_sections(survey, entries), gaps=survey.gaps)
+    return Measurement(
+        findings,
+        sections=_sections(survey, entries),
+        gaps=survey.gaps,
+        evidence=_evidence(survey.assessed),
+        used=[RECORDING],
+    )
 
 
 def measure_both(head: Survey, base: Survey, head_path: Callable[[str], str]) -> Measurement:
@@ -47,6 +54,8 @@ def measure_both(head: Survey, base: Survey, head_path: Callable[[str], str]) ->
     gone = [tool for index, tool in enumerate(base.tools) if index not in kept]
     if removed := sorted({tool.name for tool in gone if head.workspace.in_scope(tool.path)}):
         sections["removed_tools"] = removed
+    relevant = {id(tool) for tool in gone if head.workspace.in_scope(tool.path)}
+    relevant.update(id(twins.get(id(each.tool))) for each in head.assessed)
     dropped = {(finding.path, finding.key) for finding in drops}
 
     def undropped(findings: list[Finding]) -> list[Finding]:
@@ -59,7 +68,30 @@ def measure_both(head: Survey, base: Survey, head_path: Callable[[str], str]) ->
         gaps=head.gaps,
         base_findings=undropped(_as_if_moved(base, head, pairs)),
         base_gaps=base.gaps,
+        used=[RECORDING],
+        evidence=_evidence(head.assessed, twins),
+        base_evidence=_evidence(a for a in base.assessed if id(a.tool) in relevant),
     )
+
+
+def _evidence(assessed: Iterable[Assessment], twins: Mapping[int, Tool] = {}) -> list[Evidence]:
+    """A tool's digest is what its twin in the base was called, so that the two are matched."""
+    return [
+        Evidence(
+            "tool",
+            each.tool.path,
+            each.tool.name,
+            _grade(each),
+            line=each.tool.line,
+            digest=f"{(origin := twins.get(id(each.tool), each.tool)).path} {origin.name}",
+            is_test=False,
+        )
+        for each in assessed
+    ]
+
+
+def _grade(assessment: Assessment) -> Grade:
+    return "replayed" if assessment.jury else "estimated" if assessment.scores else "not-tested"
 
 
 def _as_if_moved(base: Survey, head: Survey, pairs: dict[int, int]) -> list[Finding]:
@@ -117,7 +149,7 @@ def _entry(assessment: Assessment, min_score: int) -> ToolEntry:
         "name": tool.name,
         "path": tool.path,
         "line": tool.line,
-        "evidence": "replayed" if jury else "estimated" if assessment.scores else "not-tested",
+        "evidence": _grade(assessment),
         "scores": dict(assessment.scores),
         "smells": assessment.smells(min_score),
         "components": components,

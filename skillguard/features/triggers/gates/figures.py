@@ -112,7 +112,7 @@ SKILL_NOT_ROUTABLE = Rule(
     minutes=2,
 )
 
-_RULES = {"precision": TRIGGER_PRECISION, "recall": TRIGGER_RECALL, "fpr": TRIGGER_FPR}
+METRIC_RULES = {"precision": TRIGGER_PRECISION, "recall": TRIGGER_RECALL, "fpr": TRIGGER_FPR}
 _NAMES = {"precision": "precision", "recall": "recall", "fpr": "false-positive rate"}
 
 
@@ -132,8 +132,12 @@ def check_metrics(
             message = f"{plural(matrix.fn, 'positive query', 'positive queries')} can never fire it"
             yield SKILL_NOT_ROUTABLE.at(skill.path, line, message, key="")
         return
+    failed = list(_beyond_saving(skill, run, settings))
+    yield from failed
     for gate in gates(matrix, settings) if is_gated(run, settings) else ():
-        rule, bar = _RULES[gate.metric], "gate"
+        if any(finding.rule is METRIC_RULES[gate.metric] for finding in failed):
+            continue
+        rule, bar = METRIC_RULES[gate.metric], "gate"
         if gate.passed and gate.metric == "recall":
             rule, bar = RECALL_BELOW_TARGET, "target"
             gate = gate._replace(limit=settings.target_recall)
@@ -145,8 +149,25 @@ def check_metrics(
                 f"{describe_miss(gate, bar)} ({wrong}; {run.evidence} by the {run.router} router)",
                 help=_advice(gate, matrix, edits),
                 key="",
-                magnitude=gate.value if gate.metric == "fpr" else 1 - gate.value,
+                magnitude=_badness(gate),
             )
+
+
+def _beyond_saving(skill: Skill, run: Run, settings: TriggersSettings) -> Iterator[Finding]:
+    """The gates that the current answers miss, however the others would come out."""
+    for gate in gates(run.at_best, settings) if run.recorded else ():
+        if not gate.passed:
+            message = (
+                f"at best, {describe_miss(gate)} ({len(run.recorded)} answers replayed, and "
+                f"{run.stale} with no current recording taken as right)"
+            )
+            yield METRIC_RULES[gate.metric].at(
+                skill.path, routing_line(skill), message, key="", magnitude=_badness(gate)
+            )
+
+
+def _badness(gate: Gate) -> float:
+    return gate.value if gate.metric == "fpr" else 1 - gate.value
 
 
 def describe_miss(gate: Gate, bar: str = "gate") -> str:

@@ -17,6 +17,7 @@ from skillguard.features.triggers.gates.changes import (
     check_removals,
 )
 from skillguard.features.triggers.gates.collisions import new_theft, overlap, uses_taken
+from skillguard.features.triggers.gates.figures import METRIC_RULES
 from skillguard.features.triggers.gates.wording import check_rewording
 from skillguard.features.triggers.listing import listed
 from skillguard.features.triggers.metrics import Outcome, Run
@@ -61,7 +62,9 @@ class ChangeSurvey:
         self._check_listings()
         before = self.base.result()
         return self.head.result()._replace(
-            base_findings=[*before.findings, *self.old], base_gaps=before.gaps
+            base_findings=[*before.findings, *self.old],
+            base_gaps=before.gaps,
+            base_evidence=before.evidence,
         )
 
     def _measure_unaffected(self, skill: Skill) -> None:
@@ -70,6 +73,7 @@ class ChangeSurvey:
         self.head.findings += self.head.collide(skill, run)
         self.old += self.head.findings[start:]
         self.base.copy_gaps(self.head, skill.path)
+        self.base.evidence[skill.path] = self.head.evidence[skill.path]
         if run.outcomes:
             self.head.sections[skill.path]["triggers"]["base"] = sections.figures(run.matrix)
 
@@ -82,6 +86,8 @@ class ChangeSurvey:
         base_set = self.base.query_set(before.path)
         base_run = self.base.run(before, base_set)
         self.base.judge(before, base_run)
+        if not self.reach.reworded and _only_adds_queries(base_run, run):
+            self._excuse_old_faults(before, skill)
         if base_run.router == "recorded":
             self.base.try_edge_cases(before, base_run)
         reworded = skill.path in self.reach.reworded
@@ -108,6 +114,14 @@ class ChangeSurvey:
             self.head.findings += check_rewording(before, skill, linted)
             if run.outcomes or not standing:
                 self._check_borrowing(before, skill)
+
+    def _excuse_old_faults(self, before: Skill, skill: Skill) -> None:
+        """More queries may show more of a fault that the base had. The skill is no worse."""
+        now = {f.rule: f.magnitude for f in self.head.findings if f.path == skill.path}
+        for index, old in enumerate(self.base.findings):
+            if old.path == before.path and old.rule in METRIC_RULES.values():
+                worst = max(old.magnitude, now.get(old.rule, 0.0))
+                self.base.findings[index] = old._replace(magnitude=worst)
 
     def _check_drop(self, before: Skill, skill: Skill, comparison: Comparison) -> None:
         head, text = self.reach.head, listed(skill).text
@@ -206,6 +220,11 @@ class ChangeSurvey:
                 self.head.findings.append(finding)
                 if _collection(finding.path) in were_over:
                     self.old.append(finding)
+
+
+def _only_adds_queries(before: Run, after: Run) -> bool:
+    old, new = ({(q.key, q.expected, a.fired) for q, a in run.outcomes} for run in (before, after))
+    return before.router == after.router and old < new
 
 
 def _collection(skill_path: str) -> str:

@@ -79,7 +79,9 @@ class Routing:
             name = "lexical"
         run = run_queries(self.router(name), skill.path, queries)
         if stale := sum(answer.state != "fresh" for _, answer in run.outcomes):
-            return run_queries(self.lexical, skill.path, queries)._replace(stale=stale)
+            current = [outcome for outcome in run.outcomes if outcome.answer.state == "fresh"]
+            estimate = run_queries(self.lexical, skill.path, queries)
+            return estimate._replace(stale=stale, recorded=current)
         if name == "recorded":
             return run._replace(outcomes=list(map(self._with_words, run.outcomes)))
         return run

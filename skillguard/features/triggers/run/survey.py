@@ -5,12 +5,13 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from skillguard.core.finding import Finding, Gap, invalid_file
-from skillguard.core.measurement import Measurement
+from skillguard.core.measurement import Checked, Evidence, Measurement
 from skillguard.core.problems import BadFile
 from skillguard.core.skill import Skill
 from skillguard.features.triggers import sections
 from skillguard.features.triggers.blame import Edit, blame_triggers, blame_words, try_edits
 from skillguard.features.triggers.collisions import thefts
+from skillguard.features.triggers.evidence import query_evidence
 from skillguard.features.triggers.gates.collisions import check_listings, overlap, standing_thefts
 from skillguard.features.triggers.gates.figures import (
     check_edge_cases,
@@ -42,6 +43,7 @@ class Survey:
         self.findings: list[Finding] = []
         self.sections: dict[str, SkillSections] = {}
         self.collisions: list[CollisionEntry] = []
+        self.evidence: dict[str, list[Evidence]] = {}
         self._gaps: dict[str, tuple[str, str]] = {}
 
     def result(self) -> Measurement:
@@ -54,6 +56,13 @@ class Survey:
                 Gap("triggers", *kind, tuple(p for p, gap in self._gaps.items() if gap == kind))
                 for kind in dict.fromkeys(self._gaps.values())
             ],
+            evidence=[item for items in self.evidence.values() for item in items],
+            # A shard's word on another's skill is weighed by `merge`.
+            checked=[
+                Checked(
+                    {"routing"}, None if self.routing.workspace.request.shard else self.sections
+                )
+            ],
         )
 
     def query_set(self, path: str) -> QuerySet:
@@ -65,10 +74,12 @@ class Survey:
         name = self.routing.router_name(skill)
         has_gap = self._note_gap(skill, name, queries)
         try:
-            return self.routing.run(skill, name, () if has_gap else queries.queries)
+            run = self.routing.run(skill, name, () if has_gap else queries.queries)
         except BadFile as problem:
             self.findings.append(invalid_file(problem, skill.path))
-            return self.routing.run(skill, "lexical", queries.queries)
+            run = self.routing.run(skill, "lexical", queries.queries)
+        self.evidence[skill.path] = query_evidence(skill, queries, run)
+        return run
 
     def pass_over(self, skill: Skill) -> None:
         """Notes what an unmeasured skill lacks, parsing only query files that may be all drafts."""

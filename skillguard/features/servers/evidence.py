@@ -1,0 +1,43 @@
+"""A server's cases as the engine's inventory sees them."""
+
+from collections.abc import Iterable, Iterator
+
+from skillguard.core.finding import Grade
+from skillguard.core.measurement import Evidence
+from skillguard.features.servers.model import Case, Suite
+from skillguard.subjects.checks.demands import demands_of, worded
+from skillguard.text.digest import digest
+
+
+def case_evidence(suites: Iterable[Suite], grade: Grade) -> list[Evidence]:
+    return [
+        Evidence(
+            "server case",
+            suite.path,
+            case.name,
+            grade,
+            line=case.line,
+            digest=digest(case.tool, worded(dict(case.arguments))),
+            demands=tuple(_demands(case)),
+            excuses=[f"the mask {worded(m)}" for m in (*case.masks.fields, *case.masks.patterns)],
+        )
+        for suite in suites
+        for case in suite.cases
+    ]
+
+
+def files_used(suites: Iterable[Suite]) -> Iterator[str]:
+    for suite in suites:
+        goldens = (case.golden for case in suite.cases)
+        yield from filter(None, (suite.path, suite.snapshot, *suite.files.values(), *goldens))
+
+
+def _demands(case: Case) -> Iterator[str]:
+    yield f"that {worded(case.tool)} {'refuses' if case.error else 'succeeds'}"
+    if case.error not in (None, "any"):
+        yield f"a refusal as {case.error}"
+    yield from demands_of("that the text", case.text)
+    if case.structured is not None:
+        yield f"the content {worded(case.structured)}"
+    if case.golden:
+        yield "its golden file"
