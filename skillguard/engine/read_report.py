@@ -50,7 +50,8 @@ def read_report(path: str) -> Report:
         place = ".".join(map(str, address))[:100] or "the top level"
         raise document.problem(address, f"this is not a valid report: {place} {cause}", REWRITE_IT)
     report: Report = document.value
-    report.setdefault("inventory", _inventory_of_an_older(document.value))
+    if "inventory" not in report and (inventory := _inventory_of_an_older(document.value)):
+        report["inventory"] = inventory
     return report
 
 
