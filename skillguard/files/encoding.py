@@ -48,5 +48,13 @@ def saved_like(original: bytes, text: str) -> bytes:
         encoding = "utf-8"
     elif original.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)):
         encoding, text = f"{encoding}-be", f"\ufeff{text}"  # Python would use its own byte order.
-    crlf = "\r\n" in original.decode(encoding)
-    return (text.replace("\n", "\r\n") if crlf else text).encode(encoding)
+    before = original.decode(encoding)
+    if "\r\n" not in before:
+        return text.encode(encoding)
+    # Where the line ends are mixed, each line that stays keeps its own.
+    ends: dict[str, list[str]] = {}
+    for line in reversed(before.split("\n")[:-1]):
+        ends.setdefault(line.removesuffix("\r"), []).append("\r\n" if line[-1:] == "\r" else "\n")
+    *lines, last = text.split("\n")
+    ended = (line + (ends.get(line) or ["\r\n"]).pop() for line in lines)
+    return ("".join(ended) + last).encode(encoding)

@@ -4,45 +4,12 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import yaml
-
 from skillguard.features.criteria.criterion import Criterion, Step
 from skillguard.features.criteria.rules.wording import is_negative
+from skillguard.files.edit import Inline, as_yaml
 from skillguard.text.digest import digest
 
 _INLINE = ("tags", "confidence", "generated", "covers")
-
-
-class _Inline(dict[str, Any]):
-    pass
-
-
-class _Dumper(yaml.SafeDumper):
-    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
-        super().increase_indent(flow, False)
-
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-
-def _text(dumper: _Dumper, text: str) -> yaml.Node:
-    """YAML 1.2 reads more as numbers than PyYAML does: a hash such as 12e4, or 08."""
-    style = '"' if text[:1] in "0123456789+-." or not text.isprintable() else None
-    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
-
-
-_Dumper.add_representer(str, _text)
-_Dumper.add_representer(
-    _Inline, lambda dumper, value: dumper.represent_mapping("tag:yaml.org,2002:map", value, True)
-)
-_Dumper.add_representer(
-    tuple, lambda dumper, value: dumper.represent_sequence("tag:yaml.org,2002:seq", value, True)
-)
-
-
-def as_yaml(fields: Mapping[str, Any]) -> str:
-    """One line for each value."""
-    return yaml.dump(dict(fields), None, _Dumper, sort_keys=False, allow_unicode=True, width=10**9)
 
 
 def as_list_item(fields: Mapping[str, Any], indent: int) -> list[str]:
@@ -52,22 +19,21 @@ def as_list_item(fields: Mapping[str, Any], indent: int) -> list[str]:
         for key, value in fields.items()
         if value or value is False
     }
-    first, *rest = as_yaml(kept).rstrip("\n").split("\n")
-    return [f"{' ' * indent}- {first}", *(" " * (indent + 2) + line for line in rest)]
+    return [" " * indent + line for line in as_yaml([kept]).rstrip("\n").split("\n")]
 
 
 def _inline(value: Any) -> object:
-    return _Inline(value) if isinstance(value, dict) else tuple(value)
+    return Inline(value) if isinstance(value, dict) else tuple(value)
 
 
-def entry_lines(criterion: Criterion, indent: int) -> list[str]:
+def entry_text(criterion: Criterion) -> str:
     generated = {"by": criterion.generated_by, "seal": seal_of(criterion)}
     fields = {**_fields(criterion), "generated": generated}
     if criterion.is_flag or not (
         fields["negative"] or is_negative(criterion._replace(negative=None))
     ):
         del fields["negative"]  # It goes without saying, unless the wording suggests otherwise.
-    return as_list_item(fields, indent)
+    return "".join(f"{line}\n" for line in as_list_item(fields, 0))
 
 
 def seal_of(criterion: Criterion) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from skillguard.features.criteria.criterion import Criterion
 from skillguard.features.criteria.drafts import SKILL_GIVEN
-from skillguard.features.criteria.entries import answer_checks, as_list_item, as_yaml
+from skillguard.features.criteria.entries import answer_checks, as_list_item
 from skillguard.features.criteria.rules.wording import is_negative
+from skillguard.files.edit import as_yaml
 from skillguard.subjects.tasks.model import SCENARIO_FORMAT, SCENARIO_MARKER
 from skillguard.text.terminal import printable
 

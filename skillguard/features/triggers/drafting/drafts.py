@@ -10,7 +10,7 @@ from skillguard.clients.models.models import Models
 from skillguard.core.problems import BadFile
 from skillguard.core.skill import Skill
 from skillguard.features.triggers.drafting.suggest import Draft, draft_queries
-from skillguard.features.triggers.drafting.suggest_file import accepted, with_drafts
+from skillguard.features.triggers.drafting.suggest_file import accepted, has_content, with_drafts
 from skillguard.features.triggers.drafting.suggest_model import MODEL_TAG, draft_with_model
 from skillguard.features.triggers.index import LexicalIndex
 from skillguard.features.triggers.listing import listing
@@ -70,7 +70,7 @@ def _suggest_for(
 ) -> Edit:
     path = skill.file(QUERY_FILE)
     before = workspace.tree.read_text(path) if workspace.tree.exists(path) else None
-    file = recognise_queries(workspace.tree, path, expected=True) if _has_content(before) else None
+    file = recognise_queries(workspace.tree, path, expected=True) if has_content(before) else None
     present = file.queries if file else ()
     known = [query.text for query in (*found.queries, *found.drafts, *present)]
     # This is also what lets an interrupted run go on where it stopped.
@@ -140,10 +140,6 @@ def _rewrite(workspace: Workspace, path: str, edit: Callable[[str | None], str])
         return
     text = edit(tree.read_text(path))
     write_atomically(tree.writable(path), saved_like(tree.read_bytes(path), text))
-
-
-def _has_content(text: str | None) -> bool:
-    return any(line.strip()[:1] not in ("", "#") for line in (text or "").split("\n"))
 
 
 def _drafts_in(text: str, path: str) -> list[str]:
