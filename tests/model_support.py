@@ -72,8 +72,11 @@ class ModelServer(ScriptedProvider):
     The model that was asked for is in `request.about["model"]`.
     """
 
+    raw = None
+    """A function from the path and body to an `Http`, for tests of the wire itself."""
+
     def __enter__(self):
-        self.bodies, self.headers = [], []
+        self.bodies, self.headers, self.paths = [], [], []
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._http.owner = self
         self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
@@ -94,7 +97,10 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         server.bodies.append(body)
         server.headers.append({name.lower(): value for name, value in self.headers.items()})
-        if self.path == "/v1/embeddings":
+        server.paths.append(self.path)
+        if server.raw:
+            answer = server.raw(self.path, body)
+        elif self.path == "/v1/embeddings":
             vectors = enumerate(server.embed(body["input"]))
             answer = Http(200, {"data": [{"index": n, "embedding": v} for n, v in vectors]})
         elif self.path in _FORMATS:

@@ -1,18 +1,16 @@
 """Anthropic's Messages API."""
 
 import os
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from types import ModuleType
 from typing import Any
 
+from skillguard.clients.models.api import ApiProvider
 from skillguard.clients.models.chat import ChatRequest, Finish, Message, Reply
-from skillguard.clients.models.http_failures import explained
+from skillguard.clients.models.http_failures import ErrorInBody
 from skillguard.clients.models.provider import is_scripted, tool_call
-from skillguard.clients.models.providers import Options
 from skillguard.core.problems import CannotRun, MissingExtra
 
-_KEY = "ANTHROPIC_API_KEY"
 _DEFAULT_MAX_TOKENS = 4096
 # Characters. A long system prompt, such as a catalogue, is the same in hundreds of calls.
 _WORTH_CACHING = 4096
@@ -21,27 +19,19 @@ _UNSUPPORTED = ("temperature", "top_p", "top_k", "seed", "json")
 _FINISHES: dict[str, Finish] = {
     "max_tokens": "length",
     "model_context_window_exceeded": "length",
+    "pause_turn": "length",
     "refusal": "refusal",
 }
 
 
-def create(options: Options) -> "AnthropicProvider":
-    return AnthropicProvider(options.model, options.base_url, options.timeout)
+class AnthropicProvider(ApiProvider):
+    kind = "anthropic"
 
-
-class AnthropicProvider:
-    def __init__(self, model: str, base_url: str | None = None, timeout: float = 300) -> None:
-        self.model = model
-        url = base_url or os.environ.get("ANTHROPIC_BASE_URL")
-        # The SDK adds /v1 itself, unlike OpenAI's.
-        self._base_url = url.rstrip("/").removesuffix("/v1") if url else None
-        self._timeout = timeout
-        self._client: Any = None
-        self._lock = threading.Lock()
-
-    def chat(self, request: ChatRequest) -> Reply:
+    def _exchange(self, request: ChatRequest) -> Reply:
         options = {k: v for k, v in request.parameters.items() if k not in _UNSUPPORTED}
         max_tokens = options.pop("max_tokens", _DEFAULT_MAX_TOKENS)
+        if effort := options.pop("reasoning_effort", None):
+            options.setdefault("output_config", {"effort": effort})
         if stop := options.pop("stop", None):
             options["stop_sequences"] = [stop] if isinstance(stop, str) else list(stop)
         if system := "\n\n".join(m.content for m in request.messages if m.role == "system"):
@@ -60,6 +50,9 @@ class AnthropicProvider:
             return self._reply(answer)
 
     def _reply(self, answer: Any) -> Reply:
+        if error := getattr(answer, "error", None):
+            raise ErrorInBody(error)
+        thought = any("thinking" in block.type for block in answer.content)
         calls = tuple(
             tool_call(str(block.id), str(block.name), block.input)
             for block in answer.content
@@ -72,30 +65,29 @@ class AnthropicProvider:
             getattr(answer.usage, "input_tokens", None),
             getattr(answer.usage, "output_tokens", None),
             is_scripted(self.model, answer.model),
+            state=tuple(block.to_dict(warnings=False) for block in answer.content if thought),
         )
 
-    @contextmanager
-    def _calling(self) -> Iterator[Any]:
-        key = os.environ.get(_KEY, "").strip()
+    def _sdk(self) -> ModuleType:
+        try:
+            import anthropic
+        except ImportError:
+            raise MissingExtra("Anthropic's API", "anthropic") from None
+        return anthropic
+
+    def _connect(self, sdk: Any, key: str, **settings: Any) -> Any:
+        url = self._base_url or os.environ.get("ANTHROPIC_BASE_URL")
         token = os.environ.get("ANTHROPIC_AUTH_TOKEN", "").strip()
-        if not (key or token or self._base_url):
-            raise CannotRun(
-                f"{_KEY} is not set", "Set it, or use --provider claude-code, which needs no key."
-            )
-        with self._lock:
-            try:
-                import anthropic
-            except ImportError:
-                raise MissingExtra("Anthropic's API", "anthropic") from None
-            self._client = self._client or anthropic.Anthropic(
-                api_key=key or (None if token else "none"),
-                auth_token=token or None,
-                base_url=self._base_url,
-                timeout=self._timeout,
-                max_retries=0,
-            )
-        with explained(anthropic, self.model, str(self._client.base_url), _KEY):
-            yield self._client
+        if not (key or token or url):
+            remedy = "Set it, or use --provider claude-code, which needs no key."
+            raise CannotRun(f"{self._key_variable} is not set", remedy)
+        return sdk.Anthropic(
+            api_key=key or (None if token else "none"),
+            auth_token=token or None,
+            # The SDK adds /v1 itself, unlike OpenAI's.
+            base_url=url.rstrip("/").removesuffix("/v1") if url else None,
+            **settings,
+        )
 
 
 def _wire_turns(messages: Sequence[Message]) -> list[dict[str, Any]]:
@@ -111,7 +103,9 @@ def _wire_turns(messages: Sequence[Message]) -> list[dict[str, Any]]:
     return turns
 
 
-def _blocks(message: Message) -> list[dict[str, Any]]:
+def _blocks(message: Message) -> Sequence[Mapping[str, Any]]:
+    if message.state:  # A turn with thinking in it must go back whole.
+        return message.state
     if message.role == "tool":
         result = {"tool_use_id": message.tool_call_id, "content": message.content}
         return [{"type": "tool_result", **result, "is_error": message.is_error}]

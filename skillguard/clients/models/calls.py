@@ -3,16 +3,19 @@
 import math
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from skillguard.clients.models.chat import CallFailed
+from skillguard.clients.models.chat import CallFailed, ChatRequest, Finish, Rejected, Reply
 from skillguard.core.problems import CannotRun
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 ATTEMPTS = 5
 LONGEST_WAIT_SECONDS = 300
+ROOMY_CAP = 16384
 _GRACE_SECONDS = 10
 RESUME = "Answers recorded so far are kept, and the same command goes on from there."
 
@@ -22,6 +25,8 @@ class Limits(NamedTuple):
     max_calls: int | None = None
     concurrency: int = 4
     first_wait_seconds: float = 1.0
+    fixed_cap: bool = False
+    """The user set `max_tokens`, so a reply that is cut off is not given more."""
 
 
 class Stopped(CannotRun):
@@ -36,6 +41,9 @@ class Calls:
         self.planned = 0
         """Calls known to be needed. All that a dry run does is count them."""
         self.answered = 0
+        self.unfinished: Counter[Finish] = Counter()
+        """Questions that were left without an answer, by the reason."""
+        self.notes: set[str] = set()
         self._started = 0
         self._progress = progress
         self._lock = threading.Lock()
@@ -47,6 +55,25 @@ class Calls:
             self.planned += count
             if count and self._progress and not self.limits.dry_run:
                 self._progress(self.answered, self.planned)
+
+    def note(self, text: str) -> None:
+        """Something to tell the user once, when the run ends."""
+        self.notes.add(text)
+
+    def left_unfinished(self, reply: Reply) -> None:
+        with self._lock:
+            self.unfinished[reply.finish] += 1
+
+    def answer(self, chat: Callable[[ChatRequest], Reply], request: ChatRequest) -> Reply:
+        """One planned call, and another with more room if thinking used up skillguard's cap."""
+        reply = self.make(lambda: chat(request))
+        cap = request.parameters.get("max_tokens", 0)
+        if reply.finish == "length" and cap < ROOMY_CAP and not self.limits.fixed_cap:
+            roomy = request._replace(parameters={**request.parameters, "max_tokens": ROOMY_CAP})
+            self.plan(1)
+            with suppress(Rejected):  # The model may not allow so many.
+                reply = self.make(lambda: chat(roomy))
+        return reply
 
     def make(self, attempt: Callable[[], Result]) -> Result:
         """One planned call, tried again while its failure may pass."""

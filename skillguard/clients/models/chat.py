@@ -7,6 +7,8 @@ from typing import Any, Literal, NamedTuple
 from skillguard.core.problems import CannotRun
 
 Finish = Literal["stop", "tool_calls", "length", "refusal"]
+State = tuple[Mapping[str, Any], ...]
+"""A model's reasoning, in its provider's own form, to be sent back. Never saved, and in no key."""
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
@@ -30,6 +32,7 @@ class Message(NamedTuple):
     tool_calls: tuple[ToolCall, ...] = ()
     tool_call_id: str | None = None
     is_error: bool = False
+    state: State = ()
 
 
 class ChatRequest(NamedTuple):
@@ -53,11 +56,17 @@ class Reply(NamedTuple):
     """True when a script stood in for a model."""
     loaded_skills: tuple[str, ...] = ()
     """The skills that an agent's own CLI loaded."""
+    state: State = ()
+
+    @property
+    def unfinished(self) -> bool:
+        """Cut off or refused, which says nothing about what was asked."""
+        return self.finish in ("length", "refusal")
 
     @property
     def message(self) -> Message:
         """This reply as the next turn of its conversation."""
-        return Message("assistant", self.text, self.tool_calls)
+        return Message("assistant", self.text, self.tool_calls, state=self.state)
 
 
 def prompt(user: str, system: str | None = None) -> tuple[Message, ...]:
@@ -73,6 +82,10 @@ class NotRecorded(Exception):
         self.count = count
 
 
+class Unanswered(NotRecorded):
+    """The model was asked, and its reply was cut off or refused. It is asked again next time."""
+
+
 class CallFailed(CannotRun):
     """The model gave no answer. That is never the same as an answer of "no"."""
 
@@ -82,6 +95,16 @@ class CallFailed(CannotRun):
         super().__init__(cause, remedy)
         self.transient = transient
         self.retry_after = retry_after
+
+
+class Rejected(CallFailed):
+    """The server will not take this request as it is."""
+
+    def __init__(self, cause: str, remedy: str, said: str, finish: Finish | None) -> None:
+        """With a `finish`, it is only this server's way to end a reply for that reason."""
+        super().__init__(cause, remedy)
+        self.said = said
+        self.finish = finish
 
 
 class ToolsUnsupported(CallFailed):

@@ -6,7 +6,7 @@ import argparse
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from skillguard.clients.models.providers import PROVIDERS, Options, create, summary
 from skillguard.core.problems import CannotRun
@@ -14,8 +14,16 @@ from skillguard.files.console import tell
 from skillguard.text.words import plural
 
 if TYPE_CHECKING:
+    from collections import Counter
+
+    from skillguard.clients.models.chat import Finish
     from skillguard.clients.models.models import Models
     from skillguard.clients.models.provider import Provider
+
+_UNFINISHED: tuple[tuple[Finish, str, str], ...] = (
+    ("length", "cut off", "Try --parameter max_tokens=32000, or a lower --reasoning-effort."),
+    ("refusal", "refused or filtered", "If it stays so, use another model or host."),
+)
 
 
 def add_model_flags(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +43,14 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
     )
     add("--base-url", metavar="URL", help="the endpoint, such as http://localhost:11434/v1")
     add("--command", dest="model_command", metavar="COMMAND", help="an agent's own CLI to run")
+    add("--reasoning-effort", metavar="LEVEL", help="how hard the model thinks, such as low")
+    add(
+        "--parameter",
+        action="append",
+        type=_parameter,
+        metavar="NAME=VALUE",
+        help="send this with each request, such as max_tokens=32000; VALUE is JSON or text",
+    )
     add("--runs", type=_positive, metavar="N", help="how many times to ask each question")
     add("--dry-run", action="store_true", help="count the calls, and make none")
     add("--max-calls", type=_positive, metavar="N", help="stop after this many calls")
@@ -59,7 +75,10 @@ def models_from(arguments: argparse.Namespace, *, live: bool | None = None) -> I
         only = [one.model for one in providers_from(arguments)] if arguments.model else []
         yield Models(only=only, runs=arguments.runs)
         return
-    limits = Limits(arguments.dry_run, arguments.max_calls, arguments.concurrency)
+    fixed_cap = "max_tokens" in _parameters(arguments) or getattr(arguments, "max_tokens", None)
+    limits = Limits(
+        arguments.dry_run, arguments.max_calls, arguments.concurrency, fixed_cap=bool(fixed_cap)
+    )
     with _progress_display() as progress:
         models = Models(providers_from(arguments), limits, progress, runs=arguments.runs)
         try:
@@ -67,10 +86,22 @@ def models_from(arguments: argparse.Namespace, *, live: bool | None = None) -> I
         except KeyboardInterrupt:
             tell(RESUME)
             raise
+        finally:
+            for note in (*sorted(models.calls.notes), *_unfinished_notes(models.calls.unfinished)):
+                tell(note)
     if limits.dry_run:
         tell(f"Dry run: {plural(models.calls.planned, 'call')} needed, none made.")
     else:
         tell(f"Made {plural(models.calls.answered, 'call')} to {', '.join(models.names)}.")
+
+
+def _unfinished_notes(counts: Counter[Finish]) -> Iterator[str]:
+    for finish, what, remedy in _UNFINISHED:
+        if count := counts[finish]:
+            yield (
+                f"No answer to {plural(count, 'request')}: the reply was {what}. That counts "
+                f"against no skill or tool, and the next recording asks again. {remedy}"
+            )
 
 
 def providers_from(arguments: argparse.Namespace) -> list[Provider]:
@@ -90,7 +121,28 @@ def _provider(written: str, arguments: argparse.Namespace) -> Provider:
         "anthropic" if name.startswith("claude-") and not arguments.base_url else "openai"
     )
     command, timeout = arguments.model_command, arguments.call_timeout
-    return create(Options(kind, name, arguments.base_url, command, timeout, {}))
+    return create(Options(kind, name, arguments.base_url, command, timeout, _parameters(arguments)))
+
+
+def _parameters(arguments: argparse.Namespace) -> dict[str, Any]:
+    effort = {"reasoning_effort": arguments.reasoning_effort} if arguments.reasoning_effort else {}
+    return effort | dict(arguments.parameter or ())
+
+
+def _parameter(text: str) -> tuple[str, Any]:
+    import json
+
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise argparse.ArgumentTypeError("write it as NAME=VALUE")
+    if name in ("model", "messages", "input", "tools", "system", "stream"):
+        raise argparse.ArgumentTypeError(f"skillguard sets `{name}` itself")
+    if name in ("max_tokens", "max_completion_tokens", "max_output_tokens"):
+        return "max_tokens", _positive(value)
+    try:
+        return name, json.loads(value, parse_constant=str)
+    except (ValueError, RecursionError):
+        return name, value
 
 
 def _split(written: str) -> tuple[str | None, str]:

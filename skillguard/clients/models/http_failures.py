@@ -1,6 +1,7 @@
 """What the OpenAI and Anthropic SDKs raise, as failures that say what to do."""
 
 import math
+import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -8,11 +9,23 @@ from email.utils import parsedate_to_datetime
 from types import ModuleType
 from urllib.parse import urlsplit
 
-from skillguard.clients.models.chat import CallFailed, ToolsUnsupported
+from skillguard.clients.models.chat import CallFailed, Finish, Rejected, ToolsUnsupported
 from skillguard.clients.redaction import redact
 from skillguard.core.finding import quoted
 
 _PASSING_STATUSES = (408, 409, 425, 429)
+NEEDS_RESPONSES = re.compile(r"v1/responses|Responses API", re.I)
+_NO_TOOLS = re.compile(r"support|requires|implemented|enabled|unrecogni|unknown|not permit", re.I)
+_FINISHES: dict[Finish, re.Pattern[str]] = {
+    "length": re.compile(r"output limit was reached", re.I),
+    "refusal": re.compile(
+        r"content[_ ](?:filter|policy|management policy)|invalid_prompt|usage polic", re.I
+    ),
+}
+
+
+class ErrorInBody(Exception):
+    """Gateways answer HTTP 200 before the model has, and so report its failure in the body."""
 
 
 @contextmanager
@@ -29,21 +42,36 @@ def explained(sdk: ModuleType, model: str, url: str, key_variable: str) -> Itera
         remedy = "Check --base-url, and that the server is running."
         raise CallFailed(f"cannot reach {who}", remedy, transient=True) from None
     except sdk.APIStatusError as error:
+        body = error.body.get("error", error.body) if isinstance(error.body, dict) else error.body
+        wait = retry_after(error.response.headers, time.time())
         status = error.status_code
-        said = error.body.get("error", error.body) if isinstance(error.body, dict) else error.body
-        said = said.get("message", said) if isinstance(said, dict) else said
-        about_tools = status in (400, 422, 500, 501) and "tool" in str(said).lower()
-        raise (ToolsUnsupported if about_tools else CallFailed)(
-            f"{who} answered HTTP {status}: {quoted(redact(str(said or 'no detail')), 300)}",
-            _remedy(status, key_variable),
-            transient=status in _PASSING_STATUSES or (status >= 500 and status != 501),
-            retry_after=retry_after(error.response.headers, time.time()),
-        ) from None
+        raise _failure(f"{who} answered HTTP {status}", status, body, key_variable, wait) from None
+    except ErrorInBody as error:
+        body = error.args[0]
+        code = str(body.get("code")) if isinstance(body, dict) else ""
+        status = int(code) if re.fullmatch(r"[45]\d\d", code) else 502
+        raise _failure(f"{who} answered with an error", status, body, key_variable, None) from None
     except (sdk.APIError, ValueError, LookupError, TypeError, AttributeError):
         raise CallFailed(
             f"{who} sent something other than a model's answer",
             "Check --provider and --base-url; an OpenAI-compatible URL usually ends in /v1.",
         ) from None
+
+
+def _failure(
+    what: str, status: int, body: object, key_variable: str, wait: float | None
+) -> CallFailed:
+    said = str((body.get("message", body) if isinstance(body, dict) else body) or "no detail")
+    cause, remedy = f"{what}: {quoted(redact(said), 300)}", _remedy(status, key_variable)
+    finish = next((name for name, sign in _FINISHES.items() if sign.search(str(body))), None)
+    if (finish and status in (400, 403, 422, 502)) or NEEDS_RESPONSES.search(said):
+        return Rejected(cause, remedy, said, finish)
+    if status in (400, 404, 422, 500, 501) and "tool" in said.lower() and _NO_TOOLS.search(said):
+        return ToolsUnsupported(cause, remedy)
+    if status in (400, 422):
+        return Rejected(cause, remedy, said, None)
+    transient = status in _PASSING_STATUSES or (status >= 500 and status != 501)
+    return CallFailed(cause, remedy, transient=transient, retry_after=wait)
 
 
 def retry_after(headers: Mapping[str, str], now: float) -> float | None:

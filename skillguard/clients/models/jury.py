@@ -22,9 +22,9 @@ class Poll(NamedTuple, Generic[Ballot]):
     by_judge: Mapping[str, Sequence[Ballot]]
     """For each model that answered, one ballot for each usable run."""
     unusable: tuple[str, ...]
-    """Models whose recorded replies were all of no use."""
+    """Models whose replies were all of no use."""
     unrecorded: tuple[str, ...]
-    """Models that the next recording will ask."""
+    """Models with no reply, or none that was finished. The next recording asks them."""
     scripted: bool
 
     @property

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from skillguard.clients.models import recording
 from skillguard.clients.models.calls import Calls, Item, Limits, Result
-from skillguard.clients.models.chat import ChatRequest, NotRecorded, Reply
+from skillguard.clients.models.chat import ChatRequest, NotRecorded, Reply, Unanswered
 from skillguard.clients.models.provider import Embedder, Provider, is_scripted
 from skillguard.clients.models.recording import Entry
 from skillguard.clients.redaction import redact_reply
@@ -107,8 +107,17 @@ class Asker:
             return isinstance(self._provider, Embedder)
         return any(entry.vector is not None for entry in self.entries)
 
+    @property
+    def live(self) -> bool:
+        return self._provider is not None
+
     def recorded(self, request: ChatRequest) -> Reply | None:
         """The answer if there is one already. It never calls."""
+        reply = self.last_reply(request)
+        return None if reply is None or reply.unfinished else reply
+
+    def last_reply(self, request: ChatRequest) -> Reply | None:
+        """What the model said, even if that was cut off or refused. It never calls."""
         entry = self._store.get(recording.request_key(self.model, request))
         return entry.reply if entry else None
 
@@ -116,19 +125,40 @@ class Asker:
         return self.ask_all([request])[0]
 
     def ask_all(self, requests: Iterable[ChatRequest]) -> list[Reply]:
-        """Raises NotRecorded in a replay or dry run that lacks any, and CannotRun on a failure."""
+        """Raises NotRecorded in a replay or dry run that lacks any, and CannotRun on a failure.
+
+        If a reply is cut off or refused, the others are recorded and Unanswered is raised.
+        """
         keyed = [(recording.request_key(self.model, request), request) for request in requests]
-        missing = {key: request for key, request in keyed if not self._store.get(key)}
-        if missing:
-            provider = self._provider_for(len(missing), len(missing))
+        self._record({key: request for key, request in keyed if self._store.lacks(key)})
+        replies = [self._store.entries[key].reply for key, _ in keyed]
+        if unfinished := sum(reply.unfinished for reply in replies):
+            raise Unanswered(self._store.path, unfinished)
+        return replies
 
-            def record(key: str) -> None:
-                request = missing[key]
-                reply = redact_reply(self._calls.make(lambda: provider.chat(request)))
-                self._store.put(key, Entry(self.model, request.run, request.about, reply))
+    def ask_as_is(self, request: ChatRequest) -> Reply:
+        """For a caller that deals with a cut-off or refused reply itself."""
+        key = recording.request_key(self.model, request)
+        if not self._store.get(key):
+            provider = self._provider_for(1, 1)
+            self._save(key, request, self._calls.make(lambda: provider.chat(request)))
+        return self._store.entries[key].reply
 
-            self._calls.map(record, missing)
-        return [self._store.entries[key].reply for key, _ in keyed]
+    def _record(self, missing: dict[str, ChatRequest]) -> None:
+        if not missing:
+            return
+        provider = self._provider_for(len(missing), len(missing))
+
+        def record(key: str) -> None:
+            reply = self._calls.answer(provider.chat, missing[key])
+            if reply.unfinished:
+                self._calls.left_unfinished(reply)
+            self._save(key, missing[key], reply)
+
+        self._calls.map(record, missing)
+
+    def _save(self, key: str, request: ChatRequest, reply: Reply) -> None:
+        self._store.put(key, Entry(self.model, request.run, request.about, redact_reply(reply)))
 
     def embed(self, texts: Sequence[str]) -> list[Sequence[float]]:
         """One vector for each text, recorded and replayed like any answer."""
@@ -169,6 +199,7 @@ class _Store:
         self.most_runs = min(
             max((entry.run for entry in entries.values()), default=1), len(entries) + 1
         )
+        self._new: set[str] = set()
         self._used: set[str] = set()
         self._journal: Journal | None = None
         self._lock = threading.Lock()
@@ -184,11 +215,22 @@ class _Store:
         self._used.add(key)
         return self.entries.get(key)
 
+    def lacks(self, key: str) -> bool:
+        """A reply that was cut off or refused stands until the next run, and no longer."""
+        entry = self.get(key)
+        return entry is None or (entry.reply.unfinished and key not in self._new)
+
     def put(self, key: str, entry: Entry) -> None:
         with self._lock:
-            self.most_runs = max(self.most_runs, entry.run)
             # When two threads asked the same thing, both go on with the answer that is saved.
-            if self.entries.setdefault(key, entry) is entry and self._journal:
+            if not self.lacks(key):
+                return
+            if earlier := self.entries.get(key):  # Its line is replaced only from the same place.
+                entry = entry._replace(about=earlier.about)
+            self.entries[key] = entry
+            self._new.add(key)
+            self.most_runs = max(self.most_runs, entry.run)
+            if self._journal:
                 self._journal.put(recording.place_of(key, entry), recording.row_from(key, entry))
 
     def close(self, prune: bool) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from importlib import import_module
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from skillguard.core.problems import CannotRun
@@ -30,18 +31,34 @@ class Kind(NamedTuple):
     help: str
     key_variables: tuple[str, ...] = ()
     """Their values are kept out of recordings and messages; the first is named in advice."""
-    needs_model: bool = False
+    is_api: bool = False
 
 
 def _api(factory: str, help: str, *key_variables: str) -> Kind:
-    return Kind(factory, help, key_variables, needs_model=True)
+    return Kind(factory, help, key_variables, is_api=True)
 
 
+_CLOUD = "Claude in that cloud"
 PROVIDERS = {
-    "openai": _api("openai_provider:create", "OpenAI or a compatible host", "OPENAI_API_KEY"),
-    "anthropic": _api(
-        "anthropic_provider:create", "Anthropic's API", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"
+    "openai": _api("openai_provider:OpenAIProvider.create", "OpenAI or alike", "OPENAI_API_KEY"),
+    "openai-responses": _api(
+        "openai_provider:ResponsesProvider.create", "its Responses API", "OPENAI_API_KEY"
     ),
+    "anthropic": _api(
+        "anthropic_provider:AnthropicProvider.create",
+        "Anthropic's API",
+        "ANTHROPIC_API_KEY",
+        "ANTHROPIC_AUTH_TOKEN",
+    ),
+    "bedrock": _api(
+        "anthropic_clouds:BedrockProvider.create",
+        _CLOUD,
+        "AWS_BEARER_TOKEN_BEDROCK",
+        "AWS_SECRET_ACCESS_KEY",
+        "AWS_SESSION_TOKEN",
+    ),
+    "vertex": _api("anthropic_clouds:VertexProvider.create", _CLOUD, "CLOUDSDK_AUTH_ACCESS_TOKEN"),
+    "foundry": _api("anthropic_clouds:FoundryProvider.create", _CLOUD, "ANTHROPIC_FOUNDRY_API_KEY"),
     "claude-code": Kind("command_provider:create", "that agent's CLI"),
     "codex": Kind("command_provider:create", "that agent's CLI"),
     "command": Kind("command_provider:create", "the program in --command"),
@@ -52,14 +69,19 @@ KEY_VARIABLES = tuple({name: None for kind in PROVIDERS.values() for name in kin
 def create(options: Options) -> Provider:
     """Nothing is contacted or started until the first call."""
     kind = PROVIDERS[options.kind]
-    if kind.needs_model and not options.model:
+    if kind.is_api and not options.model:
         raise CannotRun(
             "no model is named",
             "Give --model NAME (with --base-url for a local server), "
             "or --provider claude-code or codex to use that agent's own CLI.",
         )
+    if options.parameters and not kind.is_api:
+        raise CannotRun(
+            f"--parameter and --reasoning-effort are for an API, and {options.kind} is a program",
+            "Leave them out, and give the program's own flags in --command.",
+        )
     module, _, function = kind.factory.partition(":")
-    provider: Provider = getattr(import_module(f"{__package__}.{module}"), function)(options)
+    provider: Provider = attrgetter(function)(import_module(f"{__package__}.{module}"))(options)
     return provider
 
 

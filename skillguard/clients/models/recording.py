@@ -85,7 +85,9 @@ def embedding_key(model: str, text: str) -> str:
 
 def read_recording(tree: Tree, path: str) -> dict[str, Entry]:
     """The entries by key; none if there is no such file. Raises BadFile."""
-    return dict(map(entry_from, read_rows(tree, path, KIND)))
+    entries = map(entry_from, read_rows(tree, path, KIND))
+    # A merge may have kept both an answer and the unfinished reply that it replaced.
+    return dict(sorted(entries, key=lambda keyed: not keyed[1].reply.unfinished))
 
 
 def entry_from(node: Node) -> tuple[str, Entry]:

@@ -49,6 +49,8 @@ class Unusable(Exception):
 
 
 def read_reply(reply: Reply, model: str) -> Proposal:
+    if reply.finish == "refusal":
+        raise Unusable("the model or its host refused to answer")
     if reply.finish == "length":
         # Repair would close the brackets, and pass half a sentence as a whole one.
         raise Unusable("it was cut off; write fewer and shorter scenarios")

@@ -53,3 +53,8 @@ class Run(NamedTuple):
     @property
     def calls(self) -> list[Call]:
         return [call for exchange in self.exchanges for call in exchange.calls]
+
+    @property
+    def is_blank(self) -> bool:
+        """All that shows of a reply whose tokens went on thinking, or that a filter removed."""
+        return any(not (one.steps or one.answer or one.cut_off) for one in self.exchanges)

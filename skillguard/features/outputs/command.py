@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace, gate: Gate) -> int:
     if models.dry_run:
         return 0
     untested = sum("total" not in skill.get("outputs", {}) for skill in report["skills"])
-    if models.live and untested:
+    if models.live and untested and not models.calls.unfinished:
         remedy = "Give --prompt TEXT, or add tasks to evals/evals.json."
         if untested == len(report["skills"]):
             raise CannotRun("there is no task to record a response to", remedy)

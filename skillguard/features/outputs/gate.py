@@ -92,8 +92,9 @@ STALE = Rule(
     "output-recording-stale",
     "warning",
     "outputs",
-    "A skill has changed since its responses were recorded",
-    "Answers to the old text say nothing of the new, so they are not checked.",
+    "Recorded responses are out of date or unfinished",
+    "Answers to the old text say nothing of the new, and a reply that was cut off or refused "
+    "is no answer, so neither is checked.",
     "Run: skillguard outputs --record --model NAME",
     bad="(SKILL.md edited; evals/recordings/outputs.jsonl as it was)",
     good="(both changed in the same commit)",

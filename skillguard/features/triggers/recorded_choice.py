@@ -10,9 +10,11 @@ from skillguard.clients.models.chat import (
     CallFailed,
     ChatRequest,
     Message,
+    Rejected,
     Reply,
     ToolSpec,
     ToolsUnsupported,
+    Unanswered,
     prompt,
 )
 from skillguard.clients.models.command_provider import CommandProvider, project_with
@@ -41,6 +43,10 @@ _NONE = re.compile(r"(?:none|null|n/a)$|none[.,:;]? ?(?:[-–—(]|$)|none[.,:;]
 # A model that ignores the instruction and answers in full is cut short; one that reasons is not.
 _TOKENS_TO_ANSWER, _TOKENS_TO_REASON = 80, 4096
 _LARGEST_ENUM = 250
+
+
+class NoChoice(CallFailed):
+    """This query got no answer, though others may."""
 
 
 class Choice(NamedTuple):
@@ -93,24 +99,39 @@ class _ModelChooser:
     def choose(self, query: str) -> Choice:
         """Only an explicit "none" counts as not firing: some servers drop tools in silence."""
         messages = prompt(query, self._system)
-        reply = self._calls.make(lambda: self._ask(messages))
-        if _was_still_reasoning(reply):
-            self._max_tokens = _TOKENS_TO_REASON
-            self._calls.plan(1)
-            reply = self._calls.make(lambda: self._ask(messages))
+        reply = self._reply(lambda: self._ask(messages), query, _was_still_reasoning)
         names = self._read(reply)
-        if names is None:
+        if names is None and not _is_no_answer(reply):
             self._calls.plan(1)
-            request = self._insisting(messages, reply)
-            reply = self._calls.make(lambda: self._provider.chat(request))
+            first = reply
+            reply = self._reply(
+                lambda: self._provider.chat(self._insisting(messages, first)), query, _was_cut
+            )
             names = self._read(reply)
+        if names is None and reply.unfinished:
+            self._calls.left_unfinished(reply)
+            raise Unanswered(None)
         if names is None:
-            raise CallFailed(
+            raise NoChoice(
                 f"asked twice about {quoted(redact(query))}, {self._provider.model} named neither "
                 f"a skill nor `none`; it said {quoted(redact(reply.text), 120)}",
                 f"Use a model that follows instructions. {RESUME}",
             )
         return Choice(tuple(sorted(set(names))), reply.scripted)
+
+    def _reply(
+        self, attempt: Callable[[], Reply], query: str, needs_room: Callable[[Reply], bool]
+    ) -> Reply:
+        try:
+            reply = self._calls.make(attempt)
+            if needs_room(reply) and not self._calls.limits.fixed_cap:
+                self._max_tokens = _TOKENS_TO_REASON
+                self._calls.plan(1)
+                reply = self._calls.make(attempt)
+        except Rejected as rejected:
+            cause = f"asked about {quoted(redact(query))}, {rejected.cause}"
+            raise NoChoice(cause, rejected.remedy) from None
+        return reply
 
     def _ask(self, messages: tuple[Message, ...]) -> Reply:
         request = ChatRequest(messages, self._tools, {"max_tokens": self._max_tokens})
@@ -118,6 +139,11 @@ class _ModelChooser:
             return self._provider.chat(request)
         except ToolsUnsupported:
             self._tools = ()
+            if not isinstance(self._provider, CommandProvider):
+                self._calls.note(
+                    f"{self._provider.model} takes no tools, so it was asked to name the skill "
+                    "in words. An agent that calls a tool may choose differently."
+                )
             return self._provider.chat(request._replace(tools=()))
 
     def _insisting(self, messages: tuple[Message, ...], reply: Reply) -> ChatRequest:
@@ -142,9 +168,7 @@ class _ModelChooser:
         ]
         written = [name or "?" for name in written] or list(reply.loaded_skills)
         if not written:
-            if reply.finish == "refusal":
-                return []
-            if reply.finish == "length":
+            if reply.unfinished:
                 return None
             written = _written_in(reply.text)
         plain = [_plain(str(name)) for name in written]
@@ -153,8 +177,17 @@ class _ModelChooser:
         return [self._names[name] for name in plain if name in self._names]
 
 
+def _is_no_answer(reply: Reply) -> bool:
+    """Prose that runs past the cap is different: it can be followed up."""
+    return reply.finish == "refusal" or _was_still_reasoning(reply)
+
+
+def _was_cut(reply: Reply) -> bool:
+    return reply.finish == "length"
+
+
 def _was_still_reasoning(reply: Reply) -> bool:
-    return reply.finish == "length" and (not reply.text.strip() or "<think" in reply.text)
+    return _was_cut(reply) and (not reply.text.strip() or "<think" in reply.text)
 
 
 def _written_in(text: str) -> list[object]:

@@ -50,7 +50,7 @@ def test_a_conversation_with_parallel_tool_calls_crosses_the_wire_whole(kind):
 @pytest.mark.parametrize("finish", ["length", "refusal"])
 def test_an_unfinished_answer_says_so(kind, finish):
     with ModelServer(Reply("part", finish=finish)) as server:
-        assert ask(kind, server.url).finish == finish
+        assert kind("m", server.url).chat(HELLO).finish == finish
 
 
 def test_parameters_take_each_format_s_names():
@@ -104,7 +104,7 @@ def test_passing_failures_are_tried_again(kind):
         (Http(400, "context too small"), 1, "context too small"),
         (Http(429, headers={"Retry-After": "3600"}), 1, "retry in 3600 s"),
         (Http(200, "<html>a login page</html>"), 1, "other than a model's answer"),
-        (Http(200, {"error": "upstream"}), 1, "other than a model's answer"),
+        (Http(200, {"error": "upstream"}), 5, "upstream"),
     ],
 )
 def test_a_failed_call_is_an_error(kind, answer, attempts, says):

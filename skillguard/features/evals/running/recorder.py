@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from skillguard.clients.models.chat import ChatRequest, Reply
+from skillguard.clients.models.chat import ChatRequest, Reply, Unanswered
+from skillguard.clients.models.command_provider import CommandProvider
 from skillguard.clients.models.models import Asker, Models
 from skillguard.clients.models.recording import read_recording
 from skillguard.core.finding import quoted
@@ -69,10 +70,23 @@ class Recorder:
             first = left_out[0]
             cause = f"{first.path}: {quoted(first.name)} needs tools, and no server is named"
             raise CannotRun(cause, 'Give --server "COMMAND" or --server-url URL.')
+        self._refuse_tools_to_a_program([one for one in wanted if self._can_run(one)])
         if left_out:
             self._tell(f"Left out for want of --server: {plural(len(left_out), 'scenario')}.")
         for file, scenarios in suites.items():
             self._record_file(file, scenarios)
+
+    def _refuse_tools_to_a_program(self, scenarios: Sequence[Scenario]) -> None:
+        """At once, before other runs are paid for."""
+        agent = self._models.providers[0]
+        for one in scenarios if isinstance(agent, CommandProvider) else ():
+            if self._server_for(one) or self._materials.briefing(one, False, ()).tools:
+                raise CannotRun(
+                    f"{one.path}: {quoted(one.name)} needs tools, for a server or the skill's "
+                    f"files, and {agent.model} is a program, which cannot be handed any",
+                    "Use --provider openai or anthropic, or run a skill's tasks in the agent "
+                    "itself with `skillguard test`.",
+                )
 
     def _can_run(self, scenario: Scenario) -> bool:
         return not scenario.needs_server or self._plan.server is not None or self._models.dry_run
@@ -99,7 +113,7 @@ class Recorder:
         except BaseException:
             writer.close()
             raise
-        runs = dict(sorted((kept | {slot_of(run): run for run in made}).items()))
+        runs = dict(sorted((kept | {slot_of(run): run for run in made if run}).items()))
         writer.close(runs.values())
         by_name: dict[str, list[Run]] = {}
         for run in runs.values():
@@ -128,7 +142,8 @@ class Recorder:
     def _server_for(self, scenario: Scenario) -> LiveServer | None:
         return self._plan.server if scenario.uses_server else None
 
-    def _play(self, agent: Asker, writer: RunWriter, job: _Job) -> Run:
+    def _play(self, agent: Asker, writer: RunWriter, job: _Job) -> Run | None:
+        """None if a reply was cut off or refused, which is not the skill's or the tools' doing."""
         scenario, without_skill, number = job
         server = self._server_for(scenario)
         tools = server.tools if server else ()
@@ -142,7 +157,10 @@ class Recorder:
         briefing = self._materials.briefing(scenario, without_skill, tools)
         with open_toolbox(scenario, without_skill, self._materials, server) as execute:
             conversation = Conversation(briefing, ask, execute)
-            exchanges = conversation.play(scenario, self._settings(scenario).max_steps)
+            try:
+                exchanges = conversation.play(scenario, self._settings(scenario).max_steps)
+            except Unanswered:
+                return None
             final_state = inspect_state(scenario, execute)
         run = Run(
             scenario.name,
@@ -155,6 +173,9 @@ class Recorder:
             final_state,
             without_skill,
         )
+        if run.is_blank:
+            self._models.calls.note("A run in which the model said and did nothing was left out.")
+            return None
         writer.put(run)
         return run
 
@@ -176,7 +197,7 @@ class Recorder:
         prune = everything and earlier.issubset(judges)
         with self._models.open(tree, file.judges_path, prune=prune) as askers:
             bench = Bench([asker for asker in askers if asker.model in judges])
-            work = [(one, run) for one in scenarios for run in runs[one.name]]
+            work = [(one, run) for one in scenarios for run in runs.get(one.name, ())]
             self._models.map(
                 lambda job: Grader(job[0], bench, self._settings(job[0])).grade(job[1]), work
             )

@@ -48,8 +48,8 @@ def read_runs(tree: Tree, path: str) -> dict[Slot, Run]:
     listed = (decode(node, ToolsRow) for node in nodes if "definitions" in node.value)
     toolsets = {"": (), **{row.tools: row.definitions for row in listed}}
     rows = (decode(node, RunRow) for node in nodes if "definitions" not in node.value)
-    runs = {slot_of(run): run for run in (_run_from(row, toolsets) for row in rows)}
-    return dict(sorted(runs.items()))
+    runs = (_run_from(row, toolsets) for row in rows)
+    return dict(sorted({slot_of(run): run for run in runs if not run.is_blank}.items()))
 
 
 class RunWriter:

@@ -147,6 +147,10 @@ class Inspection:
                 f"the skill has changed since {plural(replayed.stale, 'reply', 'replies')} to it"
             )
             self.findings.append(STALE.at(skill.file(RECORDING), 1, message, key=""))
+        if replayed.unfinished:
+            count = plural(replayed.unfinished, "recorded reply", "recorded replies")
+            message = f"{count} cut off or refused, and so not checked"
+            self.findings.append(STALE.at(skill.file(RECORDING), 1, message, key="unfinished"))
 
     def _add(self, skill: str, responses: Sequence[Response]) -> None:
         self.responses.setdefault(skill, []).extend(responses)

@@ -15,13 +15,14 @@ from skillguard.workspace.workspace import Workspace
 
 _MOST_TRIGGER_QUERIES = 5
 _MAX_TOKENS = 8192
-_CUT_SHORT = "the reply was cut off at the token limit"
 
 
 class Replayed(NamedTuple):
     responses: list[Response]
     stale: int
     """Recorded answers to an earlier text of the skill."""
+    unfinished: int
+    """Replies that were cut off or refused."""
 
 
 def recorded_responses(
@@ -34,7 +35,7 @@ def recorded_responses(
     """`prompts` are asked as well as those in the recording. Raises BadFile."""
     path = skill.file(RECORDING)
     system = _system_prompt(skill, extraction)
-    responses, stale = [], 0
+    responses, stale, unfinished = [], 0, 0
     with models.open(workspace.tree, path, prune=True) as askers:
         for asker in askers:
             wanted = _asked_before(asker)
@@ -50,9 +51,11 @@ def recorded_responses(
                     responses.append(
                         _response(path, f"{asker.model} reply {number}", request, reply)
                     )
+                elif asker.last_reply(request):
+                    unfinished += 1
                 else:
                     stale += 1
-    return Replayed(responses, stale)
+    return Replayed(responses, stale, unfinished)
 
 
 def _asked_before(asker: Asker) -> list[tuple[str, int]]:
@@ -99,6 +102,5 @@ def _response(path: str, label: str, request: ChatRequest, reply: Reply) -> Resp
         (Part(path, reply.text, 1),),
         label,
         request.about["prompt"],
-        incomplete=_CUT_SHORT if reply.finish == "length" else "",
         scripted=reply.scripted,
     )

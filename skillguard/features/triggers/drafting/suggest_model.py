@@ -41,7 +41,7 @@ def draft_with_model(
     )
     request = ChatRequest(prompt(text), parameters={"max_tokens": 4096, "json": _SCHEMA})
     for run in (1, 2):
-        reply = asker.ask(request._replace(run=run))
+        reply = asker.ask_as_is(request._replace(run=run))
         found = extract_json(reply.text)
         drafts = list(_drafts(found.value, asker.model)) if found else []
         if reply.finish == "length":

@@ -6,14 +6,20 @@ from contextlib import ExitStack
 from functools import partial
 from typing import NamedTuple
 
+from skillguard.clients.models.calls import RESUME
+from skillguard.clients.models.chat import Unanswered
 from skillguard.clients.models.models import Models
+from skillguard.clients.redaction import redact
+from skillguard.core.finding import quoted
+from skillguard.core.problems import CannotRun
 from skillguard.features.triggers.recorded import FIRING_RATE, RecordedRouter
-from skillguard.features.triggers.recorded_choice import Choice, catalogue_prompt, chooser
+from skillguard.features.triggers.recorded_choice import Choice, NoChoice, catalogue_prompt, chooser
 from skillguard.features.triggers.recorded_file import KIND, Recorded, context_row, filed_as
 from skillguard.features.triggers.run.recording import RECORDING_FILE, recorded_router
 from skillguard.features.triggers.run.routers import Routing
 from skillguard.files.journal import Journal
 from skillguard.subjects.queries.sets import load_queries, skills_in_play
+from skillguard.text.words import plural
 from skillguard.workspace.workspace import Workspace
 
 DEFAULT_RUNS = 3
@@ -41,6 +47,7 @@ class Recorder:
         self._router = recorded_router(workspace, self._routing.index)
         self.skipped: defaultdict[str, list[str]] = defaultdict(list)
         """The paths of skills, by the reason why they are not recorded."""
+        self._users_queries: set[str] = set()
         self._files = [
             _SkillFile(workspace, self._router, path, questions, models)
             for path, questions in self._questions()
@@ -71,11 +78,24 @@ class Recorder:
                 for provider in self._models.providers
             }
             self._models.map(partial(self._ask, choosers), self._askers)
+        given_up = {query for file in self._files for _, query in file.given_up}
+        if count := len(given_up & self._users_queries):
+            cause = f"the recording lacks {plural(count, 'query', 'queries')}, named above"
+            raise CannotRun(cause, RESUME)
 
     def _ask(self, choosers: Mapping[str, Callable[[str], Choice]], question: _Question) -> None:
         model, query = question
         for _ in range(self._calls_for(question)):
-            choice = choosers[model](query)
+            try:
+                choice = choosers[model](query)
+            except (Unanswered, NoChoice) as problem:
+                # Edge cases are advisory, and written to be just what a prompt filter stops.
+                if isinstance(problem, NoChoice) and query in self._users_queries:
+                    raise
+                self._models.calls.note(f"{model} gave no answer to {quoted(redact(query))}.")
+                for file in self._askers[question]:
+                    file.given_up.add(question)
+                return
             for file in self._askers[question]:
                 if file.lacks(question):
                     file.add(question, choice)
@@ -101,6 +121,7 @@ class Recorder:
                 self.skipped["keyword triggers (add --router recorded to record them)"].append(path)
             else:
                 questions = {query.text: query.expected for query in found.queries}
+                self._users_queries.update(questions)
                 for case in self._routing.edge_cases(skill):
                     questions.setdefault(case.text, False)
                 yield path, questions
@@ -119,6 +140,7 @@ class _SkillFile:
         self._path = path
         self._queries = queries
         self._models = models
+        self.given_up: set[_Question] = set()
         self._whole_set = not workspace.request.queries
         self._recording = router.recording(path)
         self._context = router.surroundings.context(path)
@@ -162,13 +184,13 @@ class _SkillFile:
 
     def close(self) -> None:
         """Old answers go only once every new one is in."""
-        if any(map(self.lacks, self.entries)):
+        if any(map(self.lacks, self.entries.keys() - self.given_up)):
             self._journal.close()
             return
-        kept = list(self.entries.values())
+        kept = [entry for entry in self.entries.values() if entry.chose]
         self._journal.update({entry.place: entry.row for entry in kept})
         if not self._whole_set:
-            asked = {entry.query for entry in kept}
+            asked = {entry.query for entry in self.entries.values()}
             kept += [entry for entry in self._recording.entries if entry.query not in asked]
         places = {entry.place for entry in kept} | {("context", entry.context) for entry in kept}
         self._journal.close(frozenset(self._recording.rows.keys() - places))
