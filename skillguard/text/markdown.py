@@ -102,6 +102,8 @@ class Outline:
             name = slug(title)
             found.append(f"{name}-{seen[name]}" if name in seen else name)
             seen[name] = seen.get(name, 0) + 1
+            if "<" in title:  # As in `Span<T>`, which need not be a tag.
+                found.append(slug(title.replace("<", "")))
         return found
 
     @cached_property

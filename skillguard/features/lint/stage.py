@@ -1,4 +1,4 @@
-"""The static rules for skills."""
+"""The static rules for skills, and for commands and subagents."""
 
 from __future__ import annotations
 
@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 from skillguard.core.finding import Finding
 from skillguard.core.measurement import Checked, Measurement
 from skillguard.core.problems import BadFile
-from skillguard.features.lint.linting import SkillLinter
+from skillguard.features.lint.directory import Directory
+from skillguard.features.lint.linting import Linter
+from skillguard.features.lint.prompts import Shipped
 from skillguard.features.lint.rules import catalogue
-from skillguard.workspace.skills import peek_name
 from skillguard.workspace.stage import Stage
 
 if TYPE_CHECKING:
@@ -32,31 +33,25 @@ class SkillsStage(Stage):
         self._groups = groups
 
     def measure(self, workspace: Workspace) -> Measurement:
-        return self._measure(workspace, SkillLinter(workspace))
+        return self._measured(_lint(workspace)[0])
 
     def measure_change(self, change: Change) -> Measurement:
-        head = self.measure(change.head)
+        from skillguard.features.lint.breakage import blame_change
+
+        findings, head = _lint(change.head)
         # Were the base to write the cache too, the two would evict each other.
-        return head.against(self._measure(change.base, SkillLinter(change.base, keeps=False)))
+        earlier, base = _lint(change.base, keeps=False)
+        findings = blame_change(change, findings, earlier, head, base)
+        return self._measured(findings).against(self._measured(earlier))
 
     def dependants(self, workspace: Workspace, commit: Commit) -> Iterable[str]:
         from skillguard.features.lint.dependants import dependants
 
         return dependants(workspace, commit)
 
-    def _measure(self, workspace: Workspace, linter: SkillLinter) -> Measurement:
-        findings: list[Finding] = []
-        identities = {}
-        for path in workspace.skill_paths:
-            identities[path], found = linter.lint(path)
-            workspace.identities[path] = identities[path][:2]
-            findings += found
-        linter.finish()
-        if identities:
-            findings += _across_skills(workspace, identities)
-        return Measurement(
-            [f for f in findings if self._wants(f)], checked=[] if self._groups else [_CHECKED]
-        )
+    def _measured(self, findings: Iterable[Finding]) -> Measurement:
+        checked = [] if self._groups else [_CHECKED]
+        return Measurement(list(filter(self._wants, findings)), checked=checked)
 
     def _wants(self, finding: Finding) -> bool:
         # A file that cannot be read has passed no hook.
@@ -64,15 +59,27 @@ class SkillsStage(Stage):
         return self._groups is None or finding.rule.group in self._groups or unreadable
 
 
+def _lint(workspace: Workspace, keeps: bool = True) -> tuple[list[Finding], Directory]:
+    directory = Directory(workspace, Shipped(workspace))
+    linter = Linter(workspace, directory.shipped, keeps)
+    results = {path: linter.lint_skill(path) for path in workspace.skill_paths}
+    identities = {path: each.identity for path, each in results.items() if each.identity}
+    workspace.identities.update({path: each[:2] for path, each in identities.items()})
+    results.update({path: linter.lint_prompt(path) for path in linter.prompts})
+    linter.finish()
+    findings = [finding for each in results.values() for finding in each.findings]
+    if identities:
+        findings += _across_skills(workspace, identities, directory.skill_names)
+    if uses := [use for each in results.values() for use in each.uses]:
+        from skillguard.features.lint.rules.dangling import check_uses
+
+        findings += check_uses(uses, directory)
+    return findings, directory
+
+
 def _across_skills(
-    workspace: Workspace, identities: Mapping[str, catalogue.Identity]
+    workspace: Workspace, identities: Mapping[str, catalogue.Identity], names: Mapping[str, str]
 ) -> Iterator[Finding]:
-    names = {
-        path: identities[path].name
-        if path in identities
-        else peek_name(workspace.tree, path) or path.rpartition("/")[0].rpartition("/")[2]
-        for path in workspace.all_skill_paths
-    }
     users: defaultdict[str, list[str]] = defaultdict(list)
     for path, name in names.items():
         users[name].append(path)

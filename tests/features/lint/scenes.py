@@ -98,7 +98,38 @@ def in_code(repo, example):
     return in_body(repo, f"```python\n{example}\n```")
 
 
+def with_fields(repo, example):
+    repo.write(
+        SKILL, example.replace("---", f"---\nname: pdf-forms\ndescription: {DESCRIPTION}", 1)
+    )
+    return repo.report("lint")
+
+
+def in_plugin(repo, example):
+    repo.write("office/.claude-plugin/plugin.json", {"name": "office"})
+    repo.write("docs/checklist.md", "# Checklist\n")
+    repo.write("office/skills/pdf-forms/references/checklist.md", "# Checklist\n")
+    repo.skill("pdf-forms", body=example, under="office/skills")
+    repo.skill("publish", extra="disable-model-invocation: true", under="office/skills")
+    return repo.report("lint")
+
+
+def beside_a_server(repo, example):
+    repo.write(".mcp.json", {"mcpServers": {"forms": {"command": "forms-server"}}})
+    return in_body(repo, example)
+
+
+def with_one_reference(repo, example):
+    repo.skill("pdf-forms", body=example)
+    repo.write(f"{FOLDER}/references/limits.md", "# Limits\n")
+    return repo.report("lint")
+
+
 SCENES = {
+    **dict.fromkeys(("link-leaves-package", "skill-not-callable"), in_plugin),
+    "mcp-tool-unresolved": beside_a_server,
+    "reference-unused": with_one_reference,
+    "tool-not-listed": with_fields,
     **dict.fromkeys(("frontmatter", "descriptions", "allowed-tools-unrestricted"), in_frontmatter),
     **dict.fromkeys(("body", "phrases", "safety", "files"), in_body),
     **dict.fromkeys(("duplicate-name", "file-name-case", "skill-too-deep"), as_paths),

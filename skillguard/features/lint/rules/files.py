@@ -1,23 +1,26 @@
-"""Whether the files that a skill points at are there."""
+"""Whether the files and headings that a page points at are there."""
 
 import posixpath
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from skillguard.core.finding import Finding, Rule, quoted
+from skillguard.core.fix import Span
 from skillguard.core.limits import MAX_MATCHES
-from skillguard.core.skill import Skill, ancestry
+from skillguard.core.skill import ancestry
+from skillguard.features.lint.rules.page import Bundle, Page, replacement
 from skillguard.features.lint.rules.references import (
     BUNDLE_FOLDERS,
     Link,
     Mention,
+    Role,
+    join,
     links,
     mentions,
     role_of,
 )
-from skillguard.text.markdown import Outline, scan
+from skillguard.text.markdown import slug
 
 BROKEN_LINK = Rule(
     "link-broken",
@@ -35,9 +38,9 @@ MISSING_PATH = Rule(
     "error",
     "files",
     "A bundled script or reference that the skill names does not exist",
-    "The step fails when the model reaches it. Paths under `scripts/`, `references/` and "
-    "`assets/` count, unless given as an example or an output. It only warns where the path "
-    "is merely named, with no order to run or read it.",
+    "The step fails when the model reaches it. Paths into the folders of a skill or plugin "
+    "count, unless given as an example or an output. It blocks where SKILL.md gives the order to "
+    "run or read a file under `scripts/`, `references/` or `assets/`, and otherwise warns.",
     "Add the file, or correct the path.",
     bad="Run `python scripts/fil.py`.",
     good="Run `python scripts/fill.py`.",
@@ -53,15 +56,29 @@ PATH_CASE = Rule(
     good="Read forms.md first.",
     minutes=1,
 )
-TOO_DEEP = Rule(
-    "reference-too-deep",
+ANCHOR = Rule(
+    "anchor-missing",
     "warning",
     "files",
-    "A file can be reached only through other references",
-    "Models often read only part of a file that a reference refers to.",
-    "Link to it from SKILL.md as well.",
-    bad="SKILL.md -> references/api.md -> references/errors.md",
-    good="SKILL.md -> references/api.md\nSKILL.md -> references/errors.md",
+    "A link points at a heading that does not exist",
+    "The model is sent to a section that was renamed or removed. Punctuation, emoji and letter "
+    "case play no part.",
+    "Point the link at the heading as it now reads.",
+    bad="See [the limits](#size-limits).\n\n## Limits",
+    good="See [the limits](#limits).\n\n## Limits",
+    minutes=1,
+)
+OUTSIDE = Rule(
+    "link-leaves-package",
+    "warning",
+    "files",
+    "A link leads out of what gets installed",
+    "An install copies one plugin, or one skill's folder, and the link then leads nowhere. Out of "
+    "a plugin it warns. Out of a skill that is in no plugin it is only noted, as the whole "
+    "repository may be cloned.",
+    "Move the file inside, or link to its URL.",
+    bad="Apply [the checklist](../../../docs/checklist.md).",
+    good="Apply [the checklist](references/checklist.md).",
 )
 
 # A skill that names one of these usually means the one in the user's project.
@@ -71,163 +88,267 @@ _PROJECT_FILES = frozenset(
 )
 
 
-class Bundle(NamedTuple):
-    """What lies in a skill's folder."""
-
-    files: Sequence[str]
-    texts: Mapping[str, str]
-    spelling: Callable[[str], str | None]
-    """How any path of the repository is really spelt, or None if nothing is there."""
+_SIGNS = (*(f"{folder}/" for folder in BUNDLE_FOLDERS), "_ROOT}", "_DIR", "{baseDir}")
+_USUAL_FOLDERS = (*BUNDLE_FOLDERS, "resources", "templates", "examples", "workflows")
+_IN_NAMED_SKILL = r"(?:.*/)?(skills/[\w-]+)/(.+)"
 
 
-def check_files(
-    skill: Skill, outline: Outline, bundle: Bundle, max_depth: int
-) -> Iterator[Finding]:
-    checker = _Checker(skill, bundle)
-    yield from checker.check_links(skill.path, outline, 1)
-    yield from checker.check_mentions(outline)
-    too_deep = []
-    while checker.unread:
-        path, depth, source, line = checker.unread.popleft()
-        if depth > max_depth and path.rpartition("/")[2] not in outline.text:
-            too_deep.append((path, depth, source, line))
-        yield from checker.check_links(path, scan(bundle.texts[path]), depth + 1)
-    for path, depth, source, line in too_deep[:1]:
-        others = f", as are {len(too_deep) - 1} more" if len(too_deep) > 1 else ""
-        message = f"{quoted(checker.short(path))} is {depth} links away from SKILL.md{others}"
-        yield TOO_DEEP.at(source, line, message, key="", magnitude=len(too_deep))
+def check_files(pages: Sequence[Page], bundle: Bundle) -> Iterator[Finding]:
+    """For a skill's pages, SKILL.md first, or for one command or subagent."""
+    made: set[str] = set()
+    for page in pages:
+        # A template's paths are those of the project that it is copied into.
+        if not re.search(r"(?i)template|example|sample|assets/", _short(page, page.path)):
+            checker = _Checker(page, bundle, made)
+            yield from checker.check_links()
+            yield from checker.check_mentions()
 
 
 class _Checker:
-    def __init__(self, skill: Skill, bundle: Bundle) -> None:
-        self.skill = skill
+    def __init__(self, page: Page, bundle: Bundle, made: set[str]) -> None:
+        self.page = page
         self.bundle = bundle
-        self.unread: deque[tuple[str, int, str, int]] = deque()
-        """Markdown that was reached: its path, its depth, and the file and line that led to it."""
-        self._reached = {skill.path}
-        self._judged: set[tuple[str, str]] = set()
-        self._folders = {self.short(path).partition("/")[0] for path in bundle.files}
+        self.around = bundle.around
+        self._made = made
+        """What some step creates, so that later ones may use it."""
+        self._judged: set[str] = set()
+        self._folder = posixpath.dirname(page.path)
+        self._tops = {_short(page, path).partition("/")[0] for path in bundle.files}
+        self._is_in_skill = page.kind == "skill" or bool(bundle.files)
 
-    def short(self, path: str) -> str:
-        return path.removeprefix(self.skill.file(""))
-
-    def check_links(self, source: str, outline: Outline, depth: int) -> Iterator[Finding]:
-        for link in islice(links(outline), MAX_MATCHES):
-            wanted = _join(posixpath.dirname(source), link.target)
+    def check_links(self) -> Iterator[Finding]:
+        page = self.page
+        for link in islice(links(page), MAX_MATCHES):
+            if not link.target:
+                yield from self._check_anchor(link, page.outline.anchors)
+                continue
+            wanted = join(self._folder, link.target)
             if wanted.startswith(".."):
                 continue
             # Authors also write links from the skill's folder, or from the root.
-            places = (wanted, _join(self.skill.folder, link.target), _join("", link.target))
-            spellings = {
-                place: self.bundle.spelling(place) for place in places if place[:2] != ".."
-            }
+            places = (wanted, join(page.home, link.target), join("", link.target))
+            spellings = {at: self.around.spelling(at) for at in places if at[:2] != ".."}
             exact = next((place for place, real in spellings.items() if place == real), None)
             if exact is not None:
-                self._reach(exact, depth, source, link.line)
-            elif link.is_indented and link.line in outline.indented_code_lines:
+                if link.anchor and exact.endswith(".md"):
+                    yield from self._check_anchor(link, self.around.anchors(exact))
+                if exact == wanted and wanted not in self._judged:
+                    yield from self._check_reach(link, wanted)
+            elif link.is_indented and link.span.line in page.outline.indented_code_lines:
                 continue
             elif real := spellings[wanted]:
-                yield self._wrong_case(source, link.line, link.target, real)
+                yield self._wrong_case(link.span, link.target, real)
             else:
-                yield self._broken(source, link, wanted)
-            self._judged.add((source, wanted))
+                yield from self._broken(link, wanted)
+            self._judged.add(wanted)
 
-    def check_mentions(self, outline: Outline) -> Iterator[Finding]:
-        text = outline.text
-        if not self.bundle.files and not any(f"{folder}/" in text for folder in BUNDLE_FOLDERS):
-            return
+    def check_mentions(self) -> Iterator[Finding]:
+        page, text = self.page, self.page.outline.text
+        only_markdown = not self.bundle.files and not any(sign in text for sign in _SIGNS)
         exact = set(self.bundle.files)
         by_lower_case = {path.lower(): path for path in self.bundle.files}
-        for mention in islice(mentions(text), 10 * MAX_MATCHES):
-            wanted = self.skill.file(mention.path)
-            real = wanted if wanted in exact else by_lower_case.get(wanted.lower())
-            if real == wanted:
-                self._reach(real, 1, self.skill.path, 1)
-            elif real:
+        for mention in islice(mentions(text, only_markdown), 10 * MAX_MATCHES):
+            wanted = join(page.home, mention.path)
+            if wanted in exact or wanted in self._judged:
+                continue
+            if real := mention.base != "plugin" and by_lower_case.get(wanted.lower()):
                 is_bare = "/" not in mention.path
                 is_product = real.endswith(".js") and mention.path[0].isupper()  # Next.js
-                is_common = is_product or _is_project_file(real)
-                ambiguous = is_bare and (is_common or outline.fence_at(mention.offset))
-                if not ambiguous and self._is_first(self.skill.path, wanted):
-                    line = outline.line_at(text, mention.offset)
-                    yield self._wrong_case(self.skill.path, line, mention.path, real)
-            elif mention.in_skill_folder or mention.path.partition("/")[0] in BUNDLE_FOLDERS:
-                yield from self._missing(mention, outline)
+                is_common = is_product or _is_project_file(real) or page.kind != "skill"
+                is_stand_in = not is_bare and mention.path.partition("/")[0].isupper()
+                if not is_stand_in and not (
+                    is_bare and (is_common or not self._is_in_prose(mention))
+                ):
+                    self._judged.add(wanted)
+                    yield self._wrong_case(self._span(mention), mention.path, real)
+            elif mention.path not in self._made and (role := role_of(mention, text)) != "other":
+                if role == "made":
+                    self._made.add(mention.path)
+                elif finding := self._missing(mention, role):
+                    self._judged.add(wanted)
+                    yield finding
 
-    def _missing(self, mention: Mention, outline: Outline) -> Iterator[Finding]:
-        path, text = mention.path, outline.text
-        role = role_of(mention, text)
-        if role == "made":  # Later steps may use what this one creates.
-            self._judged.add((self.skill.path, self.skill.file(path)))
-        if role in ("made", "other"):
-            return
-        # A plugin or a monorepo keeps shared scripts further up.
-        if any(self.bundle.spelling(_join(folder, path)) for folder in ancestry(self.skill.folder)):
-            return
+    def _missing(self, mention: Mention, role: Role) -> Finding | None:
+        page, path = self.page, mention.path
+        fence = page.outline.fence_at(mention.offset)
         top = path.partition("/")[0]
-        is_bundled = mention.in_skill_folder or top in self._folders
+        is_bundled = mention.base == "skill" or ("/" in path and top in self._tops)
         is_demanded = role == "demanded"
-        fence = outline.fence_at(mention.offset)
         if fence and not (is_demanded and is_bundled) and fence.info not in ("sh", "bash", "shell"):
-            return
-        if (is_bundled or is_demanded) and self._is_first(self.skill.path, self.skill.file(path)):
-            # With no such folder, a skill that moves to another directory may mean that one's.
-            stays = top != "assets" and " clone " not in text and "cd " not in text
-            is_certain = is_demanded and (is_bundled or stays)
-            yield MISSING_PATH.at(
-                self.skill.path,
-                outline.line_at(text, mention.offset),
-                f"{quoted(path)} is not in the skill's folder",
-                help=self._remedy(self.skill.file(path)),
-                severity="error" if is_certain else "warning",
-            )
+            return None
+        place = self._meant_place(mention, role, is_bundled)
+        if not place or self._is_found(mention):
+            return None
+        text = page.outline.text
+        # With no such folder, a skill that moves to another directory may mean that one's.
+        stays = top != "assets" and not any(s in text for s in (" clone ", "cd ", "github.com/"))
+        stays = stays and not text.endswith("`./", 0, mention.offset)
+        is_usual = mention.base == "skill" or (top in BUNDLE_FOLDERS and not mention.base)
+        is_certain = is_usual and is_demanded and (is_bundled or stays) and path[-1] != "/"
+        # The model may well find a file that lies elsewhere in the repository.
+        is_certain = is_certain and not self.around.ending_in(path)
+        return MISSING_PATH.at(
+            page.path,
+            None,
+            f"{quoted(path)} is not in {place}",
+            help=self._remedy(path),
+            severity="error" if is_certain and page.kind == "skill" else "warning",
+            span=self._span(mention),
+        )
 
-    def _broken(self, source: str, link: Link, wanted: str) -> Finding:
-        top, slash, _ = self.short(wanted).partition("/")
-        if not wanted.startswith(self.skill.file("")):
-            has_folder = bool(self.bundle.spelling(posixpath.dirname(wanted)))
-            is_ours = has_folder or wanted.endswith("/SKILL.md")
+    def _meant_place(self, mention: Mention, role: Role, is_bundled: bool) -> str | None:
+        """Where the file should be, unless it may as well be in the user's project."""
+        page, path = self.page, mention.path
+        top, slash, rest = path.partition("/")
+        if mention.base == "plugin":
+            is_built = not {"dist", "build", "node_modules", ".venv"}.isdisjoint(path.split("/"))
+            return "the plugin" if page.plugin is not None and not is_built else None
+        if named := re.fullmatch(_IN_NAMED_SKILL, path):
+            return "that skill" if self.around.ending_in(f"{named[1]}/SKILL.md") else None
+        if top == "..":
+            is_ours = path.endswith("/SKILL.md") or "/references/" in path
+            is_ours = is_ours and self._is_in_prose(mention)
+            return "the repository" if is_ours else None
+        is_reference = top in ("references", "reference") and path.endswith(".md")
+        if not self._is_in_skill:
+            is_ours = is_reference and role != "named" and page.plugin is not None
+            return "the plugin" if is_ours else None
+        if not slash and not mention.base:
+            is_page = path.endswith(".md") and not _is_project_file(path)
+            is_described = re.match(
+                r"[`*]* ?[-–—:|]", page.outline.text[mention.end : mention.end + 9]
+            )
+            is_ours = is_page and role == "listed" and page.kind == "skill" and bool(is_described)
+        elif path[-1] == "/" and not rest:
+            is_ours = role == "demanded" and top != "scripts" and page.kind == "skill"
+        elif mention.base or is_reference:
+            is_ours = True
+        elif top in BUNDLE_FOLDERS:
+            # A reference's code blocks mostly show the user's project; its prose gives orders.
+            is_order = page.kind == "skill" or self._is_in_prose(mention)
+            is_ours = is_bundled or role == "listed" or (role == "demanded" and is_order)
+        elif is_bundled and page.home:
+            folder, suffix = posixpath.dirname(join(page.home, path)), posixpath.splitext(path)[1]
+            siblings = (f for f in self.bundle.files if posixpath.dirname(f) == folder)
+            is_ours = bool(suffix) and any(file.endswith(suffix) for file in siblings)
+        else:
+            is_ours = role == "listed" and top in _USUAL_FOLDERS and page.kind == "skill"
+        return "the skill's folder" if is_ours else None
+
+    def _is_in_prose(self, mention: Mention) -> bool:
+        return not self.page.outline.fence_at(mention.offset)
+
+    def _is_found(self, mention: Mention) -> bool:
+        page, path = self.page, mention.path
+        if mention.base == "plugin":
+            return bool(self.around.spelling(join(page.plugin or "", path)))
+        # A plugin or a monorepo keeps shared scripts further up.
+        places = (join(folder, path) for folder in ancestry(self._folder))
+        if any(self.around.spelling(place) for place in places if place[:2] != ".."):
+            return True
+        if named := re.fullmatch(_IN_NAMED_SKILL, path):
+            entries = self.around.ending_in(f"{named[1]}/SKILL.md")
+            return any(self.around.spelling(join(e[:-8], named[2])) for e in entries)
+        others = [] if mention.base and self._is_in_skill else self.around.ending_in(path)
+        if others and ("/" not in path or not self._is_in_skill):
+            return True
+        # It may be another skill's, and the text says whose.
+        nearby = page.outline.text[max(0, mention.offset - 400) : mention.offset + 200]
+        owners = (other[: -len(path) - 1] for other in others)
+        return any(
+            posixpath.basename(owner) in nearby or owner.startswith(page.home + "/")
+            for owner in owners
+        )
+
+    def _broken(self, link: Link, wanted: str) -> Iterator[Finding]:
+        page = self.page
+        top, slash, _ = _short(page, wanted).partition("/")
+        if page.home and not wanted.startswith(page.home + "/"):
+            has_folder = bool(self.around.spelling(posixpath.dirname(wanted)))
+            is_ours = wanted.endswith("/SKILL.md") or (has_folder and not _is_project_file(wanted))
         elif slash:
-            is_ours = top in self._folders or top in BUNDLE_FOLDERS or link.target.startswith("./")
+            is_ours = top in self._tops or top in BUNDLE_FOLDERS or link.target.startswith("./")
         else:
             is_ours = not _is_project_file(wanted)
-        is_certain = is_ours and source == self.skill.path and not link.is_image
-        return BROKEN_LINK.at(
-            source,
-            link.line,
+        if link.is_example and not (slash and is_ours):
+            return
+        is_certain = is_ours and page.kind == "skill" and not (link.is_image or link.is_example)
+        yield BROKEN_LINK.at(
+            page.path,
+            None,
             f"the link to {quoted(link.target)} leads nowhere",
-            help=self._remedy(wanted),
+            help=self._remedy(_short(page, wanted)),
             severity="error" if is_certain else "warning",
+            span=link.span,
         )
 
-    def _wrong_case(self, source: str, line: int, written: str, real: str) -> Finding:
+    def _check_anchor(self, link: Link, anchors: Sequence[str] | None) -> Iterator[Finding]:
+        if anchors is None or re.fullmatch(r"top|L\d+(?:-L?\d+)?", link.anchor):
+            return
+        wanted = _letters(link.anchor)
+        # Whoever reads the text finds a heading by its first words too.
+        if wanted and not any(wanted in _letters(anchor) for anchor in anchors):
+            from skillguard.text.words import nearest
+
+            close = nearest(slug(link.anchor), anchors[:300], 0.8)
+            yield ANCHOR.at(
+                self.page.path,
+                None,
+                f"the link to {quoted(f'{link.target}#{link.anchor}')} finds no such heading",
+                help=f"Did you mean {quoted('#' + close)}?" if close else None,
+                span=link.span,
+                fix=replacement(link.span, f"{link.target}#{close}", safe=False) if close else None,
+            )
+
+    def _check_reach(self, link: Link, wanted: str) -> Iterator[Finding]:
+        page = self.page
+        package = page.home if page.plugin is None else page.plugin
+        is_in_project = page.plugin is None and "/." in f"/{page.path}"
+        if package and not is_in_project and not f"{wanted}/".startswith(package + "/"):
+            what = "skill" if page.plugin is None else "plugin"
+            yield OUTSIDE.at(
+                page.path,
+                None,
+                f"the link to {quoted(link.target)} leads outside the {what}",
+                severity="info" if page.plugin is None else None,
+                span=link.span,
+            )
+
+    def _wrong_case(self, span: Span, written: str, real: str) -> Finding:
+        page = self.page
+        right = real[-len(written.lstrip("./")) :]
+        start = span._replace(column=span.column + len(written) - len(right))
+        exact = start._replace(end_column=start.column + len(right))
+        can_fix = written.lower().endswith(right.lower()) and span.end_column == exact.end_column
         return PATH_CASE.at(
-            source,
-            line,
-            f"{quoted(written)} is not found on Linux: the file is {quoted(self.short(real))}",
-            severity="error" if source == self.skill.path else "warning",
+            page.path,
+            None,
+            f"{quoted(written)} is not found on Linux: the file is {quoted(_short(page, real))}",
+            severity="error" if page.kind == "skill" else "warning",
             key=written,
+            span=span,
+            fix=replacement(exact, right) if can_fix else None,
         )
 
-    def _remedy(self, wanted: str) -> str | None:
+    def _remedy(self, path: str) -> str | None:
         from skillguard.text.words import nearest
 
-        close = nearest(self.short(wanted), map(self.short, self.bundle.files[:200]), 0.85)
+        bundled = [_short(self.page, file) for file in self.bundle.files[:200]]
+        name = posixpath.basename(path)
+        moved = next((file for file in bundled if posixpath.basename(file) == name), None)
+        close = moved or nearest(path, bundled, 0.85)
         return f"Did you mean {quoted(close)}? Otherwise add the file." if close else None
 
-    def _is_first(self, source: str, wanted: str) -> bool:
-        is_first = (source, wanted) not in self._judged
-        self._judged.add((source, wanted))
-        return is_first
-
-    def _reach(self, path: str, depth: int, source: str, line: int) -> None:
-        if path not in self._reached and path in self.bundle.texts and path.lower().endswith(".md"):
-            self._reached.add(path)
-            self.unread.append((path, depth, source, line))
+    def _span(self, mention: Mention) -> Span:
+        return self.page.span(self.page.outline.text, mention.offset, mention.end)
 
 
-def _join(folder: str, target: str) -> str:
-    return posixpath.normpath(posixpath.join(folder, target.replace("\\", "/")))
+def _short(page: Page, path: str) -> str:
+    return path.removeprefix(page.home + "/")
+
+
+def _letters(anchor: str) -> str:
+    return re.sub(r"[\W_]+", "", anchor.lower())
 
 
 def _is_project_file(path: str) -> bool:

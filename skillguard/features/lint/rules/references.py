@@ -1,18 +1,14 @@
 """Finds the places where Markdown points at a file."""
 
+import posixpath
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import Literal, NamedTuple
 
-from skillguard.core.limits import MAX_MATCHES
-from skillguard.text.markdown import (
-    Outline,
-    html_blocks,
-    html_comments,
-    line_around,
-    without_code_spans,
-)
+from skillguard.core.fix import Span
+from skillguard.features.lint.rules.page import Page
+from skillguard.text.markdown import line_around
 
 BUNDLE_FOLDERS = ("scripts", "references", "reference", "assets")
 _TITLE = r"""(?: ++["'][^\n]{0,200}?["'])? *+"""
@@ -20,58 +16,88 @@ _INLINE_LINK = (
     r"\]\((?:<([^<>\n]{1,300})>|((?:[^\s()]|\([^\s()]{0,50}\)){1,300}+))" + _TITLE + r"\)"
 )
 _DEFINITION = r"\]:[ \t]+<?([^\s<>]{1,300}\.\w{1,5}(?:#[\w-]*)?)>?" + _TITLE + r"(?=\n|\Z)"
-_SKILL_FOLDER = r"(?:\$\{?\w*SKILL_\w+\}?|\{baseDir\}|[<{]skill[-_ ]\w+[>}])[\"']?/\Z"
+_SKILL_FOLDER = r"(?:\$\{?\w*SKILL_\w+\}?|\{baseDir\}|[<{]skill[-_ ](?!name)\w+[>}])[\"']?/\Z"
 _PATH_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./"
-_EXTENSION = r"\.[A-Za-z][A-Za-z0-9]{0,4}(?![\w/*{<-]|\.\w)"
+_EXTENSION = r"\.[A-Za-z][A-Za-z0-9]{0,4}(?![\w/{<-]|\.\w|\*(?!\*))"
 _PLACEHOLDER = (
     r"[{}<>$*|\[\]]|…|\.\.\.|path/to|(?:^|/)(?:your[-_]|(?:foo|bar)[./])|\b(?:xxx+|yyyy|nnn+)\b"
 )
 _ADDRESS = r"[\w.-]+\.(?:com|org|io|dev|net)(?:/|$)"
-_SAMPLE_NAME = r"|\b(?:example|my|name|file(?:name)?|script)\.\w+$"
+_FOLDER = r"/(?<=[a-z0-9]/)(?:`|\*\*(?!/))"
+_SAMPLE_WORD = r"(?:example|my|some|other|name|file(?:name)?|script|skill|topic|[xyz])"
+_SAMPLE_NAME = rf"|(?:^|/)(?!skill\.md){_SAMPLE_WORD}(?:[-_]{_SAMPLE_WORD})*[./]"
+_EXAMPLE = r"(?:\be\.g\.|\bfor (?:example|instance)|\bsuch as|\blike|\bexample:|\bformat:)\W*!?\Z"
+_LIST_START = r" *(?:[-*+]|\d+\.|\|) *[`*]*(?:\./)?"
+_RESOURCES = r"(?i)resource|referenc|bundled|supporting|see also|further|related|scripts|assets"
 _HYPOTHETICAL = (
     r"\b(?:e\.g|examples?|such as|would|could|might|optional\w*|(?:not|never|n't) (?:run|use)"
     r"|(?:target|your|their|user's) (?:project|repo\w*)|project's|repo's)\b|\b(?:like|if)\W*$|[├└]"
+    r"|\b(?:good|bad)\**:"
 )
 _OPTIONAL = r"\b(?:if (?:\w+ ){0,2}(?:exists?|present|available)|optional|would|could)\b|^\W*exists"
 _MAKES = r"\b(?:create|generate|write|save|add|output|produce|mkdir|touch|new)s?\b|\s(?:>|-o) "
 _DEMANDS = r"\b(?:run|execute|read|see|load|use|python3?|bash|sh|node|uv)\b|\./"
 
-Role = Literal["demanded", "named", "made", "other"]
+Role = Literal["demanded", "listed", "named", "made", "other"]
 
 
 class Link(NamedTuple):
     target: str
-    line: int
+    """Empty for a link within the page."""
+    anchor: str
+    span: Span
     is_image: bool
     is_indented: bool
+    is_example: bool
 
 
 class Mention(NamedTuple):
-    """A path in running text or code."""
+    """A path in running text or code. That of a folder ends in a slash."""
 
     path: str
     offset: int
-    in_skill_folder: bool
-    """It follows a variable that stands for the skill's folder."""
+    base: Literal["skill", "plugin", ""]
+    """Whose folder the variable before it stands for."""
+
+    @property
+    def end(self) -> int:
+        return self.offset + len(self.path)
 
 
-def links(outline: Outline) -> Iterator[Link]:
-    """Links to local files, outside code and comments."""
-    if not any(_local(match) for match in _link_matches(outline.prose)):
+def join(folder: str, target: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, target.replace("\\", "/")))
+
+
+def links(page: Page) -> Iterator[Link]:
+    """Links to local files and headings, outside code and comments."""
+    if all(_local(match) is None for match in _link_matches(page.outline.prose)):
         return
-    text = without_code_spans(outline.prose)
-    hidden = chain(html_comments(text), html_blocks(text, "<pre", "</pre>"))
-    for start, end in list(islice(hidden, MAX_MATCHES)):
-        text = text[:start] + re.sub(".", "·", text[start:end]) + text[end:]
+    text = page.outline.visible
     for match in _link_matches(text):
-        target = _local(match)
+        if (target := _local(match)) is None:
+            continue
         paragraph = text[max(0, match.start() - 500) : match.start()].rpartition("\n\n")[2]
         lead, opening, label = paragraph.rpartition("[")
         lead = lead.rpartition("\n")[2]
         is_note = match[0].startswith("]:") and (lead.strip() or label.startswith("^"))
-        if target and opening and "]" not in label and not lead.endswith("\\") and not is_note:
-            line = outline.line_at(text, match.start())
-            yield Link(target, line, lead.endswith("!"), lead.startswith(("    ", "\t")))
+        if opening and "]" not in label and not lead.endswith("\\") and not is_note:
+            group = match.lastindex or 0
+            yield Link(
+                target,
+                _unquoted(match[group].partition("#")[2]),
+                page.span_of(match, group),
+                lead.endswith("!"),
+                lead.startswith(("    ", "\t")),
+                bool(re.search(_EXAMPLE, lead.lower())),
+            )
+
+
+def _unquoted(text: str) -> str:
+    if "%" not in text:
+        return text
+    from urllib.parse import unquote
+
+    return unquote(text)
 
 
 def _link_matches(text: str) -> Iterator[re.Match[str]]:
@@ -82,14 +108,13 @@ def _link_matches(text: str) -> Iterator[re.Match[str]]:
 
 
 def _local(match: re.Match[str]) -> str | None:
-    target = match[match.lastindex or 0].partition("#")[0].partition("?")[0]
+    written = match[match.lastindex or 0]
+    if written.startswith("#"):
+        return None if re.search(_PLACEHOLDER, written) else ""
+    target = written.partition("#")[0].partition("?")[0]
     if not target or ":" in target or target.startswith(("/", "~", "www.", "@")):
         return None
-    if "%" in target:
-        from urllib.parse import unquote
-
-        target = unquote(target)
-    target = target.removeprefix("{baseDir}/").removeprefix("${CLAUDE_SKILL_DIR}/")
+    target = _unquoted(target).removeprefix("{baseDir}/").removeprefix("${CLAUDE_SKILL_DIR}/")
     target = target.replace("&amp;", "&").replace("\\_", "_").replace("\\-", "-")
     # `[text](url)`, `f[x](1.5)` and `[text](example.com/page)` are not paths.
     has_suffix = "." in target and target.rpartition(".")[2][:1].isalpha()
@@ -97,27 +122,36 @@ def _local(match: re.Match[str]) -> str | None:
     return target if is_path and not re.search(_PLACEHOLDER, target.lower()) else None
 
 
-def mentions(text: str) -> Iterator[Mention]:
-    """Everything that looks like a relative path to a file."""
-    for match in re.finditer(_EXTENSION, text):
+def mentions(text: str, only_markdown: bool = False) -> Iterator[Mention]:
+    """Everything that looks like a relative path to a file, or to a bundled folder."""
+    ends = re.finditer(r"\.md(?![\w/{<-]|\.\w)" if only_markdown else _EXTENSION, text)
+    for match in ends if only_markdown else chain(ends, re.finditer(_FOLDER, text)):
         before = text[max(0, match.start() - 200) : match.start()]
         lead = before.rstrip(_PATH_CHARACTERS)
-        path = before[len(lead) :] + match[0]
-        anchored = (
-            "/" in path
-            and (lead.endswith(("$", "}", ">", '"', "'")))
-            and re.search(_SKILL_FOLDER, (lead + path.partition("/")[0])[-40:] + "/")
-        )
-        if anchored:
+        path = before[len(lead) :] + match[0].rstrip("`*")
+        end = match.start() - len(before) + len(lead) + len(path)
+        base = _base(lead + path.partition("/")[0]) if lead[-1:] in "$}>\"'" and "/" in path else ""
+        if base:
             path = path.partition("/")[2]
         elif (
             path.startswith("/")
-            or lead.endswith(("}", ">", "$", "~", "\\", "@", ":"))
+            or lead.endswith(("}", ">", "$", "~", "\\", ":", "]", "%"))
             or lead[-1:].isalnum()
+            or (lead.endswith("@") and not path.endswith(".md"))
         ):
             continue
-        if path != match[0]:
-            yield Mention(path.removeprefix("./"), match.end() - len(path), bool(anchored))
+        path = path.removeprefix("./")
+        is_folder = match[0][0] == "/"
+        if is_folder and not (lead.endswith(("`", "**")) and path.startswith(BUNDLE_FOLDERS)):
+            continue
+        if path and path != match[0]:
+            yield Mention(path, end - len(path), base)
+
+
+def _base(variable: str) -> Literal["skill", "plugin", ""]:
+    if variable.rstrip("\"'").endswith(("${CLAUDE_PLUGIN_ROOT}", "$CLAUDE_PLUGIN_ROOT")):
+        return "plugin"
+    return "skill" if re.search(_SKILL_FOLDER, variable[-40:] + "/") else ""
 
 
 def role_of(mention: Mention, text: str) -> Role:
@@ -125,11 +159,16 @@ def role_of(mention: Mention, text: str) -> Role:
     start, end = line_around(text, mention.offset)
     line = text[max(start, mention.offset - 200) : mention.offset].lower()
     before = re.split(r"(?<!e\.g)[.;] ", line)[-1]
-    after = text[mention.offset + len(mention.path) : min(end, mention.offset + 200)].lower()
+    after = text[mention.end : min(end, mention.offset + 200)].lower()
     is_link = before.endswith(("](", "](./")) or after.startswith(("](", "`]("))
     if is_link or re.search(_PLACEHOLDER + _SAMPLE_NAME, mention.path.lower()):
         return "other"
     if re.search(_HYPOTHETICAL, before) or re.search(_OPTIONAL, after.partition(". ")[0]):
         return "other"
-    verbs = re.findall(f"({_MAKES})|({_DEMANDS})", before)
-    return "named" if not verbs else "made" if verbs[-1][0] else "demanded"
+    if verbs := re.findall(f"({_MAKES})|({_DEMANDS})", before):
+        return "made" if verbs[-1][0] else "demanded"
+    if re.fullmatch(_LIST_START, line):
+        heading = text.rfind("\n#", max(0, start - 5000), start)
+        if heading >= 0 and re.search(_RESOURCES, text[slice(*line_around(text, heading + 1))]):
+            return "listed"
+    return "named"
