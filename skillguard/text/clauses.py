@@ -2,10 +2,10 @@
 
 import re
 
+from skillguard.text.sentences import DESCRIPTION, split_sentences
 from skillguard.text.words import stems
 
 # Patterns are compiled on first use, since the hooks import this module and rarely need it.
-_SENTENCE_END = r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)[\"'”)*]{0,3} (?=\S)|。"
 _USE = r"(?:use|trigger|invoke|activate|apply|load|fire|run|call|pick|choose|select)"
 # From one of these to the end of its sentence, the text says when not to use the skill.
 _EXCLUSION = rf"""(?x)\b(?:
@@ -36,7 +36,7 @@ _LIST_BREAK = r"[;:,()—–\"“”] ?(?:(?:or|and) )?| - "
 
 
 def sentences(text: str) -> list[str]:
-    return [part for part in re.split(_SENTENCE_END, " ".join(text.split())) if part]
+    return list(filter(None, split_sentences(" ".join(text.split()), DESCRIPTION)))
 
 
 def split_exclusions(text: str) -> tuple[str, list[str]]:
@@ -45,7 +45,7 @@ def split_exclusions(text: str) -> tuple[str, list[str]]:
     for sentence in sentences(text):
         start = _exclusion_start(sentence)
         if claim := sentence[:start].rstrip(" ,;(—–-*"):
-            claims.append(claim if claim[-1] in ".!?" else claim + ".")
+            claims.append(claim if claim.rstrip("\"'”)")[-1:] in ".!?。" else claim + ".")
         if sentence[start:]:
             exclusions.append(sentence[start:])
     return " ".join(claims), exclusions

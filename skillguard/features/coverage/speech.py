@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from skillguard.subjects.constraints.grammar import is_imperative, unmarked
 from skillguard.subjects.constraints.model import Constraint
+from skillguard.text.sentences import SPEECH, split_sentences
 from skillguard.text.words import words
 
-_SENTENCE_GAP = re.compile(r"(?<=[a-z)`][.!?]) +")
 _PLAN = re.compile(
     r"\b(?:(?:i|we)(?:'ll|'d| will| would| shall| should| must| can| need to| have to| want to|"
     r" plan| intend|(?:'m| am|'re| are) (?:going|about|planning) to)|let me|let's|going to|"
@@ -58,7 +58,7 @@ def statements(text: str, final: bool) -> list[str]:
     for line in text.replace("’", "'").split("\n"):
         if not line.strip() or (in_plan and _LIST_ITEM.match(line)):
             continue
-        for sentence in _SENTENCE_GAP.split(line):
+        for sentence in split_sentences(line, SPEECH):
             in_plan = bool(_PLAN.search(sentence)) or (not final and _announces(sentence))
             if not in_plan or sentence.endswith("?"):
                 kept.append(sentence)

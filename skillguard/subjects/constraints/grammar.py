@@ -12,13 +12,10 @@ from skillguard.subjects.constraints.vocabulary import (
     PLAIN_VERBS,
     VERBS,
 )
+from skillguard.text.sentences import INSTRUCTION, sentence_spans
 
 _LONGEST_SENTENCE = 1200
 _ENCLOSED = re.compile(r'`[^`]{1,400}`|"[^"]{1,400}"|\([^()]{1,400}\)')
-_SENTENCE_END = re.compile(
-    r"(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!etc)(?<!\d)[.!?]\s+(?=[A-Z\0])|(?<=[a-z \0]\d)\.\s+(?=[A-Z])"
-    r"|\n(?=[A-Z][\w' -]{0,30}:|(?:If|When|Do|Don't|Never|Always|Write|Run|Use) )|(?<=:)\n"
-)
 _MARKER = re.compile(
     r"(?:[^\w`\"'(\[<{$/.~-]|-(?= ))*+(?:(?:step|phase) \w{1,3}(?:\.\d)? ?[:.—–-] *|\d\w?[.)] +)?",
     re.I,
@@ -77,13 +74,12 @@ def masked(text: str) -> str:
 
 def sentences(text: str) -> Iterator[tuple[int, int, str]]:
     """Each sentence, after the offsets of its first and last line within `text`."""
-    start = row = 0
-    for end in [*(match.end() for match in _SENTENCE_END.finditer(masked(text))), len(text)]:
-        piece = text[start:end]
-        if body := piece.strip():
-            first = row + piece.count("\n", 0, len(piece) - len(piece.lstrip()))
-            yield first, first + body.count("\n"), " ".join(body.split())[:_LONGEST_SENTENCE]
-        start, row = end, row + piece.count("\n")
+    counted = row = 0
+    for start, stop in sentence_spans(masked(text), INSTRUCTION):
+        if body := text[start:stop].strip():
+            start = text.index(body, start)
+            counted, row = start, row + text.count("\n", counted, start)
+            yield row, row + body.count("\n"), " ".join(body.split())[:_LONGEST_SENTENCE]
 
 
 def unmarked(text: str) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from skillguard.features.criteria.read.blocks import BOLD_TITLE_DEPTH, Block, read_blocks
 from skillguard.features.criteria.read.identity import hash_of, id_from_wording, with_unique_ids
 from skillguard.features.criteria.requirement import Requirement, RequirementType
+from skillguard.text.sentences import REQUIREMENT, sentence_spans
 
 _LABEL = re.compile(
     r"(?:\d[\d.]{0,12} +)?\[?("
@@ -45,7 +46,6 @@ _VERSION = re.compile(
     re.I | re.M,
 )
 _FRONTMATTER = re.compile(r"\A---[ \t]*\n.*?\n---[ \t]*$", re.S | re.M)
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)\s+(?=[A-Z\"`])")
 _HASHTAG = re.compile(r"(?<!\S)#([a-z][\w-]{1,30})")
 _TAGS = re.compile(r"^tags ?:((?:.*)(?:\n *- .*)*)", re.I | re.M)
 _LIST_TITLE = re.compile(r"(?:acceptance criteria|requirements|business rules) ?:", re.I)
@@ -216,9 +216,9 @@ def _in_block(block: Block, asks: bool) -> Iterator[_Chunk]:
         if label or block.kind == "item" or _STORY.search(text):
             yield from _classified(_flat(text), line, label, asks and block.depth == 1)
             continue
-        for sentence in _SENTENCE_END.split(text):
-            start = line + text.count("\n", 0, text.find(sentence))
-            yield from _classified(_flat(sentence), start, "", False)
+        for start, stop in sentence_spans(text, REQUIREMENT):
+            first = line + text.count("\n", 0, start)
+            yield from _classified(_flat(text[start:stop]), first, "", False)
 
 
 def _in_row(block: Block) -> Iterator[_Chunk]:

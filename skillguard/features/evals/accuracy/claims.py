@@ -2,13 +2,11 @@
 
 import re
 
+from skillguard.text.sentences import ANSWER, split_sentences
+
 _FENCE = re.compile(r"^ {0,3}(?:```|~~~)")
 _MARKUP = re.compile(r"^\s{0,12}(?:[-*+•>]|\d{1,3}[.)])\s+|\*\*|__|`")
 _TABLE_RULE = re.compile(r"[\s|:-]+")
-_SENTENCE_END = re.compile(r"""(?<=[.!?。])["”')]?\s+(?=\S)""")
-_ABBREVIATION = re.compile(
-    r"(?:\b[A-Z]|\b(?:Mrs?|Ms|Dr|St|Inc|Ltd|Co|Jr|No|vs|e\.g|i\.e|approx|[ap]\.m))\.$"
-)
 _CLAUSE_BREAK = re.compile(
     r"; |, (?=(?:while|whereas|but)\b)|,? and (?=(?:it|its|he|she|they|there|is|was|has)\b)"
 )
@@ -33,7 +31,7 @@ def split_claims(text: str) -> list[str]:
     return [
         clause.strip()
         for line in _prose_lines(text)
-        for sentence in _sentences(line)
+        for sentence in split_sentences(line, ANSWER)
         if not _COURTESY.match(sentence.replace("’", "'")) and not _is_lead_in(sentence)
         for clause in _CLAUSE_BREAK.split(sentence)
         if any(map(str.isalnum, clause))
@@ -55,12 +53,3 @@ def _prose_lines(text: str) -> list[str]:
         elif not in_code and not line.lstrip().startswith(("# ", "##")):
             kept.append(" ".join(_MARKUP.sub("", line).split()))
     return kept
-
-
-def _sentences(line: str) -> list[str]:
-    found, start = [], 0
-    for end in _SENTENCE_END.finditer(line):
-        if not _ABBREVIATION.search(line, max(start, end.start() - 8), end.start()):
-            found.append(line[start : end.end()].strip())
-            start = end.end()
-    return [*found, line[start:]]

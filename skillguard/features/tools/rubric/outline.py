@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from skillguard.features.tools.rubric.vocabulary import GENERAL, GRAMMAR, root
+from skillguard.text.sentences import TOOL_TEXT, split_sentences
 
 Section = Literal["", "parameters", "returns", "usage", "boundary", "limits", "examples", "other"]
 MAX_CHARACTERS = 20_000
@@ -36,10 +37,6 @@ _ENTRY = re.compile(
     r"(?: ?(\([^()]{1,80}\)) ?(?:[:：]| [-–—] |$)| ?[:：]| [-–—] )\s*"
 )
 _INLINE_ENTRY = re.compile(r"(?<=[^\s,(]) (?=[a-z_]\w{0,40}(?: \([^()]{1,40}\))?: )")
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<! vs\.)(?<!etc\.)\s+|(?<=[。！？])"
-    r"|(?<=[a-z]{2}\.)(?=[A-Z][a-z]+ )"
-)
 _CAPITAL = re.compile(r"(?<=[^\s:,;\-–—]) +(?=([A-Z][A-Za-z]*)\b((?:,? [a-z]+){0,4}))")
 _RUN_ON = re.compile(r"(?<=[\w)]) (?=use (?:this|it|when) |这是|此工具|该工具)")
 _FINITE = frozenset(["is", "are", "was", "were", "has", "have", "had", "can", "will", "ipsum"])
@@ -128,7 +125,7 @@ def _section_of(heading: str) -> Section:
 
 
 def sentences(text: str) -> Iterator[str]:
-    for sentence in filter(None, _SENTENCE_END.split(text)):
+    for sentence in filter(None, split_sentences(text, TOOL_TEXT)):
         start = 0
         run_on = _RUN_ON.search(sentence)
         if run_on and sentence[: run_on.start()].split()[-1].lower() not in GRAMMAR:
