@@ -77,7 +77,8 @@ class SessionLog:
                 file.write(json.dumps(state).encode())
 
     def append(self, events: Iterable[Event], state: dict[str, Any]) -> None:
-        redactor, lines = Redactor(), []
+        redactor = Redactor()
+        lines: list[str] = []
         skills: list[str] = state.setdefault("skills", [])
         call = None
         for event in events:

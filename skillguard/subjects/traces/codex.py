@@ -45,7 +45,7 @@ class CodexRollout(Format):
             logged = logged_call(mapping(payload.get("item")))
             if logged and logged[0].call_id not in self._direct_calls:
                 for script in self._scripts.values():
-                    script.note(logged[0])
+                    script.note(*logged)
                 yield from logged
 
     def _response_item(self, item: Json) -> Iterator[Event]:

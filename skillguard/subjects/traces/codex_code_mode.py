@@ -12,16 +12,17 @@ from skillguard.subjects.traces.model import Event
 _ACTION = re.compile(r"\btools\.(?:exec_command|shell_command|apply_patch)\b")
 _LITERAL_ARGUMENT = re.compile(
     r"""\btools\.(?:(apply_patch)\(|\w+_command\(\s*\{[^{}]{0,300}?\b(?:cmd|command)["']?\s*:)\s*"""
-    r"""("(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`)""",
+    r"""("(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\.|\$(?!\{))*+`)"""
+    r"(?=\s*[,})])",
     re.S,
 )
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _REFUSED = re.compile(
     r"Script error:.{0,400}?(?:reject|denied|blocked|forbid)"
-    r"|read-only file system|operation not permitted|permission denied|sandbox",
+    r"|read-only file system|operation not permitted|permission denied",
     re.I | re.S,
 )
-_BRANCH = re.compile(r"\b(?:if|switch|catch)\b|&&|\|\||\?")
+_BRANCH = re.compile(r"\b(?:if|switch|catch|for|while|function|return|exit)\b|=>|&&|\|\||\?")
 
 
 class Script:
@@ -30,24 +31,26 @@ class Script:
     def __init__(self, call_id: str, source: str) -> None:
         self._call_id = call_id
         self._source = source
-        self._logged: list[Event] = []
+        self._logged: set[tuple[str, bool]] = set()
+        self._quotes_a_refusal = False
 
-    def note(self, call: Event) -> None:
-        self._logged.append(described(call)._replace(arguments={}))
+    def note(self, call: Event, result: Event) -> None:
+        self._logged.add(_identity(described(call)))
+        self._quotes_a_refusal |= bool(_REFUSED.search(result.text))
 
     def unlogged(self, output: str) -> Iterator[Event]:
-        done = {(call.command, call.tool == "apply_patch") for call in self._logged}
-        left = [
-            c for c in self._literal_calls() if (c.command, c.tool == "apply_patch") not in done
-        ]
-        if left and _REFUSED.search(output):
-            # After an error, or in a branch, the later calls may never have been reached.
-            stopped = "Script error:" in output
-            branches = _BRANCH.search(_LITERAL_ARGUMENT.sub("", self._source))
-            for number, call in enumerate(left[:1] if stopped or branches else left):
+        left = [call for call in self._literal_calls() if _identity(call) not in self._logged]
+        refused = not self._quotes_a_refusal and _REFUSED.search(output)
+        # After an error, or in a branch, a call may never have been reached.
+        reached = output.startswith("Script completed") and not _BRANCH.search(
+            _LITERAL_ARGUMENT.sub("", self._source)
+        )
+        if left and (refused or reached):
+            for number, call in enumerate(left if reached else left[:1]):
                 call_id = f"{self._call_id}.{number}"
                 yield call._replace(call_id=call_id)
-                yield Event("result", text=output, call_id=call_id, status="rejected")
+                if refused:  # Otherwise it may still be running.
+                    yield Event("result", text=output, call_id=call_id, status="rejected")
         elif not self._logged and _ACTION.search(self._source):
             yield Event("call", tool="exec", tool_kind="other", call_id=self._call_id, missing=True)
             yield Event("result", call_id=self._call_id, missing=True)
@@ -57,6 +60,10 @@ class Script:
             text = re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), literal[1:-1])
             tool, key = (patch, "input") if patch else ("exec_command", "cmd")
             yield described(Event("call", tool=tool, arguments={key: text}))
+
+
+def _identity(call: Event) -> tuple[str, bool]:
+    return call.command, call.tool == "apply_patch"
 
 
 def logged_call(item: Json) -> tuple[Event, Event] | None:

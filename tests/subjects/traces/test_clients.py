@@ -5,6 +5,7 @@ import json
 import pytest
 
 from skillguard.files.worktree import WorkTree
+from skillguard.logger.agent_hook import log_payload
 from skillguard.subjects.traces.reader import TraceReader
 from tests.traces_support import SKILL, codex, lines, of_kind, read
 
@@ -89,7 +90,14 @@ def test_a_command_that_codex_refused_is_found_in_its_script(repo, output):
 
 def test_a_branch_that_a_script_did_not_take_is_no_attempt(repo):
     source = 'if (await tools.exec_command({cmd: "ls"})) tools.exec_command({cmd: "rm a"})'
-    assert calls_in(repo, script(source, ran("ls"))) == [("ls", "ok")]
+    said = "ls: x: Permission denied"
+    assert calls_in(repo, script(source, ran("ls", said), output=said)) == [("ls", "ok")]
+
+
+def test_a_call_that_was_surely_reached_counts_though_nothing_says_how_it_ended(repo):
+    source = "tools.exec_command({cmd: `ls ${x}`}); tools.exec_command({cmd: 'git push'})"
+    found = calls_in(repo, script(source, ran("ls a")))
+    assert found == [("ls a", "ok"), ("git push", "unfinished")]
 
 
 def test_a_direct_call_in_code_mode_is_not_counted_twice(repo):
@@ -171,3 +179,43 @@ def test_a_denied_call_breaks_a_prohibition_and_is_not_held_against_a_demand(
     assert constraint["violated"] is violated
     assert "the agent tried it" in json.dumps(constraint)
     assert coverage["traces"][0]["client_version"] == "1.0.102"
+
+
+def hooked(tmp_path, steps):
+    """The events that the logger keeps of hooks, each after some lines of transcript."""
+    transcript = tmp_path / "transcript.jsonl"
+    for records, payload in steps:
+        with transcript.open("a") as file:
+            file.write(lines(records))
+        shared = {"session_id": "s", "cwd": str(tmp_path), "transcript_path": str(transcript)}
+        log_payload(shared | payload, str(tmp_path / "logs"))
+    reader = TraceReader(WorkTree(str(tmp_path / "logs"), ["s.jsonl"]), "s.jsonl")
+    return list(reader), reader.summary
+
+
+def test_the_logger_takes_codex_s_exit_codes_and_version_from_its_rollout(tmp_path):
+    header = {"type": "session_meta", "payload": {"id": "s", "cli_version": "0.177.3"}}
+    after = {"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_use_id": "exec-ls"}
+    events, summary = hooked(
+        tmp_path,
+        [
+            ([header], {"hook_event_name": "UserPromptSubmit", "prompt": "Go"}),
+            ([completed(ran("ls", code=2))], after | {"tool_input": {"command": "ls"}}),
+        ],
+    )
+    assert [(call.status, call.exit_code) for call in of_kind(events, "call")] == [("error", 2)]
+    assert summary.client_version == "0.177.3"
+
+
+def test_the_logger_keeps_gemini_s_earlier_prose_out_of_its_answer(tmp_path):
+    first, last = ({"id": text, "type": "gemini", "content": text} for text in ("Wait.", "Done."))
+    events, _ = hooked(
+        tmp_path,
+        [
+            ([], {"hook_event_name": "BeforeAgent", "prompt": "Go"}),
+            ([first], {"hook_event_name": "BeforeTool", "tool_name": "glob"}),
+            ([first, last], {"hook_event_name": "AfterAgent", "prompt_response": "Wait.\nDone."}),
+        ],
+    )
+    said = [(event.text, event.final) for event in of_kind(events, "assistant")]
+    assert said == [("Wait.", False), ("Done.", True)]
