@@ -28,7 +28,7 @@ class Copilot(Format):
         if kind == "session.start":
             self._session = string(data.get("sessionId"))
             self.client_version = string(data.get("copilotVersion"))
-        elif kind == "result" and record["exitCode"]:
+        elif kind == "result" and string(record["exitCode"]) not in ("", "0"):
             yield Event("outcome", status="error", session=self._session)
         agent = string(data.get("parentToolCallId") or record.get("agentId"))
         time = string(record.get("timestamp"))
