@@ -1,0 +1,1 @@
+"""One module for each client, named after it, with its adapter in `ADAPTER`."""

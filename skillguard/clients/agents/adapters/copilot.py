@@ -1,0 +1,88 @@
+"""GitHub Copilot CLI."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from skillguard.clients.agents.adapter import (
+    Adapter,
+    Launch,
+    Meter,
+    Record,
+    Route,
+    plugin_flags,
+    table,
+    total,
+    users_folder,
+    users_settings,
+    variable,
+    write_settings,
+)
+from skillguard.clients.agents.job import Access, Job
+from skillguard.clients.agents.place import Place
+
+_TOKENS = ("COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN")
+_MODEL_ELSEWHERE = "gpt-4.1"  # It does not start on another endpoint without one.
+_PERMISSIONS: Mapping[Access, list[str]] = {
+    "none": ["--available-tools=none"],
+    "skills": ["--available-tools=skill"],
+    "sandbox": ["--allow-all"],
+    "unconfined": ["--allow-all"],
+}
+
+
+class Copilot(Adapter):
+    skills_folder = ".agents/skills"
+    own_variables = ("COPILOT_", *_TOKENS)
+    login_variables = (*_TOKENS, "GH_HOST", "COPILOT_GH_HOST", "COPILOT_PROVIDER_", "COPILOT_MODEL")
+    login_remedy = "Run `copilot login`, or set COPILOT_GITHUB_TOKEN."
+    sessions = ".copilot/session-state/*/events.jsonl"
+    plugin_formats = ("portable", "claude-code")
+
+    def route(self, job: Job) -> Route | None:
+        if not job.base_url:
+            return None
+        return Route(job.base_url, variable("OPENAI_API_KEY", "COPILOT_PROVIDER_API_KEY"))
+
+    def login_files(self) -> Mapping[str, Path]:
+        keychains = {"Library/Keychains": Path.home() / "Library/Keychains"}
+        return keychains if sys.platform == "darwin" else {}
+
+    def launch(self, place: Place, job: Job, route: Route | None) -> Launch:
+        environment = {"COPILOT_AUTO_UPDATE": "false"}
+        if route:
+            environment |= {
+                "COPILOT_OFFLINE": "true",
+                "COPILOT_MODEL": job.model or _MODEL_ELSEWHERE,
+                "COPILOT_PROVIDER_BASE_URL": route.url,
+                "COPILOT_PROVIDER_API_KEY": route.key,
+            }
+        else:
+            stored = users_settings(users_folder("COPILOT_HOME", ".copilot") / "config.json")
+            login = {k: v for k, v in stored.items() if "logged" in k.lower() or "token" in k.lower()}
+            write_settings(place, ".copilot/config.json", login)
+        arguments = ["--output-format", "json", "--no-ask-user", "--disable-builtin-mcps"]
+        arguments += ["--disable-client-telemetry", f"--secret-env-vars={','.join(_TOKENS)}"]
+        arguments += [*_PERMISSIONS[job.access], *(["--model", job.model] if job.model else [])]
+        return Launch([*arguments, *plugin_flags(place, job)], environment)
+
+    def read(self, record: Record, meter: Meter) -> None:
+        kind, data = record.get("type"), table(record.get("data"))
+        if kind == "assistant.turn_start" and not record.get("agentId"):
+            meter.turns += 1
+        elif kind == "assistant.message":
+            meter.model = str(data.get("model") or meter.model)
+        elif kind == "tool.execution_complete" and table(data.get("error")).get("code") == "denied":
+            meter.refused.append(str(data.get("toolName") or "a tool"))
+        elif kind == "session.error":
+            meter.error = str(data.get("message") or "the session failed")
+        elif kind == "result":
+            meter.ended = True
+
+    def read_session(self, record: Record, meter: Meter) -> None:
+        if record.get("type") == "session.usage_record":
+            usage = table(record.get("data")).get("usage")
+            meter.add_tokens(total(usage, "inputTokens"), total(usage, "outputTokens"))
+
+
+ADAPTER = Copilot()
