@@ -39,12 +39,15 @@ def real_clients(tmp_path_factory):
     ):
         pytest.skip("needs the real clients: export PINNED_CLIENTS=$(scripts/install-clients)")
     home = tmp_path_factory.mktemp("home")
+    # opencode loads no skill without ripgrep, and Codex brings one.
+    ripgrep = [path.parent for path in programs.parent.glob("@openai/codex-*/vendor/*/*/rg")]
+    folders = (programs, *ripgrep, Path(sys.executable).parent, "/usr/bin", "/bin")
     environment = {
         **{name: value for name, value in os.environ.items() if name.startswith(_KEPT)},
         **dict.fromkeys(_KEY_VARIABLES, DUMMY_KEY),
         "HOME": str(home),
         "LANG": "C.UTF-8",
-        "PATH": f"{programs}:{Path(sys.executable).parent}:/usr/bin:/bin",
+        "PATH": ":".join(map(str, folders)),
     }
     with _only_loopback(), mock.patch.dict(os.environ, environment, clear=True):
         yield home

@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from skillguard.clients.agents.job import Job, Limit, Offer
+from skillguard.clients.agents.job import Fault, Job, Limit, Offer
 from skillguard.clients.agents.place import Place, put
 
 Record = Mapping[str, Any]
@@ -44,6 +45,8 @@ class Meter:
     cut_off: bool = False
     refused: list[str] = field(default_factory=list)
     """The tools that it was not permitted to use."""
+    fault: Fault | None = None
+    """One that only this client has."""
     last_seen: object = None
     """For an adapter that tells turns apart by what came before."""
 
@@ -107,7 +110,6 @@ def users_folder(override: str, usual: str) -> Path:
 
 def users_settings(path: Path) -> dict[str, Any]:
     """Empty if it cannot be read: the client then says what is missing. Comments are allowed."""
-    import re
 
     def without(pattern: str, text: str) -> str:
         return re.sub(rf'("(?:[^"\\]|\\.)*")|{pattern}', lambda found: found[1] or "", text)

@@ -1,12 +1,10 @@
 """A client's process: watched while it runs, and ended with all that it started."""
 
-import os
 import signal
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 

@@ -22,7 +22,7 @@ _TRY_BY_HAND = "Run the client by hand to see that it works."
 def fault_of(agent: Agent, ended: Ended, meter: Meter, relay: Relay | None) -> Fault | None:
     name, status = agent.title, relay.status if relay else 200
     has_failed = not meter.stopped_by and (meter.error or ended.status or not meter.ended)
-    said = last_words(meter.error or ended.errors) if has_failed else ""
+    said = last_words(meter.error or (ended.errors if ended.status else "")) if has_failed else ""
     saying = f", saying {quoted(said, 300)}" if said else ""
     if status in (401, 403) or (status == 200 and _LOGGED_OUT.search(said)):
         return Fault("login", f"{name} is not logged in{saying}", agent.adapter.login_remedy)
@@ -38,6 +38,8 @@ def fault_of(agent: Agent, ended: Ended, meter: Meter, relay: Relay | None) -> F
     if meter.refused:
         cause = f"{name} refused permission for {', '.join(sorted(set(meter.refused)))}"
         return Fault("permission", cause, "Check the client's managed settings and policies.")
+    if meter.fault:
+        return meter.fault
     if status != 200:
         cause = f"the model of {name} answered with HTTP {status}{saying}"
         return Fault("client", cause, "Check --model and --base-url, or try again later.")
@@ -47,7 +49,9 @@ def fault_of(agent: Agent, ended: Ended, meter: Meter, relay: Relay | None) -> F
         return None
     if meter.error:
         return Fault("client", f"{name} failed{saying}", _TRY_BY_HAND)
-    how = f"ended with status {ended.status}" if ended.status else "stopped before the end of its run"
+    how = (
+        f"ended with status {ended.status}" if ended.status else "stopped before the end of its run"
+    )
     return Fault("client", f"{name} {how}{saying}", _TRY_BY_HAND)
 
 

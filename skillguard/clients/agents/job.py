@@ -45,6 +45,12 @@ class Job(NamedTuple):
     hidden: Sequence[str] = ()
     """Folders that the sandbox must not show, besides the current repository and the home."""
 
+    @property
+    def skill_names(self) -> set[str]:
+        """By their folders."""
+        paths = (f"{offer.name}/{path}" for offer in self.offers for path in offer.files)
+        return {path.split("/")[-2] for path in paths if path.endswith("/SKILL.md")}
+
 
 class Fault(NamedTuple):
     """The harness failed, so the run says nothing about a skill."""

@@ -1,7 +1,8 @@
 """A repository's skills and plugins, as they are handed to a client."""
 
+import json
 import posixpath
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
 from skillguard.clients.agents.find import adapter_of
@@ -31,17 +32,23 @@ def offer_of(
     tree = workspace.tree
     plugin = plugin_around(workspace, skill.path, client)
     if plugin is None or (without and plugin.skills == [skill.path]):
-        return None if without else Offer(folder_name(skill), files_of(tree, skill.folder, leave_out))
+        return (
+            None if without else Offer(folder_name(skill), files_of(tree, skill.folder, leave_out))
+        )
+    # Entries of a marketplace that share a folder each get only the skills that they list.
+    gone = (
+        [] if plugin.manifest else [s for s in workspace.catalogue if s.path not in plugin.skills]
+    )
     if without:
-        # Other clients often get a copy of the same skill in another folder of the plugin.
-        copies = (other for other in workspace.catalogue if other.name == skill.name)
-        own = [one.path if holds(one.folder, plugin.root) else one.folder for one in copies]
-        leave_out = [*leave_out, *own]
+        # Copies of the skill, kept for other clients, go too.
+        gone += [other for other in workspace.catalogue if other.name == skill.name]
+    leave_out = [
+        *leave_out,
+        *_folders(gone, kept=set(plugin.skills) - {skill.path} if without else plugin.skills),
+    ]
     files = files_of(tree, plugin.root, leave_out)
-    if plugin.manifest is None:
-        files[MANIFESTS[plugin.client]] = _manifest_from_entry(plugin, files, leave_out)
-    elif without:
-        files[_relative(plugin.path, plugin.root)] = _manifest_from_entry(plugin, files, leave_out)
+    if without or plugin.manifest is None:
+        files[MANIFESTS[plugin.client]] = _manifest(plugin, leave_out)
     for catalogue in CATALOGUES.values():
         files.pop(catalogue, None)
     return Offer(_safe(plugin.name), files, is_plugin=True)
@@ -68,7 +75,9 @@ def files_of(tree: Tree, folder: str, leave_out: Collection[str] = ()) -> dict[s
     files = {}
     for path, source in _sources(tree, folder):
         relative = _relative(path, folder)
-        if not any(_is_test_data(tree, one, folder) or _is_in(one, leave_out) for one in {path, source}):
+        if not any(
+            _is_test_data(tree, one, folder) or _is_in(one, leave_out) for one in {path, source}
+        ):
             with suppress(BadFile):
                 files[relative] = tree.read_bytes(source, _LARGEST_FILE)
     return files
@@ -77,8 +86,9 @@ def files_of(tree: Tree, folder: str, leave_out: Collection[str] = ()) -> dict[s
 def _sources(tree: Tree, folder: str, depth: int = 0) -> Iterator[tuple[str, str]]:
     """Each path, and the path of the file that it stands for."""
     for path in tree.under(folder):
-        target = _target(tree, path) if tree.is_link(path) else path
-        if target is None:
+        try:
+            target = tree.follow(path) if tree.is_link(path) else path
+        except BadFile:
             continue
         if target == path or not tree.under(target):
             yield path, target
@@ -98,21 +108,23 @@ def _is_test_data(tree: Tree, path: str, folder: str) -> bool:
     return False
 
 
-def _manifest_from_entry(plugin: Plugin, files: dict[str, bytes], gone: Collection[str]) -> bytes:
-    """A manifest that needs no marketplace, and names no skill that was left out."""
-    import json
+def _folders(skills: Iterable[Skill], kept: Collection[str]) -> Iterator[str]:
+    """Their folders, but those inside a skill that stays. Of one around it, the SKILL.md alone."""
+    for skill in skills:
+        if any(holds(skill.folder, path) for path in kept):
+            yield skill.path
+        elif not any(holds(posixpath.dirname(path), skill.path) for path in kept):
+            yield skill.folder
 
+
+def _manifest(plugin: Plugin, gone: Collection[str]) -> bytes:
+    """One that needs no marketplace, and names no skill that was left out."""
     fields = {**(plugin.entry.fields if plugin.entry else {}), **plugin.fields, "name": plugin.name}
-    for key in ("source", "strict", "category", "tags"):
+    for key in ("source", "strict", "category", "tags", "policy"):
         fields.pop(key, None)
     if "skills" in fields:
         kept = (path for path in plugin.declared("skills") if not _is_in(path, gone))
         fields["skills"] = [f"./{_relative(path, plugin.root)}" for path in kept]
-    # Entries that share a folder each get only their own skills.
-    for path in [name for name in files if name.endswith("/SKILL.md")]:
-        if path.startswith("skills/") and path.count("/") == 2 and inside(plugin.root, path) not in plugin.skills:
-            for name in [name for name in files if holds(posixpath.dirname(path), name)]:
-                del files[name]
     return json.dumps(fields, indent=2, default=str).encode()
 
 

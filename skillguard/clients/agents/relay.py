@@ -16,6 +16,7 @@ from skillguard.clients.agents.loopback import Exchange, serving
 from skillguard.clients.agents.wire import api_of
 
 _OF_ONE_HOP = {"host", "connection", "content-length", "transfer-encoding", "accept-encoding"}
+_MOST_FAILURES = 4
 _UNFINISHED = re.compile(
     rb'"(?:stop_reason|finish_reason|finishReason)": ?'
     rb'"(?:max_tokens|refusal|length|content_filter|MAX_TOKENS|SAFETY|RECITATION)"'
@@ -43,6 +44,12 @@ class Relay:
         """Of the model's last answer."""
         self.unreachable = ""
         self.cut_off = False
+        self._failures_in_a_row = 0
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Left alone, some clients go on trying for minutes."""
+        return self.status == 401 or self._failures_in_a_row >= _MOST_FAILURES
 
     @contextmanager
     def open(self) -> Iterator[Route]:
@@ -74,9 +81,11 @@ class Relay:
             reply = refusal
         except (OSError, ValueError, HTTPException) as error:
             self.unreachable = str(getattr(error, "reason", type(error).__name__))
+            self._failures_in_a_row += is_turn
             return exchange.answer(502, _error(self.unreachable))
         if is_turn:
             self.status, self.unreachable, self.cut_off = reply.status, "", False
+            self._failures_in_a_row = 0 if reply.status == 200 else self._failures_in_a_row + 1
             if self._turns_left and reply.status == 200:
                 self._turns_left -= 1
         with reply:

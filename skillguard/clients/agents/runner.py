@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from skillguard.clients.agents.adapter import Meter, records_in
@@ -23,11 +23,9 @@ from skillguard.clients.agents.logins import lent
 from skillguard.clients.agents.place import Place, fresh_place, put
 from skillguard.clients.agents.relay import Relay
 from skillguard.clients.agents.sandbox import confined, why_no_sandbox
-from skillguard.core.problems import BadFile, CannotRun
-from skillguard.files.worktree import WorkTree
+from skillguard.core.problems import CannotRun
 from skillguard.subjects.traces.known_skills import KnownSkills
 from skillguard.subjects.traces.model import Event
-from skillguard.subjects.traces.reader import TraceReader
 
 
 class Cancelled(Exception):
@@ -128,8 +126,7 @@ class _Attempt:
     def _watch(self, lines: str) -> bool:
         for record in records_in(lines):
             self._adapter.read(record, self._meter)
-        is_refused = self._relay is not None and self._relay.status == 401
-        return is_refused or self._limit_reached() is not None
+        return bool(self._relay and self._relay.is_hopeless) or self._limit_reached() is not None
 
     def _limit_reached(self) -> Limit | None:
         meter, limits = self._meter, self._job.limits
@@ -148,7 +145,7 @@ class _Attempt:
         if session := min((path for path in sessions if path.resolve() == path), default=None):
             for record in records_in(session.read_text(encoding="utf-8", errors="replace")):
                 self._adapter.read_session(record, self._meter)
-        streamed = events_in(stream, known)
+        streamed = events_in(stream, known, self._job.prompt, self._job.skill_names)
         saved = read_events(session, known) if session else []
         # A client that was stopped may not have saved its last steps.
         events = saved if _steps(saved) >= max(1, _steps(streamed)) else streamed

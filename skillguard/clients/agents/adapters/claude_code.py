@@ -147,7 +147,12 @@ def _key_from(helper: str) -> str:
     """The user's own command, run here because it may need their home."""
     try:
         done = subprocess.run(
-            helper, shell=True, stdin=subprocess.DEVNULL, capture_output=True, timeout=60, check=True
+            helper,
+            shell=True,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=60,
+            check=True,
         )
     except (OSError, subprocess.SubprocessError):
         raise CannotRun(

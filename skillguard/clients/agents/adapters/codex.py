@@ -41,7 +41,9 @@ class Codex(Adapter):
         stored = users_settings(_folder() / "auth.json")
         if stored.get("tokens") and not variable("CODEX_API_KEY"):
             return None
-        key = variable("CODEX_API_KEY") or stored.get("OPENAI_API_KEY") or variable("OPENAI_API_KEY")
+        key = (
+            variable("CODEX_API_KEY") or stored.get("OPENAI_API_KEY") or variable("OPENAI_API_KEY")
+        )
         url = _users_config().get("openai_base_url") or variable("OPENAI_BASE_URL")
         return Route(url or "https://api.openai.com/v1", key) if key else None
 

@@ -59,7 +59,9 @@ class Copilot(Adapter):
             }
         else:
             stored = users_settings(users_folder("COPILOT_HOME", ".copilot") / "config.json")
-            login = {k: v for k, v in stored.items() if "logged" in k.lower() or "token" in k.lower()}
+            login = {
+                k: v for k, v in stored.items() if "logged" in k.lower() or "token" in k.lower()
+            }
             write_settings(place, ".copilot/config.json", login)
         arguments = ["--output-format", "json", "--no-ask-user", "--disable-builtin-mcps"]
         arguments += ["--disable-client-telemetry", f"--secret-env-vars={','.join(_TOKENS)}"]

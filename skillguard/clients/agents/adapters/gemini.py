@@ -40,7 +40,11 @@ class Gemini(Adapter):
         if job.base_url:
             return Route(job.base_url, key)
         url = variable("GOOGLE_GEMINI_BASE_URL") or "https://generativelanguage.googleapis.com"
-        return Route(url, key) if key and _users_login().get("selectedType") in (None, _BY_KEY) else None
+        return (
+            Route(url, key)
+            if key and _users_login().get("selectedType") in (None, _BY_KEY)
+            else None
+        )
 
     def login_files(self) -> Mapping[str, Path]:
         files = {f".gemini/{name}": _folder() / name for name in _LOGIN_FILES}

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ from skillguard.clients.agents.adapter import (
     users_settings,
     variable,
 )
-from skillguard.clients.agents.job import Access, Job
+from skillguard.clients.agents.job import Access, Fault, Job
 from skillguard.clients.agents.place import Place
 
 _PERMISSIONS: Mapping[Access, Record] = {
@@ -67,6 +68,11 @@ class Opencode(Adapter):
         config |= {"autoupdate": False, "share": "disabled", "snapshot": False}
         config["permission"] = _PERMISSIONS[job.access]
         environment["OPENCODE_CONFIG_CONTENT"] = json.dumps(config)
+        # It would download ripgrep again for each new home.
+        tools = users_folder("XDG_CACHE_HOME", ".cache") / "opencode/bin"
+        if tools.is_dir():
+            copy = place.home / ".cache/opencode/bin"
+            shutil.copytree(tools, copy, ignore=lambda _, names: set(names) - {"rg", "rg.exe"})
         # With a title, it does not ask a model for one.
         return Launch(["run", "--format", "json", "--pure", "--title", "run"], environment)
 
@@ -83,8 +89,12 @@ class Opencode(Adapter):
                 meter.dollars = (meter.dollars or 0) + cost
             meter.ended = part.get("reason") != "tool-calls"
             meter.cut_off = part.get("reason") in ("length", "content-filter")
-        elif kind == "tool_use" and "rejected permission" in str(table(part.get("state")).get("error")):
-            meter.refused.append(str(part.get("tool")))
+        elif problem := str(table(part.get("state")).get("error", "")):
+            if "rejected permission" in problem:
+                meter.refused.append(str(part.get("tool")))
+            elif problem == "ripgrep execution failed" and part.get("tool") == "skill":
+                cause = "opencode cannot load a skill without ripgrep, and could not fetch it"
+                meter.fault = Fault("client", cause, "Install ripgrep, so that `rg` is on PATH.")
         elif kind == "error":
             error = table(record.get("error"))
             details = only(table(error.get("data")), "statusCode", "message").values()
