@@ -50,14 +50,14 @@ class Revision(Tree):
         return set(self._blobs)
 
     def open(self, path: str) -> BinaryIO:
-        blob = self._blobs.get(self._follow(path))
+        blob = self._blobs.get(self.follow(path))
         if blob is None:
             raise BadFile(path, f"the file is not in {self.ref}", "Check the path.")
         return self._open_blob(blob[1])
 
     def exists(self, path: str) -> bool:
         try:
-            real = self._follow(path)
+            real = self.follow(path)
         except BadFile:
             return False
         return real in self._blobs or bool(self.under(real))
@@ -66,9 +66,9 @@ class Revision(Tree):
         return self._blobs.get(path, ("", ""))[0] == _LINK_MODE
 
     def is_executable(self, path: str) -> bool:
-        return self.exists(path) and self._blobs.get(self._follow(path), ("", ""))[0] == "100755"
+        return self.exists(path) and self._blobs.get(self.follow(path), ("", ""))[0] == "100755"
 
-    def _follow(self, path: str) -> str:
+    def follow(self, path: str) -> str:
         current = path
         for _ in range(_MAX_LINK_HOPS):
             parts = posixpath.normpath(current).split("/")

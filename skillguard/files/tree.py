@@ -42,6 +42,10 @@ class Tree(ABC):
     @abstractmethod
     def is_link(self, path: str) -> bool: ...
 
+    def follow(self, path: str) -> str:
+        """The path that `path` stands for once links are followed."""
+        return path
+
     def is_executable(self, path: str) -> bool:
         """As git stores it, which is what a clone gets."""
         return False

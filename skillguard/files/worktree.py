@@ -54,6 +54,9 @@ class WorkTree(Tree):
     def is_link(self, path: str) -> bool:
         return os.path.islink(self.absolute(path))
 
+    def follow(self, path: str) -> str:
+        return os.path.relpath(self._resolve(path), self.root).replace(os.sep, "/")
+
     def is_executable(self, path: str) -> bool:
         if mode := self._modes.get(path):
             return mode == "100755"
