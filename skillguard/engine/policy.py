@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from skillguard.core.finding import Finding, Rule
 from skillguard.core.problems import BadFile, CannotRun
-from skillguard.core.settings import Settings
 from skillguard.core.suppression import Accepted, Suppression
 from skillguard.engine.severity import apply_settings
 
@@ -33,10 +32,10 @@ class Policy:
     def validate(self) -> None:
         """A misspelt rule must not pass for one that found nothing."""
         if self._settings.house_rules:
-            from skillguard.engine.registry import find_rule
+            from skillguard.engine.registry import RESERVED_IDS
 
             for house in self._settings.house_rules:
-                if find_rule(house.id, Settings()):
+                if house.id in RESERVED_IDS.split():
                     cause = f"{self._settings.path}: the house rule '{house.id}' has a built-in id"
                     raise CannotRun(cause, "Give it another.")
         levels = [name for layer in self._settings.layers for name in layer.rules]

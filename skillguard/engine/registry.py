@@ -18,6 +18,18 @@ _OWN_RULES = (
     "skillguard.engine.suppression",
     "skillguard.engine.weakening_rules",
 )
+# This list never grows: a new rule must not turn settings that worked into an error.
+RESERVED_IDS = """
+accidental-shell-command allowed-tools-unrestricted body-empty body-near-duplicate body-too-long
+credential-committed description-no-purpose description-no-when description-vague-limit
+download-piped-to-shell duplicate-key duplicate-name fence-unclosed field-missing field-too-long
+field-type file-encoding file-invalid file-name-case frontmatter-missing frontmatter-not-first
+generic-phrase hidden-instruction invisible-character link-broken name-format name-mismatch
+name-reserved path-case path-missing reference-too-deep related-skill-missing router-few-examples
+router-metadata-missing router-metadata-value router-too-small skill-denied skill-too-deep
+stub-sentinel symlinked-skill-file tag-in-description trigger-cancelled trigger-count
+trigger-duplicate trigger-generic unknown-field value-cut-by-comment yaml-invalid
+"""
 
 
 @cache
@@ -37,10 +49,6 @@ def _rule_sets() -> Iterator[dict[str, Rule]]:
     for feature in features():
         yield from (_rules_in(feature.load(name)) for name in feature.rules)
     yield from (_rules_in(import_module(name)) for name in _OWN_RULES)
-
-
-def skill_rules() -> dict[str, Rule]:
-    return next(_rule_sets()) | _rules_in(import_module(_OWN_RULES[0]))
 
 
 @cache

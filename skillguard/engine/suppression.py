@@ -47,7 +47,9 @@ def suppress(
             valid[each.path, each.rule].append(each)
     kept, used, count = [], set(), 0
     for finding in findings:
-        near = valid.get((finding.path, finding.rule.id), ())
+        # A house rule may share its id with a safety rule.
+        is_safety = finding.rule.group == "safety"
+        near = () if is_safety else valid.get((finding.path, finding.rule.id), ())
         covering = [each for each in near if each.first <= finding.line <= each.last]
         used.update(covering)
         count += bool(covering)

@@ -4,6 +4,7 @@ import tomllib
 import jsonschema
 import pytest
 
+from skillguard.engine.registry import RESERVED_IDS, all_rules
 from tests.support import PROJECT, rules_in, skill_text
 
 SETTINGS = """
@@ -79,3 +80,13 @@ def test_schema_agrees_with_the_parser():
     jsonschema.validate(tomllib.loads(SETTINGS), schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"lint": {"max-body-line": 3}}, schema)
+
+
+def test_a_house_rule_may_have_the_id_of_any_rule_but_the_first_lint_rules(repo):
+    house = "[[house-rules]]\nid = '{}'\npattern = 'fields'\nmessage = 'ours'\n"
+    repo.skill("pdf")
+    free = all_rules().keys() - set(RESERVED_IDS.split())
+    repo.write("skillguard.toml", "".join(map(house.format, free)))
+    assert {f["rule"] for f in repo.report("lint")["findings"] if "ours" in f["message"]} == free
+    repo.write("skillguard.toml", house.format("link-broken"))
+    assert "has a built-in id" in repo.run("lint").stderr

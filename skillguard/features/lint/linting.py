@@ -119,8 +119,8 @@ class Linter:
         )
         if self._cache and key:
             for rule in {finding.rule for finding in linted.findings}:
-                self._cache.put(f"\0{rule.id}", "", rule)
-            rows = [(finding.rule.id, *finding[1:]) for finding in linted.findings]
+                self._cache.put(f"\0{rule.group} {rule.id}", "", rule)
+            rows = [(f"{f.rule.group} {f.rule.id}", *f[1:]) for f in linted.findings]
             self._cache.put(path, key, (witness.answers, rows, *linted[1:]))
         return linted
 

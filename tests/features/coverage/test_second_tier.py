@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from tests.coverage_support import (
     coverage_of,
     deploy_repo,
@@ -70,3 +72,15 @@ def test_recording_a_named_trace_keeps_the_answers_for_the_others(repo):
     other = repo.write("other.jsonl", trace(*RUN[:2], says("Built.")))
     record(repo, model(), "--traces", other)
     assert entry_for(coverage_of(repo.report("coverage")), "Disclose")["judged_by"] == "model"
+
+
+@pytest.mark.parametrize(("others", "judged_by"), [(["kind"], "rules"), (["kind", "b"], "model")])
+def test_a_tie_among_the_models_settles_nothing(repo, others, judged_by):
+    def split_jury(request):
+        answer = model()(request)
+        for claim in answer.get("verdicts", ()) if request.about["model"] == "kind" else ():
+            claim["verdict"] = "covered"
+        return answer
+
+    record(deploy_repo(repo, *RUN, body=BODY), split_jury, *(f"--model={m}" for m in others))
+    assert entry_for(coverage_of(repo.report("coverage")), "Disclose")["judged_by"] == judged_by

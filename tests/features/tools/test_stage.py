@@ -291,3 +291,23 @@ def test_an_empty_schema_beside_real_ones_means_no_parameters(repo):
 def test_a_file_of_descriptions_alone_warns_once(repo):
     repo.write("tools.json", [{"name": name, "description": GOOD} for name in ("a", "b")])
     assert len(findings_of(repo.report("tools", "tools.json"), "tool-schema-invalid")) == 1
+
+
+@pytest.mark.parametrize(
+    ("models", "found"), [("yes no", 0), ("yes yes2 no", 1), ("yes no no2", 0)]
+)
+def test_a_conflict_needs_more_than_half_of_the_judges(repo, models, found):
+    def split_jury(request):
+        answer = judge(request)
+        return (
+            {"conflicts": []}
+            if "conflicts" in answer and "no" in request.about["model"]
+            else answer
+        )
+
+    repo.write("tools.json", [TOOL])
+    repo.write("system-prompt.md", "Old purchases are in get_order too.\n")
+    first, *others = models.split()
+    with ModelServer(split_jury) as server:
+        repo.run("tools", "--record", *server.flags(model=first), *(f"--model={m}" for m in others))
+    assert len(findings_of(repo.report("tools"), "prompt-mismatched-assumption")) == found
