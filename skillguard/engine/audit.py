@@ -56,7 +56,8 @@ def _audit_change(change: Change, outcome: Outcome, policy: Policy) -> Measureme
     for each in outcome.measurements:
         comparison = inventory.compare(each.base_evidence, each.evidence, change.head_path)
         entries += losses.change_entries(comparison)
-        for loss in (*losses.losses(comparison, skills.retired), *losses.loosenings(comparison)):
+        findings += policy.grade(losses.loosenings(comparison))
+        for loss in losses.losses(comparison, skills.is_retired):
             for finding in graded(loss.finding):
                 if not any(map(loss._replace(finding=finding).is_told_by, told)):
                     findings.append(finding)

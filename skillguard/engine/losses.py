@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from skillguard.core.finding import SEVERITIES, Finding, quoted
 from skillguard.core.measurement import SKILL, Evidence
 from skillguard.engine.audit_rules import EVIDENCE_LOST
-from skillguard.engine.inventory import Comparison
+from skillguard.engine.inventory import Comparison, Pair
 from skillguard.engine.weakening_rules import WEAKENED
 from skillguard.text.words import counted
 
@@ -33,36 +33,39 @@ class Loss(NamedTuple):
         )
 
 
-def losses(comparison: Comparison, retired: set[str]) -> Iterator[Loss]:
-    """The tests of a `retired` skill, one that was deleted, may go with it."""
-    gone = (item for item in comparison.unreplaced() if item.is_test and item.skill not in retired)
+def losses(comparison: Comparison, is_retired: Callable[[Evidence], bool]) -> Iterator[Loss]:
+    """The tests of a retired skill, one that was deleted, may go with it."""
+    gone = (item for item in comparison.unreplaced() if item.is_test and not is_retired(item))
     for items in _grouped(gone):
-        yield _loss(items, "was removed", "were removed")
-    weaker = [pair for pair in comparison.kept if pair.is_weaker and pair.after.is_test]
+        yield _loss(items, "was removed", "were removed", line=1)
+    weaker = [pair for pair in comparison.kept if pair.is_weaker]
     for grade, now in (("not-tested", "no longer tested"), ("estimated", "now only estimated")):
         for items in _grouped(after for _, after in weaker if after.grade == grade):
-            yield _loss(items, f"is {now}", f"are {now}")
+            yield _loss(items, f"is {now}", f"are {now}", items[0].line)
 
 
-def loosenings(comparison: Comparison) -> Iterator[Loss]:
-    said: dict[Evidence, list[str]] = {}
-    for before, after in comparison.kept:
-        dropped = Counter(before.demands) - Counter(after.demands)
-        excused = Counter(after.excuses) - Counter(before.excuses)
-        parts = [
-            f"{verb} {_some(list(things))}"
-            for verb, things in (("no longer demands", dropped), ("is now excused by", excused))
-            if things
-        ]
-        if parts:
-            said[after._replace(demands=(), excuses=(), told_by=tuple(after.told_by))] = parts
-    for first, *rest in _grouped(said):
+def loosenings(comparison: Comparison) -> Iterator[Finding]:
+    """One finding for each file."""
+    by_file: dict[tuple[str, str], list[tuple[Evidence, str]]] = {}
+    for pair in comparison.kept:
+        if how := _how_loosened(pair):
+            by_file.setdefault((pair.after.path, pair.after.kind), []).append((pair.after, how))
+    for (first, how), *rest in by_file.values():
         name = f" {quoted(first.key)}" if first.key else ""
-        message = f"the {first.kind}{name} {' and '.join(said[first])}"
-        if rest:
-            message += f"; {counted(len(rest), 'more ' + first.kind)} here changed likewise"
-        finding = WEAKENED.at(first.path, first.line, message, skill=first.skill)
-        yield Loss(finding, first.told_by)
+        more = f"; {counted(len(rest), 'more ' + first.kind)} here too" if rest else ""
+        message = f"the {first.kind}{name} {how}{more}"
+        yield WEAKENED.at(first.path, first.line, message, skill=first.skill)
+
+
+def _how_loosened(pair: Pair) -> str:
+    before, after = pair
+    if (before.demands, before.excuses) == (after.demands, after.excuses):
+        return ""
+    # What has stopped running demands nothing, and is reported as lost.
+    dropped = () if pair.is_weaker else Counter(before.demands) - Counter(after.demands)
+    excused = Counter(after.excuses) - Counter(before.excuses)
+    parts = (("no longer demands", dropped), ("is now excused by", excused))
+    return " and ".join(f"{verb} {_some(list(things))}" for verb, things in parts if things)
 
 
 def change_entries(comparison: Comparison) -> Iterator[ChangeEntry]:
@@ -70,7 +73,7 @@ def change_entries(comparison: Comparison) -> Iterator[ChangeEntry]:
     parts: dict[ChangeKind, Iterable[Evidence]] = {
         "added": comparison.added,
         "removed": comparison.removed,
-        "untested": (pair.after for pair in kept if pair.is_weaker and pair.after.is_test),
+        "untested": (pair.after for pair in kept if pair.is_weaker),
     }
     for change, evidence in parts.items():
         for items in _grouped(item for item in evidence if item.kind != SKILL):
@@ -87,11 +90,10 @@ def change_entries(comparison: Comparison) -> Iterator[ChangeEntry]:
             }
 
 
-def _loss(items: Sequence[Evidence], one: str, many: str) -> Loss:
+def _loss(items: Sequence[Evidence], one: str, many: str, line: int) -> Loss:
     first = items[0]
     names = _some([quoted(item.key, 60) for item in items if item.key])
     message = f"{counted(len(items), first.kind)} {many if len(items) > 1 else one}"
-    line = 1 if "removed" in one else first.line
     finding = EVIDENCE_LOST.at(
         first.path, line, f"{message}: {names}" if names else message, skill=first.skill
     )

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from skillguard.core.finding import Finding, quoted
-from skillguard.core.measurement import SKILL
+from skillguard.core.measurement import SKILL, Evidence
 from skillguard.core.problems import BadFile
 from skillguard.core.skill import Skill
 from skillguard.engine.audit_rules import EVIDENCE_LOST, SKILL_GUTTED, SKILL_TURNED_OFF
@@ -30,7 +30,7 @@ class SkillChanges:
         self._change = change
         self.entries: list[ChangeEntry] = []
         self.findings: list[Finding] = []
-        self.retired: set[str] = set()
+        self._retired: set[str] = set()
         """The SKILL.md paths that are no longer checked, as the head would have them."""
         present = set(change.head.all_skill_paths)
         origins = {change.head_path(path): path for path in change.base.all_skill_paths}
@@ -43,6 +43,9 @@ class SkillChanges:
             elif path in change.changed_skills:
                 self._edited(change.base.skill(origins[path]), change.head.skill(path))
 
+    def is_retired(self, item: Evidence) -> bool:
+        return (item.skill or self._change.base.owner(item.path)) in self._retired
+
     def _note(self, change: ChangeKind, skill: Skill) -> None:
         entry: ChangeEntry = {
             "change": change,
@@ -53,7 +56,7 @@ class SkillChanges:
         self.entries.append(entry)
 
     def _removed(self, skill: Skill) -> None:
-        self.retired.add(self._change.head_path(skill.path))
+        self._retired.add(self._change.head_path(skill.path))
         remains = self._remains(skill)
         self._note("untested" if remains else "removed", skill)
         excludes = self._change.head.settings.excludes

@@ -76,3 +76,26 @@ def test_a_whole_report_is_rendered_alone_but_joined_to_nothing(repo, shards):
     repo.run("check", "--format=json", "-o", whole)
     assert repo.run("merge", whole, "--format=markdown") == repo.run("check", "--format=markdown")
     assert "not a shard" in repo.run("merge", shards).stderr
+
+
+@pytest.mark.parametrize(
+    ("differ", "flags", "cause"),
+    [
+        (lambda repo: repo.commit(), (), "their commit"),
+        (lambda repo: repo.skill("a", body="Other steps.\n"), (), "their files"),
+        (lambda repo: repo.write("skillguard.toml", "version = 1"), (), "their settings"),
+        (None, ("--select=triggers",), "their flags"),
+        (None, ("--fail-under=50",), "their flags"),
+    ],
+)
+def test_shards_that_ran_on_different_things_are_refused(repo, differ, flags, cause):
+    repo.skill("a")
+    repo.commit()
+    write_shards(repo, repo.path / "parts", 2)
+    assert repo.run("merge", "parts").status == 0
+    if differ:
+        differ(repo)
+    repo.run("check", "--shard=2/2", "--format=json", "-o", "parts/2.json", *flags)
+    result = repo.run("merge", "parts")
+    assert (result.status, result.stdout) == (2, "")
+    assert f"differ in {cause}" in result.stderr

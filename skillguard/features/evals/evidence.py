@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from skillguard.core.finding import Grade
 from skillguard.core.measurement import Evidence
 from skillguard.features.evals.gate import SCENARIO_STALE
+from skillguard.features.evals.results import Result
 from skillguard.subjects.checks.demands import demands_of, worded
 from skillguard.subjects.tasks.model import Scenario, Turn
 from skillguard.text.digest import digest
 
 
-def scenario_evidence(scenario: Scenario, grade: Grade) -> Evidence:
+def scenario_evidence(result: Result, grade: Grade) -> Evidence:
+    scenario = result.scenario
+    # Deleting the runs that failed would raise its rate of success.
+    runs = (f"recorded run {number}" for number in range(2, len(result.runs) + 1))
     return Evidence(
         "scenario",
         scenario.path,
@@ -20,9 +24,9 @@ def scenario_evidence(scenario: Scenario, grade: Grade) -> Evidence:
         scenario.line,
         digest(*(turn.query for turn in scenario.turns), str(scenario.injected)),
         # Even one that expects nothing must run to its end.
-        ("an answer", *_demands(scenario)),
+        ("an answer", *_demands(scenario), *runs),
         ("`known_failure`",) if scenario.known_failure else (),
-        told_by=(SCENARIO_STALE.id,),
+        told_by=(SCENARIO_STALE.id,) if result.changed else (),
     )
 
 

@@ -1,6 +1,6 @@
 """A server's cases as the engine's inventory sees them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from skillguard.core.finding import Grade
 from skillguard.core.measurement import Evidence
@@ -9,8 +9,13 @@ from skillguard.subjects.checks.demands import demands_of, worded
 from skillguard.text.digest import digest
 
 
-def case_evidence(suites: Iterable[Suite], grade: Grade) -> list[Evidence]:
-    return [
+def case_evidence(suites: Sequence[Suite], grade: Grade) -> list[Evidence]:
+    probes = [
+        Evidence("probe", suite.path, name, grade, line=line, demands=("that bad calls fail",))
+        for suite in suites
+        for name, line in suite.probe.items()
+    ]
+    return probes + [
         Evidence(
             "server case",
             suite.path,

@@ -78,7 +78,7 @@ class Measured:
             sections={"scenarios": self.entries, "evals": self.section},
             gaps=[*_gaps(self.results), *_statistics_gap(self.section, path)],
             evidence=[
-                scenario_evidence(result.scenario, entry["evidence"])
+                scenario_evidence(result, entry["evidence"])
                 for result, entry in zip(self.results, self.entries, strict=True)
             ],
             used=self._used,

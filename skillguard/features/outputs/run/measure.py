@@ -50,7 +50,7 @@ def _evidence(skill: Skill, response: Response) -> Evidence:
         skill=skill.path,
         line=first.line_of(1),
         digest=digest(*(part.text for part in response.parts)),
-        told_by=(STALE.id,),
+        told_by=(STALE.id,) if response.origin == "recording" else (),
     )
 
 
