@@ -146,5 +146,5 @@ def test_an_excluded_constraint_counts(repo):
     failing_repository(repo)
     path = "skills/deploy/evals/constraints.yaml"
     repo.write(path, "exclude:\n- {text: git stash, reason: rare}\n")
-    message = "the skill is now excused by the `exclude` entry `git stash`"
+    message = "the skill is now excused by the exclusion `git stash`"
     assert said(against_base(repo), "gate-weakened") == [(path, message)]

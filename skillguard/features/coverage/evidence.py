@@ -6,7 +6,14 @@ from contextlib import suppress
 from skillguard.core.measurement import SKILL, Evidence
 from skillguard.core.problems import BadFile
 from skillguard.subjects.checks.demands import worded
-from skillguard.subjects.constraints.author_file import Entry, find_author_file, read_author_file
+from skillguard.subjects.constraints.author_file import (
+    Addition,
+    Correction,
+    Entry,
+    Verdict,
+    find_author_file,
+    read_author_file,
+)
 from skillguard.text.digest import digest
 from skillguard.workspace.workspace import Workspace
 
@@ -28,10 +35,13 @@ def author_terms(workspace: Workspace, skills: Iterable[str]) -> Iterator[Eviden
 
 
 def _is_demand(entry: Entry) -> bool:
-    return entry.action == "add" or entry.verdict == "violated"
+    is_a_breach = isinstance(entry, Verdict) and entry.verdict == "violated"
+    return is_a_breach or isinstance(entry, Addition)
 
 
 def _worded(entry: Entry) -> str:
-    terms = (entry.when, entry.when_pattern, entry.forbids, entry.signals, entry.verdict)
-    mark = f" (#{digest(repr(terms))[:6]})" if entry.action in ("add", "correct") else ""
-    return f"the `{entry.action}` entry {worded(entry.id or entry.text)}{mark}"
+    words = f"the {type(entry).__name__.lower()} {worded(entry.id or entry.text)}"
+    if not isinstance(entry, Correction):
+        return words
+    terms = (entry.when, entry.when_pattern, entry.forbids, entry.signals)
+    return f"{words} (#{digest(repr(terms))[:6]})"

@@ -1,8 +1,14 @@
 """The reviewer's checklist."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from skillguard.core.blocks import Bullets, Line, Panel, Place
 from skillguard.core.presenter import Presenter
-from skillguard.engine.report_shape import SkillEntry
+
+if TYPE_CHECKING:
+    from skillguard.engine.report_shape import SkillEntry
 
 
 class LintPresenter(Presenter):
