@@ -10,7 +10,7 @@ from tests.inventory_support import against_base, failing_repository
 
 
 def touches_skills(repo):
-    return Change(open_workspace(Request([repo.path])), "HEAD", read_settings).touches_skills
+    return Change(open_workspace(Request([str(repo.path)])), "HEAD", read_settings).touches_skills
 
 
 @pytest.mark.parametrize(

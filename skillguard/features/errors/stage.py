@@ -28,6 +28,7 @@ _CODE = (
     ".bash",
     ".zsh",
 )
+_PROSE = (".md", ".rst", ".txt")
 
 
 class ErrorsStage(Stage):
@@ -43,7 +44,10 @@ class ErrorsStage(Stage):
         head, faults = self._judged(change.head)
         if not head and not faults:
             return _measurement(change.head, [], [], [])
-        base, base_faults = self._judged(change.base)
+        is_same = not change.touches_skills and all(
+            p.lower().endswith(_PROSE) for p in change.changed
+        )
+        base, base_faults = (head, faults) if is_same else self._judged(change.base)
         known = {(change.head_path(item.message.path), item.message.text) for item in base}
         head = [i._replace(new=(i.message.path, i.message.text) not in known) for i in head]
         # Both sides are grouped alike, or a regrouped old fault would count as new.

@@ -116,9 +116,10 @@ TOO_FEW = Rule(
 def output_findings(
     skill: str, results: Sequence[Compliance], settings: OutputsSettings
 ) -> Iterator[Finding]:
-    if (lacking := settings.min_responses - len(results)) > 0:
+    count = sum(not result.empty for result in results)
+    if (lacking := settings.min_responses - count) > 0:
         message = (
-            f"the skill has {plural(len(results), 'recorded response')}, "
+            f"the skill has {plural(count, 'recorded response')}, "
             f"and needs {settings.min_responses}"
         )
         yield TOO_FEW.at(skill, 1, message, key="", magnitude=lacking)

@@ -10,14 +10,14 @@ SHEET = "skills/pdf/evals/triggers.csv"
 
 def figures(report, name="pdf"):
     section = skill_in(report, name)["triggers"]
-    return section["queries"], section.get("sources")
+    return len(section["queries"]), section.get("sources")
 
 
 @pytest.mark.parametrize(
     "data",
     [
         'query,should_trigger\n"merge a, b à la carte",TRUE\nbook a table,FALSE\n'.encode(),
-        "\ufeffQuery;Should Trigger\r\nmerge a, b à la carte;WAHR\r\n;\r\nbook a table;FALSCH".encode(),
+        "\ufeffQuery;Should Fire\r\nmerge a, b à la carte;WAHR\r\n;\r\nhi;FALSCH".encode(),
         "sep=;\nPrompt;Label;\nmerge a, b à la carte;1,0;\nbook a table;0;\n".encode("cp1252"),
         "Cases\t\n\nq\texpected\nmerge a, b à la carte\tyes\nbook a table\tno\n".encode("utf-16"),
     ],

@@ -1,0 +1,31 @@
+"""An empty or cut-off reply is no evidence."""
+
+import pytest
+
+from tests.model_support import ModelServer
+from tests.support import findings_of, rules_in
+
+RECORDING = "skills/notes/evals/recordings/outputs.jsonl"
+
+
+def record_cut_off(repo, text):
+    repo.skill("notes", body='## MUST NOT\n\n- Write "various fixes".\n')
+    with ModelServer("MARK") as model:
+        repo.run("outputs", "--record", "--runs=1", "--prompt", "Write notes.", *model.flags())
+    rows = repo.read(RECORDING).replace('"MARK"', f'"{text}"').replace('"stop"', '"length"')
+    assert '"length"' in rows
+    repo.write(RECORDING, rows)
+
+
+@pytest.mark.parametrize("text", ["", "Version 2 adds"])
+def test_it_passes_nothing(repo, text):
+    record_cut_off(repo, text)
+    repo.write("skillguard.toml", "[outputs]\nmin-responses = 1\n")
+    report = repo.report("outputs")
+    assert report["skills"][0]["outputs"] == {"evidence": "not-tested"}
+    assert rules_in(report) == ["output-recording-stale", "output-too-few"]
+
+
+def test_it_can_still_show_a_fault(repo):
+    record_cut_off(repo, "Various fixes and")
+    assert findings_of(repo.report("outputs"), "output-must-not-broken")
