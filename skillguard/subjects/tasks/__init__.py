@@ -1,1 +1,1 @@
-"""Scenario files and the ecosystem's evals.json."""
+"""What users ask an agent to do: tasks for a real client with their runs, and scenario files."""
