@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 from skillguard.core.problems import BadFile
 from skillguard.core.skill import ancestry
@@ -29,7 +28,9 @@ class Catalogue:
     def __init__(self, workspace: Workspace) -> None:
         found = [file for place in candidates(workspace) if (file := _read(workspace, *place))]
         self.secrets = {path for file in found for path in (file.path, *file.files)}
-        """The files and folders that hold checks."""
+        """The files and folders that hold checks or recorded runs."""
+        folders = (recordings_folder(file.path, file.format) for file in found)
+        self.secrets.update(folders)
         self._stems: Counter[str] = Counter()
         self._ids: Counter[tuple[str, str]] = Counter()
         self.all_files = [
@@ -70,15 +71,6 @@ class Catalogue:
             inputs=tuple(inputs.values()),
             stem=stem if twins == 1 else f"{stem}-{twins}",
         )
-
-
-_CATALOGUES: WeakKeyDictionary[Workspace, Catalogue] = WeakKeyDictionary()
-
-
-def catalogue_of(workspace: Workspace) -> Catalogue:
-    if workspace not in _CATALOGUES:
-        _CATALOGUES[workspace] = Catalogue(workspace)
-    return _CATALOGUES[workspace]
 
 
 def _read(workspace: Workspace, path: str, format: Format) -> TaskFile | None:
