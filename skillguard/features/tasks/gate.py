@@ -75,7 +75,11 @@ def figure_findings(
         ("min_lift", settings.min_lift, found["lift"]),
     ):
         if least and (value is None or value < least - 1e-6):
-            shown = "no current run measures it" if value is None else f"runs give {percent(value, least)}"
+            shown = (
+                "no current run measures it"
+                if value is None
+                else f"runs give {percent(value, least)}"
+            )
             message = f"`{setting}` is {percent(least)}, and {shown}"
             missed_by = 2 if value is None else least - value
             yield rules.TASK_SCORE_LOW.at(skill, 1, message, key=setting, magnitude=missed_by)

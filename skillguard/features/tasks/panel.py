@@ -51,7 +51,9 @@ class TasksPresenter(Presenter):
             return {}
         base = section.get("base")
         if section["evidence"] == "not-tested":
-            return {"Passed": Status("unknown", moved(base and percent(base["with"]), "not tested"))}
+            return {
+                "Passed": Status("unknown", moved(base and percent(base["with"]), "not tested"))
+            }
         lift = "–" if section["lift"] is None else signed(section["lift"])
         return {
             "Fired": moved(base and percent(base["fired"]), percent(section["fired"])),
@@ -154,7 +156,9 @@ def _checks(section: TasksSection) -> Iterator[Panel]:
     """Each check, with what the weakest run with the skill has to say about it."""
     rows: list[list[Line]] = []
     for case in section["cases"]:
-        worst = next((run for run in case["runs"] if run["arm"] == "with" and "results" in run), None)
+        worst = next(
+            (run for run in case["runs"] if run["arm"] == "with" and "results" in run), None
+        )
         for check, result in zip(case["checks"], worst["results"] if worst else (), strict=False):
             why = _FLAGS[check["flag"]] if result["passed"] else result["reason"]
             rows.append(

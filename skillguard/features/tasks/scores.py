@@ -22,7 +22,12 @@ class Scored:
     """One task's runs in one agent, graded by today's checks."""
 
     def __init__(
-        self, tree: Tree, task: Task, agent: str, runs: Mapping[Side, Sequence[Run]], names: set[str]
+        self,
+        tree: Tree,
+        task: Task,
+        agent: str,
+        runs: Mapping[Side, Sequence[Run]],
+        names: set[str],
     ) -> None:
         """Loading a skill of one of these `names` is firing."""
         self.task = task

@@ -25,6 +25,13 @@ class TasksSettings(NamedTuple):
     max_turns: Annotated[
         int, Option("Turns after which a run is ended, unless the task says.", 1, 1000, "no-effect")
     ] = 30
-    max_seconds: Annotated[
-        int, Option("The same for its time.", 1, 86_400, "no-effect")
-    ] = 600
+    max_seconds: Annotated[int, Option("The same for its time.", 1, 86_400, "no-effect")] = 600
+    max_dollars: Annotated[
+        float,
+        Option(
+            "The same for its cost, where the client reports it; 0 for no limit.",
+            0,
+            None,
+            "no-effect",
+        ),
+    ] = 0.0

@@ -41,7 +41,10 @@ def skill_section(
         "baseline": "base" if other == "base" else "without",
         "comparison": compare(differences(every, "with", other)),
         "misfired": mean(
-            graded.fired for one in every if not one.task.should_fire for graded in one.sides["with"]
+            graded.fired
+            for one in every
+            if not one.task.should_fire
+            for graded in one.sides["with"]
         ),
         "undecided": sum(
             result.passed is None
@@ -51,7 +54,9 @@ def skill_section(
         "arms": {side: _arm(graded) for side, graded in sides.items() if graded},
         "agents": _agents(every, other),
         "not_applied": not_applied,
-        "cases": [_case(task, scored[task.stem], *statuses[task.stem], other, room) for task in tasks],
+        "cases": [
+            _case(task, scored[task.stem], *statuses[task.stem], other, room) for task in tasks
+        ],
     }
     if sides["base"]:
         comparison = compare(differences(every, "with", "base"))
@@ -136,7 +141,9 @@ def _runs(task: Task, scored: Sequence[Scored], side: Side, room: int) -> list[R
     graded = [each for one in scored for each in one.sides[side]]
     entries = [_run(task, each, side) for each in graded]
     if entries:
-        worst, entry = min(zip(graded, entries, strict=True), key=lambda pair: pair[1]["score"] or 0)
+        worst, entry = min(
+            zip(graded, entries, strict=True), key=lambda pair: pair[1]["score"] or 0
+        )
         entry["sample"] = sample_of(worst.run, room)
         entry["results"] = [
             {"passed": passed, "reason": reason, "quote": quote}

@@ -84,6 +84,11 @@ class Recorded:
         aided = [reason for run, reason in zip(stored, reasons, strict=True) if run.arm == "with"]
         return Trial(task, agent, tuple(stored), current, aided[0] if aided and all(aided) else "")
 
+    def siblings(self, trial: Trial) -> Iterator[Trial]:
+        """Those of the same skill in the same agent."""
+        every = (one for trials in self.trials.values() for one in trials)
+        return (t for t in every if (t.task.skill, t.agent) == (trial.task.skill, trial.agent))
+
     def _trials(self, task: Task) -> Iterator[Trial]:
         for path in self._stored[posixpath.dirname(task.stem)]:
             if path.startswith(f"{task.stem}."):

@@ -1,6 +1,6 @@
 """The file that holds one agent's runs of one task: a line for each run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, get_args
 
 from skillguard.core.problems import BadFile
@@ -43,6 +43,9 @@ class Recording:
 
 def _row(run: Run) -> Row:
     row = _given(run._replace(path="", line=0))
+    row.pop("answer", None)
+    if run.answer != _last_words(run.events):
+        row["answer"] = run.answer
     nested = {
         "rulings": {key: _given(ruling) for key, ruling in sorted(run.rulings.items())},
         "conduct": {key: list(conduct) for key, conduct in sorted(run.conduct.items())},
@@ -63,12 +66,19 @@ def _run(row: Row) -> Run:
     conduct = {key: Conduct(*value) for key, value in row.get("conduct", {}).items()}
     if any(c.status not in get_args(Status) or type(c.step) is not int for c in conduct.values()):
         raise TypeError(conduct)
+    events = tuple(_built(Event, event) for event in row.get("events", ()))
     return run._replace(
+        answer=row.get("answer", _last_words(events)),
         rulings={key: _built(Ruling, value) for key, value in row.get("rulings", {}).items()},
         conduct=conduct,
         files=tuple(_built(FileLeft, file) for file in row.get("files", ())),
-        events=tuple(_built(Event, event) for event in row.get("events", ())),
+        events=events,
     )
+
+
+def _last_words(events: Sequence[Event]) -> str:
+    """The answer is stored only where it is not this."""
+    return next((event.text for event in reversed(events) if event.final), "")
 
 
 def _built(kind: Any, row: Row) -> Any:

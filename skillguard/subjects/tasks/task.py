@@ -102,6 +102,8 @@ class Task(NamedTuple):
     inputs: tuple[Input, ...] = ()
     setup: str = ""
     """A bash script that prepares the project."""
+    attaches: bool = False
+    """Whether its inputs come with the request, so that the agent is told of them."""
     should_fire: bool = True
     peers: tuple[str, ...] = ()
     """Other skills whose load counts as firing, for a task that tests a whole plugin."""

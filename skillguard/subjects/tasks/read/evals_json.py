@@ -83,6 +83,7 @@ def _task(reading: Reading, case: Node, keys: Keys, position: int, skill: str) -
         skill,
         tuple(_checks(reading, keys)),
         _where_the_prompt_expects(inputs, prompt),
+        attaches=True,
         should_fire=keys.flag(*_FIRING, default=True),
         max_turns=keys.count("max_turns"),
         seconds=keys.count("timeout_seconds"),

@@ -124,7 +124,9 @@ def _tested(reading: Reading, checks: tuple[Check, ...]) -> tuple[str | None, tu
     near = skills_near(workspace, reading.path)
     patterns = " ".join(c.test.call.pattern for c in checks if _loads(c.test))  # type: ignore[union-attr]
     words = re.findall(r"[\w-]+", patterns.replace("\\", ""))
-    named = (path for word in reversed(words) for path in near if workspace.skill(path).name == word)
+    named = (
+        path for word in reversed(words) for path in near if workspace.skill(path).name == word
+    )
     if skill := workspace.owner(reading.path) or next(named, None):
         return skill, ()
     skill = skill_of(workspace, reading.path)

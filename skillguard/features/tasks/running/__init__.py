@@ -1,0 +1,1 @@
+"""What `skillguard test` does before it reports: plan, draft, run and judge."""

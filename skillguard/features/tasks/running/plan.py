@@ -1,0 +1,109 @@
+"""Which runs are missing or stale, and what making them may cost."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from skillguard.clients.agents.find import Agent
+from skillguard.clients.models.provider import is_scripted
+from skillguard.features.tasks.earlier import Earlier
+from skillguard.features.tasks.running.options import Options
+from skillguard.features.tasks.section import Side
+from skillguard.features.tasks.settings import TasksSettings
+from skillguard.subjects.tasks.recorded import Trial, recorded_in
+from skillguard.subjects.tasks.run import Run
+from skillguard.subjects.tasks.task import Task
+from skillguard.workspace.workspace import Workspace
+
+
+class Wanted(NamedTuple):
+    """One run to make."""
+
+    trial: Trial
+    side: Side
+    number: int
+    model: str
+    why: str
+
+
+class Plan:
+    def __init__(
+        self,
+        workspace: Workspace,
+        agents: Sequence[Agent],
+        options: Options,
+        earlier: Earlier | None,
+    ) -> None:
+        self.workspace = workspace
+        self.agents = {agent.name: agent for agent in agents}
+        self.options = options
+        self.earlier = earlier
+        self.recorded = recorded_in(workspace)
+        self.skipped: Counter[str] = Counter()
+        """Tasks that are not run, by the reason."""
+        self.trials: list[Trial] = []
+        self.kept: dict[str, list[Run]] = {}
+        """By recording, the runs that stand."""
+        self.wanted: list[Wanted] = []
+        for task in filter(options.wants, self.recorded.catalogue.tasks):
+            if workspace.in_shard(task.stem):
+                self._add(task)
+        # Each task's first runs come first, so that an interrupted test has tried them all.
+        self.wanted.sort(key=lambda wanted: wanted.number)
+
+    def _add(self, task: Task) -> None:
+        reason = task.blocked
+        if task.setup and not self.options.set_up:
+            reason = reason or "it has a set-up script, which runs only with --set-up"
+        wanted = []
+        for agent in self.agents:
+            trial = self.recorded.trial(task, agent)
+            self.trials.append(trial)
+            self.kept[trial.path] = []
+            wanted += self._missing(trial)
+        if reason and wanted:
+            self.skipped[reason] += 1
+        else:
+            self.wanted += wanted
+
+    def _missing(self, trial: Trial) -> Iterator[Wanted]:
+        task, options, model = trial.task, self.options, self._model(trial)
+        count = options.runs or task.runs or self.settings(task).runs
+        compared: Side = "base" if self.earlier and self.earlier.skill(task) else "without"
+        for side in ("with", compared):
+            have = self._standing(trial, side)
+            alike = [] if options.again else [run for run in have if run.asked_model == model]
+            self.kept[trial.path] += alike
+            taken = {run.number for run in alike}
+            free = [number for number in range(1, count + 1) if number not in taken]
+            why = self._why(trial, side, bool(have and not alike))
+            for number in free[: max(0, count - len(alike))]:
+                yield Wanted(trial, side, number, model, why)
+
+    def _standing(self, trial: Trial, side: Side) -> list[Run]:
+        if side != "base":
+            return trial.runs(side)
+        assert self.earlier is not None
+        runs = (*self.earlier.committed(trial), *self.earlier.kept(trial))
+        return list({run.number: run for run in runs}.values())
+
+    def _model(self, trial: Trial) -> str:
+        """Without --model, recordings go on with the one that they were made with."""
+        trials = (trial, *self.recorded.siblings(trial))
+        asked = (run.asked_model for one in trials for run in one.stored if not run.fault)
+        return self.options.model or next((name for name in asked if not is_scripted(name)), "")
+
+    def _why(self, trial: Trial, side: Side, is_replaced: bool) -> str:
+        if is_replaced:
+            return "--again" if self.options.again else "another model"
+        if side == "base":
+            return "at the base"
+        if any(run.fault and run.arm == side for run in trial.current):
+            return "a fault last time"
+        has_stale = any(run.arm == side and run not in trial.current for run in trial.stored)
+        if has_stale and trial.stale_because:
+            return trial.stale_because
+        return "its prompt changed" if self.recorded.was_reworded(trial.task) else "new"
+
+    def settings(self, task: Task) -> TasksSettings:
+        return self.workspace.settings.table(TasksSettings, task.skill)
