@@ -51,11 +51,11 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="send this with each request, such as max_tokens=32000; VALUE is JSON or text",
     )
-    add("--runs", type=_positive, metavar="N", help="how many times to ask each question")
+    add("--runs", type=positive, metavar="N", help="how many times to ask each question")
     add("--dry-run", action="store_true", help="count the calls, and make none")
-    add("--max-calls", type=_positive, metavar="N", help="stop after this many calls")
-    add("--concurrency", type=_positive, default=4, metavar="N", help="calls at once (default: 4)")
-    add("--call-timeout", type=_positive, default=300, metavar="SECONDS", help="default: 300")
+    add("--max-calls", type=positive, metavar="N", help="stop after this many calls")
+    add("--concurrency", type=positive, default=4, metavar="N", help="calls at once (default: 4)")
+    add("--call-timeout", type=positive, default=300, metavar="SECONDS", help="default: 300")
 
 
 def names_a_model(arguments: argparse.Namespace) -> bool:
@@ -107,7 +107,7 @@ def _unfinished_notes(counts: Counter[Finish]) -> Iterator[str]:
 def providers_from(arguments: argparse.Namespace) -> list[Provider]:
     """Nothing is contacted or started until the first call."""
     if arguments.base_url:
-        _check_url(arguments.base_url)
+        check_url(arguments.base_url)
     providers = [_provider(name, arguments) for name in dict.fromkeys(arguments.model or [""])]
     if len({provider.model for provider in providers}) < len(providers):
         raise CannotRun("two --model flags name the same model", "Give each model once.")
@@ -138,7 +138,7 @@ def _parameter(text: str) -> tuple[str, Any]:
     if name in ("model", "messages", "input", "tools", "system", "stream"):
         raise argparse.ArgumentTypeError(f"skillguard sets `{name}` itself")
     if name in ("max_tokens", "max_completion_tokens", "max_output_tokens"):
-        return "max_tokens", _positive(value)
+        return "max_tokens", positive(value)
     try:
         return name, json.loads(value, parse_constant=str)
     except (ValueError, RecursionError):
@@ -151,7 +151,7 @@ def _split(written: str) -> tuple[str | None, str]:
     return (prefix, name) if colon and prefix in PROVIDERS else (None, written)
 
 
-def _check_url(url: str) -> None:
+def check_url(url: str) -> None:
     from urllib.parse import urlsplit
 
     try:
@@ -195,7 +195,7 @@ def _progress_lines() -> Callable[[int, int], None]:
     return show
 
 
-def _positive(text: str) -> int:
+def positive(text: str) -> int:
     if not (text.isdecimal() and int(text) > 0):
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 1 up")
     return int(text)

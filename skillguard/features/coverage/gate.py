@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from skillguard.core.finding import Finding, Rule, Severity, quoted
 from skillguard.features.coverage.section import ConstraintEntry, CoverageSection
 from skillguard.features.coverage.settings import CoverageSettings
+from skillguard.features.coverage.summary import is_a_guess
 from skillguard.text.numbers import percent
 from skillguard.text.words import plural
 
@@ -124,7 +125,7 @@ def gate_coverage(
             entry["path"],
             entry["line"],
             f"{quoted(entry['text'])} {fault}: {entry['reason']}{cited}",
-            severity=_severity_of_breach(entry, strict),
+            severity=_severity_of_breach(entry, settings, strict),
             key=entry["id"],
             skill=path,
         )
@@ -134,11 +135,11 @@ def gate_coverage(
         yield COVERAGE_LOW.at(path, line, f"coverage is {message}", key="", magnitude=gap)
 
 
-def _severity_of_breach(entry: ConstraintEntry, strict: bool) -> Severity:
-    if strict and entry["forbids"] and entry["evidence"] == "measured":
+def _severity_of_breach(entry: ConstraintEntry, settings: CoverageSettings, strict: bool) -> Severity:
+    blocks = settings.fail_on_violation or (strict and entry["forbids"])
+    if blocks and entry["evidence"] == "measured":
         return "error"
-    is_a_guess = entry["evidence"] == "estimated" and entry["judged_by"] == "rules"
-    return "info" if is_a_guess else "warning"
+    return "info" if is_a_guess(entry) else "warning"
 
 
 def gate_change(

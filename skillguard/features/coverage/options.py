@@ -35,5 +35,5 @@ def not_tested() -> CoverageSection:
 
 
 def missing_traces(paths: Iterable[str]) -> Gap:
-    command = "skillguard coverage --traces FILE_OR_DIR"
+    command = "skillguard test"
     return Gap("coverage", "no recorded runs, so no coverage", command, tuple(paths))

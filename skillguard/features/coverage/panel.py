@@ -147,6 +147,11 @@ def _summary(section: CoverageSection) -> Iterator[Line]:
         )
         counted = ", ".join(f"{number} {grade}" for grade, number in sorted(grades.items()))
         yield f"From {plural(len(section['traces']), 'trace')}. Verdicts: {counted}."
+        if (sure := section["sure"])["total"] < section["total"]:
+            yield (
+                f"Measured or judged: {sure['covered']} of {sure['total']} covered. Guessed from "
+                f"wording: {section['covered'] - sure['covered']} of {section['total'] - sure['total']}."
+            )
     for judge in section.get("models", ()):
         yield ["Hard cases: ", Code(judge["model"]), " (scripted)" if judge["scripted"] else ""]
 

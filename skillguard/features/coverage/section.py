@@ -82,6 +82,9 @@ class CoverageSection(Counts):
     outcomes: NotRequired[Outcomes]
     models: NotRequired[list[JudgeEntry]]
     threshold: NotRequired[float]
+    sure: NotRequired[Counts]
+    """Of the constraints whose verdict is measured or judged, and no guess from wording."""
+    base_sure: NotRequired[Counts]
     base: NotRequired[Counts]
     changed: NotRequired[Counts]
 

@@ -15,3 +15,6 @@ class CoverageSettings(NamedTuple):
     measured_only: Annotated[
         bool, Option("Count only exact evidence towards those two gates.", stricter="higher")
     ] = False
+    fail_on_violation: Annotated[
+        bool, Option("A violation that was measured, not judged or guessed, blocks.", stricter="higher")
+    ] = False

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from skillguard.core.measurement import Measurement
 from skillguard.features.coverage.options import CoverageOptions, missing_traces, not_tested
+from skillguard.subjects.tasks.as_traces import task_traces
 from skillguard.subjects.traces.find import find_traces
 from skillguard.workspace.stage import Stage
 
@@ -69,7 +70,7 @@ class CoverageStage(Stage):
     def _has_nothing_to_do(self, workspace: Workspace) -> bool:
         options = self.options
         asked = options.traces or options.list_untested or options.fail_under
-        return not asked and not find_traces(workspace)
+        return not (asked or find_traces(workspace) or task_traces(workspace))
 
 
 def _with_own_files(workspace: Workspace, result: Measurement) -> Measurement:

@@ -59,6 +59,7 @@ def skill_section(
         "total": counts["total"],
         "coverage": ratio(counts["covered"], counts["total"]) if traces else None,
         "exercised": _exercised(counts) if traces else None,
+        "sure": count([entry for entry in entries if not is_a_guess(entry)]),
         "constraints": entries,
         "unobservable": [
             {
@@ -96,6 +97,10 @@ def suite_section(
         "outcomes": _outcomes(used),
         "chains": _chains(used),
     }
+
+
+def is_a_guess(entry: ConstraintEntry) -> bool:
+    return entry["evidence"] == "estimated" and entry["judged_by"] == "rules"
 
 
 def count(entries: Sequence[ConstraintEntry]) -> Counts:

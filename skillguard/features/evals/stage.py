@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
+from skillguard.core.finding import Gap
 from skillguard.core.measurement import Measurement
-from skillguard.subjects.tasks.files import scenario_files
+from skillguard.subjects.tasks.files import ScenarioFile, scenario_files
+from skillguard.subjects.tasks.places import recordings_folder
 from skillguard.workspace.stage import Stage
 
 if TYPE_CHECKING:
@@ -28,18 +31,19 @@ class EvalsStage(Stage):
         return not self._names or any(fnmatchcase(one, name) for one in own for name in self._names)
 
     def measure(self, workspace: Workspace) -> Measurement:
-        files = scenario_files(workspace)
+        files = _replayed(workspace, scenario_files(workspace))
         if not files:
-            return Measurement()
+            return _with_other_tasks(workspace, files, Measurement())
         from skillguard.features.evals.running.measuring import Measured
 
-        return Measured(workspace, files, self.wanted, self._server).measurement()
+        measured = Measured(workspace, files, self.wanted, self._server)
+        return _with_other_tasks(workspace, files, measured.measurement())
 
     def measure_change(self, change: Change) -> Measurement:
-        files = scenario_files(change.head)
+        files = _replayed(change.head, scenario_files(change.head))
         origins = {change.base_path(file.path) for file in files}
         origins.update(change.changed.intersection(change.base.files))
-        earlier = scenario_files(change.base, filter(None, origins))
+        earlier = _replayed(change.base, scenario_files(change.base, filter(None, origins)))
         if not (files or earlier):
             return Measurement()
         from skillguard.features.evals.running.measuring import Measured
@@ -48,6 +52,42 @@ class EvalsStage(Stage):
         base = Measured(change.base, earlier, self.wanted)
         head.compare_with(base, change)
         return head.measurement().against(base.measurement())
+
+
+def _replayed(workspace: Workspace, files: list[ScenarioFile]) -> list[ScenarioFile]:
+    """In `check`, an evals.json that only `test` has recorded is reported once, as tasks."""
+    tree = workspace.tree
+    return [
+        file
+        for file in files
+        if workspace.request.command == "eval"
+        or not file.is_foreign
+        or tree.lists(file.runs_path)
+        or not tree.under(recordings_folder(file.path, "evals.json"))
+    ]
+
+
+def _with_other_tasks(
+    workspace: Workspace, files: list[ScenarioFile], result: Measurement
+) -> Measurement:
+    """`eval` names the task files that only `test` reads."""
+    if workspace.request.command != "eval":
+        return result
+    from skillguard.subjects.tasks.catalogue import Catalogue
+
+    others = {file.path for file in Catalogue(workspace).files} - {file.path for file in files}
+    gaps = [
+        Gap(
+            "tasks",
+            "no recorded run here, being for a real agent",
+            f"skillguard test {shlex.quote(path)}",
+            (path,),
+            "task file",
+            blocks_when_strict=False,
+        )
+        for path in sorted(others)
+    ]
+    return result._replace(gaps=[*result.gaps, *gaps])
 
 
 STAGE = EvalsStage()

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Origin = Literal["file", "workspace", "trace", "recording"]
+Origin = Literal["file", "workspace", "trace", "recording", "task"]
 Status = Literal["met", "violated", "cannot-tell"]
 RequirementKind = Literal["section", "must-do", "must-not"]
 

@@ -9,6 +9,7 @@ from skillguard.core.finding import Gap
 from skillguard.core.measurement import Checked, Measurement
 from skillguard.features.outputs.run.places import RECORDING, workspace_runs
 from skillguard.features.outputs.settings import OutputsSettings
+from skillguard.subjects.tasks.as_traces import task_traces
 from skillguard.subjects.traces.find import find_traces
 from skillguard.workspace.stage import Stage
 
@@ -64,7 +65,8 @@ class OutputsStage(Stage):
         excludes = workspace.settings.excludes or (lambda _: False)
         files = {skill.path: tree.under(skill.file("evals/outputs")) for skill in skills}
         runs, traces = workspace_runs(workspace), find_traces(workspace, self.traces)
-        asked = self.responses or (self.models and self.models.live)
+        task_runs = [] if self.traces or self.responses else task_traces(workspace)
+        asked = task_runs or self.responses or (self.models and self.models.live)
         if not (asked or runs or traces or any(files.values()) or _expects_any(workspace)):
             return {}, Measurement()
         from skillguard.features.outputs.run.measure import Inspection
@@ -79,6 +81,7 @@ class OutputsStage(Stage):
             inspection.add_runs({skill: runs[skill] for skill in files if skill in runs})
         if traces and (self.traces or not self.responses):
             inspection.add_traces(traces)
+        inspection.add_task_runs(task_runs)
         sections = {one.path: inspection.check(one, self.models, self.prompts) for one in skills}
         used = [skill.file(place) for skill in skills for place in (RECORDING, "evals/outputs")]
         # A workspace's earlier iterations and baselines are left out on purpose.

@@ -6,6 +6,7 @@ FEATURE = Feature(
     __name__,
     stages=(".stage:STAGE",),
     rules=(".rules",),
+    formats={"task-recording": "skillguard.subjects.tasks.recordings:ROWS"},
     settings={"tasks": ".settings:TasksSettings"},
     skill_section=".section:TasksOfSkill",
     presenters=(".panel:PRESENTER",),

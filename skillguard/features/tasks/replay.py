@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from skillguard.core.finding import Finding, Gap, invalid_file
 from skillguard.core.measurement import Checked, Evidence, Measurement
 from skillguard.features.tasks import gate
+from skillguard.features.tasks.rules import TASK_RUNS_STALE
 from skillguard.features.tasks.scores import Scored
 from skillguard.features.tasks.settings import TasksSettings
 from skillguard.features.tasks.summary import skill_section
@@ -153,6 +154,7 @@ class Replay:
             digest(task.prompt),
             demands,
             ["draft"] if task.draft else [],
+            told_by=[TASK_RUNS_STALE.id],
         )
 
     def _used(self) -> list[str]:

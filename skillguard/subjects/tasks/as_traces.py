@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
+from skillguard.subjects.constraints.model import Citation, Verdict
 from skillguard.subjects.traces.model import Event, Load, TraceSummary
 
 if TYPE_CHECKING:
@@ -29,6 +30,15 @@ class RunTrace:
             yield event._replace(
                 skill=skill, skills=active, source=self.run.path, line=self.run.line
             )
+
+    def judged(self) -> dict[str, Verdict]:
+        """What a judge decided about the skill's instructions, by their ids."""
+        run, verdicts = self.run, {}
+        for id, (status, step) in run.conduct.items():
+            cited = (Citation(run.path, run.line, "behaviour", f"step {step}"),) if step else ()
+            reason = "a model judged so" if step else "a model found no evidence"
+            verdicts[id] = Verdict(status, "replayed", reason, cited, "model")
+        return verdicts
 
     @property
     def summary(self) -> TraceSummary:

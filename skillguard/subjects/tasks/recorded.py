@@ -2,9 +2,8 @@
 
 import posixpath
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary, proxy
 
 from skillguard.core.problems import BadFile
 from skillguard.subjects.tasks.catalogue import Catalogue
@@ -109,11 +108,7 @@ class Recorded:
         return ""
 
 
-_READ: WeakKeyDictionary[Workspace, Recorded] = WeakKeyDictionary()
-
-
+@lru_cache(maxsize=2)
 def recorded_in(workspace: Workspace) -> Recorded:
-    """Read once for all the stages."""
-    if workspace not in _READ:
-        _READ[workspace] = Recorded(proxy(workspace))
-    return _READ[workspace]
+    """The head's and the base's are read once for all the stages."""
+    return Recorded(workspace)

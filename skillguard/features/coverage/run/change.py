@@ -33,6 +33,7 @@ def compare(change: Change, head: CoverageRun) -> Measurement:
             skills[path] = {"coverage": section}
         if old and was_tested:
             section["base"] = total([old])
+            section["base_sure"] = old["sure"]
         for entry in section["constraints"]:
             lines = range(entry["line"], entry["end_line"] + 1)
             entry["changed"] = not changed_lines(entry["path"]).isdisjoint(lines)

@@ -24,7 +24,8 @@ from skillguard.features.coverage.summary import (
 from skillguard.features.coverage.trace_judge import TraceJudge
 from skillguard.files.tree import Tree
 from skillguard.subjects.constraints.extract import extract_constraints
-from skillguard.subjects.constraints.model import Extraction
+from skillguard.subjects.constraints.model import Extraction, Verdict
+from skillguard.subjects.tasks.as_traces import RunTrace, task_traces
 from skillguard.subjects.traces.find import TraceFile, find_traces
 from skillguard.subjects.traces.known_skills import KnownSkills
 from skillguard.subjects.traces.reader import TraceReader
@@ -48,6 +49,8 @@ class CoverageRun:
         files = find_traces(self.workspace, self.options.traces)
         with self._tier:
             traces = [judged for file in files if (judged := self._judge(file))]
+            of_files = {trace.summary.path for trace in traces}
+            traces += map(self._judge_run, () if self.options.traces else task_traces(self.workspace))
             by_skill: dict[str, list[JudgedTrace]] = {}
             for trace in traces:
                 for path in trace.verdicts:
@@ -69,6 +72,7 @@ class CoverageRun:
                 )
                 for path, runs in by_skill.items()
                 for t in runs
+                if t.summary.path in of_files
             ],
             used=self._used(files),
             checked=[Checked({"coverage"})],
@@ -165,6 +169,15 @@ class CoverageRun:
             self.findings.append(gate.TRACE_WITHOUT_SKILL.at(file.path, 1, message, key=""))
         return JudgedTrace(summary, verdicts, judge.chains, _hashes(file.tree, reader.files[1:]))
 
+    def _judge_run(self, trace: RunTrace) -> JudgedTrace:
+        judge = TraceJudge(self._in_scope, lambda path: self.extraction(path).constraints)
+        for event in trace:
+            judge.see(event)
+        verdicts = judge.verdicts(())
+        for own in verdicts.values():
+            own.update({id: one for id, one in trace.judged().items() if _is_a_guess(own.get(id))})
+        return JudgedTrace(trace.summary, verdicts, judge.chains)
+
     def _nothing_loaded(self, traces: Sequence[JudgedTrace]) -> Iterator[Finding]:
         """What was asked for by a flag must not pass for want of evidence."""
         paths = self.workspace.skill_paths
@@ -191,6 +204,10 @@ class CoverageRun:
     def _stale_entry(self, path: str, line: int, message: str) -> None:
         author_file = self.extraction(path).author_file or path
         self.findings.append(gate.CONSTRAINT_ENTRY_STALE.at(author_file, line, message))
+
+
+def _is_a_guess(verdict: Verdict | None) -> bool:
+    return verdict is not None and verdict.evidence == "estimated"
 
 
 def _hashes(tree: Tree, paths: Sequence[str]) -> list[FileEntry]:

@@ -98,7 +98,7 @@ def _gaps(results: Sequence[Result]) -> Iterator[Gap]:
     yield Gap(
         "evals-json",
         "cases with no recorded run",
-        _RECORD,
+        "skillguard test",
         tuple(sorted(foreign)),
         "evals.json file",
         blocks_when_strict=False,

@@ -24,6 +24,7 @@ from skillguard.features.outputs.summary import summarise
 from skillguard.files.worktree import WorkTree
 from skillguard.subjects.constraints.extract import extract_constraints
 from skillguard.subjects.constraints.model import Extraction
+from skillguard.subjects.tasks.as_traces import RunTrace
 from skillguard.subjects.traces.find import TraceFile
 from skillguard.text.digest import digest
 from skillguard.text.words import plural
@@ -109,6 +110,19 @@ class Inspection:
                     for fault in (summary.faults if self._alone else ())
                 ]
 
+    def add_task_runs(self, traces: Sequence[RunTrace]) -> None:
+        table = self.workspace.settings.table
+        wanted = {p for p in self.workspace.skill_paths if table(OutputsSettings, p).from_traces}
+        # A run that was ended at a limit has no final answer to hold to a template.
+        for trace in (trace for trace in traces if not trace.run.limit):
+            answers, run = Answers(wanted), trace.run
+            for event in trace:
+                answers.add(event)
+            for skill, responses in answers.responses(()).items():
+                for one in responses[:1]:
+                    label = f"run {run.number}"
+                    self._add(skill, [one._replace(origin="task", label=label, scripted=run.scripted)])
+
     def check(
         self, skill: Skill, models: Models | None, prompts: Sequence[str]
     ) -> OutputsSection | None:
@@ -126,7 +140,9 @@ class Inspection:
             standard = standard_of(workspace, skill, extraction)
             results = [standard.check(one) for one in self.responses.get(skill.path, ())]
             results = self._telling(results)
-            self.evidence += (_evidence(skill, one.response) for one in results if not one.empty)
+            # A task is evidence itself, however many runs it has.
+            own = (one.response for one in results if not one.empty)
+            self.evidence += (_evidence(skill, one) for one in own if one.origin != "task")
             section = summarise(standard.requirements, results) if results else None
         settings = workspace.settings.table(OutputsSettings, skill.path)
         self.findings += output_findings(skill.path, results, settings)
