@@ -9,6 +9,7 @@ from skillguard.features.evals.section import EvalsOfSuite
 from skillguard.features.lint.section import LintOfSkill
 from skillguard.features.outputs.section import OutputsOfSkill
 from skillguard.features.servers.section import ServersOfSuite
+from skillguard.features.tasks.section import TasksOfSkill
 from skillguard.features.tools.section import ToolsOfSuite
 from skillguard.features.triggers.section import TriggersOfSkill
 from skillguard.features.triggers.section import TriggersOfSuite
@@ -16,6 +17,7 @@ from skillguard.features.triggers.section import TriggersOfSuite
 
 class SkillSections(
     LintOfSkill,
+    TasksOfSkill,
     TriggersOfSkill,
     OutputsOfSkill,
     CoverageOfSkill,

@@ -135,7 +135,9 @@ def gate_coverage(
         yield COVERAGE_LOW.at(path, line, f"coverage is {message}", key="", magnitude=gap)
 
 
-def _severity_of_breach(entry: ConstraintEntry, settings: CoverageSettings, strict: bool) -> Severity:
+def _severity_of_breach(
+    entry: ConstraintEntry, settings: CoverageSettings, strict: bool
+) -> Severity:
     blocks = settings.fail_on_violation or (strict and entry["forbids"])
     if blocks and entry["evidence"] == "measured":
         return "error"

@@ -148,9 +148,10 @@ def _summary(section: CoverageSection) -> Iterator[Line]:
         counted = ", ".join(f"{number} {grade}" for grade, number in sorted(grades.items()))
         yield f"From {plural(len(section['traces']), 'trace')}. Verdicts: {counted}."
         if (sure := section["sure"])["total"] < section["total"]:
+            guessed = section["covered"] - sure["covered"], section["total"] - sure["total"]
             yield (
-                f"Measured or judged: {sure['covered']} of {sure['total']} covered. Guessed from "
-                f"wording: {section['covered'] - sure['covered']} of {section['total'] - sure['total']}."
+                f"Measured or judged: {sure['covered']} of {sure['total']} covered. "
+                f"Guessed from wording: {guessed[0]} of {guessed[1]}."
             )
     for judge in section.get("models", ()):
         yield ["Hard cases: ", Code(judge["model"]), " (scripted)" if judge["scripted"] else ""]

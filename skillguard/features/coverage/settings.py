@@ -16,5 +16,6 @@ class CoverageSettings(NamedTuple):
         bool, Option("Count only exact evidence towards those two gates.", stricter="higher")
     ] = False
     fail_on_violation: Annotated[
-        bool, Option("A violation that was measured, not judged or guessed, blocks.", stricter="higher")
+        bool,
+        Option("A violation that was measured, not judged or guessed, blocks.", stricter="higher"),
     ] = False

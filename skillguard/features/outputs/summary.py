@@ -12,7 +12,9 @@ def summarise(requirements: Sequence[Requirement], results: Sequence[Compliance]
     for result in results:
         for wanted, check in result.checks:
             checks[wanted].append(check)
-    replayed = all(entry["origin"] in ("recording", "task") and not entry["scripted"] for entry in responses)
+    replayed = all(
+        entry["origin"] in ("recording", "task") and not entry["scripted"] for entry in responses
+    )
     return {
         "evidence": "replayed" if replayed else "measured",
         "compliant": sum(entry["compliant"] for entry in responses),

@@ -94,8 +94,9 @@ def _against_base(skill: str, scored: Sequence[Scored], level: float) -> Iterato
     moved = compare(differences(scored, "with", "base"))
     if moved["p"] is not None and moved["p"] < level:
         message = (
-            f"checks passed moved by {points(moved['change'])} against the base: {moved['fell']} of "
-            f"{plural(moved['tasks'], 'task')} fell and {moved['rose']} rose (p = {moved['p']:.2g})"
+            f"checks passed moved by {points(moved['change'])} against the base: "
+            f"{moved['fell']} of {plural(moved['tasks'], 'task')} fell and {moved['rose']} rose "
+            f"(p = {moved['p']:.2g})"
         )
         yield rules.TASK_PASSES_FELL.at(skill, 1, message, key="")
         return

@@ -50,7 +50,9 @@ class CoverageRun:
         with self._tier:
             traces = [judged for file in files if (judged := self._judge(file))]
             of_files = {trace.summary.path for trace in traces}
-            traces += map(self._judge_run, () if self.options.traces else task_traces(self.workspace))
+            traces += map(
+                self._judge_run, () if self.options.traces else task_traces(self.workspace)
+            )
             by_skill: dict[str, list[JudgedTrace]] = {}
             for trace in traces:
                 for path in trace.verdicts:

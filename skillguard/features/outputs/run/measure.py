@@ -121,7 +121,9 @@ class Inspection:
             for skill, responses in answers.responses(()).items():
                 for one in responses[:1]:
                     label = f"run {run.number}"
-                    self._add(skill, [one._replace(origin="task", label=label, scripted=run.scripted)])
+                    self._add(
+                        skill, [one._replace(origin="task", label=label, scripted=run.scripted)]
+                    )
 
     def check(
         self, skill: Skill, models: Models | None, prompts: Sequence[str]

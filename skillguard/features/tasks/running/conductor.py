@@ -48,12 +48,12 @@ class Conductor:
     def refuse_if_unsafe(self) -> None:
         """Before anything is spent."""
         options, agents = self.plan.options, self.plan.agents.values()
-        if (self.plan.wanted or self._drafted) and not options.unconfined:
-            if reason := why_no_sandbox():
-                raise CannotRun(
-                    f"the agent gets a shell, and there is no sandbox to confine it: {reason}",
-                    "Pass --no-sandbox to let it act with your rights, best in a container.",
-                )
+        needs_sandbox = (self.plan.wanted or self._drafted) and not options.unconfined
+        if needs_sandbox and (reason := why_no_sandbox()):
+            raise CannotRun(
+                f"the agent gets a shell, and there is no sandbox to confine it: {reason}",
+                "Pass --no-sandbox to let it act with your rights, best in a container.",
+            )
         if options.max_cost and (silent := _without_cost(agents)):
             remedy = "Leave it out, and bound the work with --runs and --task."
             raise CannotRun(f"--max-cost cannot hold: {silent} reports no cost", remedy)
