@@ -12,9 +12,7 @@ def record_cut_off(repo, text):
     repo.skill("notes", body='## MUST NOT\n\n- Write "various fixes".\n')
     with ModelServer("MARK") as model:
         repo.run("outputs", "--record", "--runs=1", "--prompt", "Write notes.", *model.flags())
-    rows = repo.read(RECORDING).replace('"MARK"', f'"{text}"').replace('"stop"', '"length"')
-    assert '"length"' in rows
-    repo.write(RECORDING, rows)
+    repo.write(RECORDING, repo.read(RECORDING).replace('"MARK"', f'"{text}", "finish": "length"'))
 
 
 @pytest.mark.parametrize("text", ["", "Version 2 adds"])
