@@ -58,10 +58,10 @@ class _Writer:
             return {"anyOf": choices} if choices[1:] else choices[0]
         if origin is Literal:
             return {"enum": list(arguments)}
-        if origin in (tuple, list):
+        if origin is tuple:
             item = self.of(arguments[0])
             listed = {"type": "array", "items": item}
-            if self.is_exact or origin is list:
+            if self.is_exact:
                 return listed
             return {"anyOf": [listed, item, {"type": "null"}]}
         if origin in (Mapping, dict):

@@ -26,4 +26,4 @@ class Accepted(NamedTuple):
     rule: str
     key: str
     severity: Severity
-    magnitude: float = 0
+    magnitude: float

@@ -168,7 +168,8 @@ def _given(kind: Any) -> Callable[[Node], dict[str, Node]]:
 
 def _check_format(root: Node, name: str, newest: int, is_required: bool) -> None:
     entries = root.entries() if isinstance(root.value, dict) else {}
-    node = next((at for key, at in entries.items() if plain_key(key) == name), None)
+    marks = (at for key, at in entries.items() if plain_key(key) == name)
+    node = next((at for at in marks if at.value is not None), None)
     if node is None and is_required:
         cause = f"the file is not marked with the key `{name}`"
         raise root.problem(cause, f"If it is of this kind, start it with `{name}: {newest}`.")

@@ -117,7 +117,7 @@ class Node:
 
     def number(self, low: float | None = None, high: float | None = None) -> float:
         number = self.as_number()
-        if not math.isfinite(number) or not _within(number, low, high):
+        if not _within(number, low, high):
             remedy = "Write digits, with a point before any decimals."
             raise self.wrong("a number" + _bounds(low, high), remedy)
         return number
@@ -131,9 +131,10 @@ class Node:
     def as_number(self) -> float:
         """NaN for what is no number."""
         try:
-            return math.nan if isinstance(self.value, bool) else float(self.value)
+            number = float(self.value)
         except (TypeError, ValueError, OverflowError):
             return math.nan
+        return math.nan if isinstance(self.value, bool) or math.isinf(number) else number
 
     def choice(self, choices: Sequence[Choice]) -> Choice:
         for choice in choices:
@@ -163,8 +164,7 @@ class Exact(Node):
         return self._typed(bool, "true or false")
 
     def as_number(self) -> float:
-        is_number = type(self.value) in (int, float) and math.isfinite(super().as_number())
-        return self.value if is_number else math.nan
+        return self.value if type(self.value) in (int, float) else math.nan
 
     def choice(self, choices: Sequence[Choice]) -> Choice:
         if self.value not in choices:
@@ -192,7 +192,8 @@ class Stored(Exact):
 
 
 def _within(number: float, low: float | None, high: float | None) -> bool:
-    return (low is None or number >= low) and (high is None or number <= high)
+    """Never true of NaN."""
+    return (-math.inf if low is None else low) <= number <= (math.inf if high is None else high)
 
 
 def _bounds(low: float | None, high: float | None) -> str:

@@ -22,4 +22,4 @@ class QueriesFile(Shape):
     version: Annotated[int, Format(FORMAT_VERSION)]
     skill: Annotated[str, "The skill's name or path, for a file kept outside its folder."] = ""
     draft: Annotated[bool, "Marks every query as a draft."] = False
-    queries: Annotated[list[QueryEntry], "At most 20,000."]
+    queries: Annotated[tuple[QueryEntry, ...], "At most 20,000."]
