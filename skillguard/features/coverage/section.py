@@ -54,8 +54,8 @@ class FileEntry(TypedDict):
 
 class TraceEntry(FileEntry, Counts):
     format: str
-    client: str | None
-    client_version: str | None
+    client: NotRequired[str | None]
+    client_version: NotRequired[str | None]
     outcome: Literal["pass", "fail"] | None
     subagents: list[FileEntry]
 
