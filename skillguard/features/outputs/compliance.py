@@ -42,7 +42,7 @@ class Standard:
     def check(self, response: Response) -> Compliance:
         reading = Reading(response)
         if not reading.rows:
-            return Compliance(response, empty=not response.incomplete, is_blank=True)
+            return Compliance(response, not response.incomplete, is_void=bool(response.incomplete))
         return Compliance(
             response,
             False,

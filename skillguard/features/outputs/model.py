@@ -67,14 +67,5 @@ class Compliance(NamedTuple):
     checks: tuple[tuple[Requirement, Check], ...] = ()
     sentinels: tuple[Marker, ...] = ()
     generic_phrases: tuple[Marker, ...] = ()
-    is_blank: bool = False
-    """It has no text. That is `empty`, a fault, only if it was not cut short."""
-
-    @property
-    def is_void(self) -> bool:
-        """It is incomplete, and shows nothing either way."""
-        if self.is_blank:
-            return not self.empty
-        is_cut = self.response.origin == "recording" and bool(self.response.incomplete)
-        is_at_fault = self.sentinels or any(check.status == "violated" for _, check in self.checks)
-        return is_cut and not is_at_fault
+    is_void: bool = False
+    """It has no text, but is incomplete, so it shows nothing either way."""

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.model_support import ModelServer
-from tests.support import findings_of, rules_in
+from tests.support import rules_in
 
 RECORDING = "skills/notes/evals/recordings/outputs.jsonl"
 
@@ -24,6 +24,8 @@ def test_it_passes_nothing(repo, text):
     assert rules_in(report) == ["output-recording-stale", "output-too-few"]
 
 
-def test_it_can_still_show_a_fault(repo):
-    record_cut_off(repo, "Various fixes and")
-    assert findings_of(repo.report("outputs"), "output-must-not-broken")
+def test_an_empty_response_does_not_count_towards_the_least_number(repo):
+    repo.skill("notes")
+    repo.write("skills/notes/evals/outputs/one.md", "\n")
+    repo.write("skillguard.toml", "[outputs]\nmin-responses = 1\n")
+    assert rules_in(repo.report("outputs")) == ["output-empty", "output-too-few"]

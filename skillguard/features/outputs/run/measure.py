@@ -15,7 +15,7 @@ from skillguard.features.lint.settings import LintSettings
 from skillguard.features.outputs.answers import Answers
 from skillguard.features.outputs.compliance import Standard
 from skillguard.features.outputs.gate import STALE, output_findings
-from skillguard.features.outputs.model import Compliance, Response
+from skillguard.features.outputs.model import Response
 from skillguard.features.outputs.read import is_response_file, read_responses, read_workspace_run
 from skillguard.features.outputs.run.places import RECORDING
 from skillguard.features.outputs.section import OutputsSection
@@ -141,7 +141,7 @@ class Inspection:
                     self._add_recorded(skill, extraction, models, prompts)
             standard = standard_of(workspace, skill, extraction)
             results = [standard.check(one) for one in self.responses.get(skill.path, ())]
-            results = self._telling(results)
+            results = [one for one in results if not one.is_void]
             # A task is evidence itself, however many runs it has.
             own = (one.response for one in results if not one.empty)
             self.evidence += (_evidence(skill, one) for one in own if one.origin != "task")
@@ -149,15 +149,6 @@ class Inspection:
         settings = workspace.settings.table(OutputsSettings, skill.path)
         self.findings += output_findings(skill.path, results, settings)
         return section
-
-    def _telling(self, results: list[Compliance]) -> list[Compliance]:
-        """A reply that was cut off can show a fault, but not that there is none."""
-        void = [one for one in results if one.is_void]
-        if cut := [one.response for one in void if one.response.origin == "recording"]:
-            message = f"{plural(len(cut), 'reply was', 'replies were')} cut off, and not counted"
-            remedy = "Delete the recording, then run: skillguard outputs --record --model NAME"
-            self.findings.append(STALE.at(cut[0].parts[0].path, 1, message, help=remedy, key="cut"))
-        return [one for one in results if not one.is_void]
 
     def _add_recorded(
         self, skill: Skill, extraction: Extraction, models: Models | None, prompts: Sequence[str]
