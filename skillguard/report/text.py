@@ -65,7 +65,7 @@ def _measurements(report: Report, writer: TextWriter, verbose: bool) -> Iterator
     from skillguard.report.layout import Layout
 
     layout = Layout(report)
-    everything = verbose or report["command"] != "check"
+    everything = verbose or report["command"] not in ("check", "test")
     described = 0
     for skill in layout.skills:
         panels = [p for p in layout.measured_panels(skill) if everything or p.prominent]

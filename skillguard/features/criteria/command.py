@@ -39,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_common_flags(add_action("trace", help="show requirement → criterion → test, and the gaps"))
     add = add_action("export", help="write approved criteria as tests").add_argument
     add("paths", nargs="*", metavar="PATH", help="criteria, their source, or a folder (default: .)")
-    add("--to", choices=("gherkin", "eval"), default="gherkin", help="default: gherkin")
+    add("--to", choices=("gherkin", "eval", "tasks"), default="gherkin", help="default: gherkin")
     add("--output", "-o", metavar="FILE", help="default: beside the criteria; - prints it")
     add("--drafts", action="store_true", help="export drafts too")
     add("--config", metavar="FILE", help="the settings file (default: skillguard.toml)")

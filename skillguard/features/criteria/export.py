@@ -1,4 +1,4 @@
-"""Criteria as a Gherkin feature, or as scenarios for `skillguard eval`."""
+"""Criteria as a Gherkin feature, scenarios for `skillguard eval`, or tasks for `test`."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,7 @@ from skillguard.features.criteria.drafts import SKILL_GIVEN
 from skillguard.features.criteria.entries import answer_checks, as_list_item
 from skillguard.features.criteria.rules.wording import is_negative
 from skillguard.files.edit import as_yaml
+from skillguard.files.storage import stable_json
 from skillguard.subjects.tasks.model import SCENARIO_FORMAT, SCENARIO_MARKER
 from skillguard.text.terminal import printable
 
@@ -37,6 +38,26 @@ def as_scenarios(skill: str | None, criteria: Sequence[Criterion]) -> str:
         }
         lines += as_list_item(fields, 2)
     return "\n".join(lines) + "\n"
+
+
+def as_tasks(skill: str, criteria: Sequence[Criterion]) -> str:
+    """An evals.json. `skill` is its name."""
+    cases = [
+        {
+            "id": criterion.id,
+            "description": criterion.title,
+            "covers": [criterion.id, *([criterion.source.id] if criterion.source else [])],
+            "prompt": _query(criterion),
+            "assertions": [
+                *({"type": "contains", "value": text} for text in criterion.answer_contains),
+                *({"type": "not_contains", "value": text} for text in criterion.answer_excludes),
+                *(_sentence(step.text) for step in criterion.then),
+            ],
+            **({} if criterion.status == "approved" else {"draft": True}),
+        }
+        for criterion in criteria
+    ]
+    return stable_json({"comment": NOTICE, "skill_name": skill, "evals": cases})
 
 
 def _scenario(criterion: Criterion) -> Iterator[str]:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import argparse
 import math
 import os
+from functools import partial
 from typing import TYPE_CHECKING
 
 from skillguard.clients.agents.flags import add_agent_flag
 from skillguard.clients.models.flags import check_url, positive
 from skillguard.core.problems import CannotRun
+from skillguard.features import triggers
 from skillguard.features.coverage import stage as coverage
 from skillguard.features.outputs import stage as outputs
 from skillguard.features.tasks import stage as tasks
@@ -59,7 +61,7 @@ def run(arguments: argparse.Namespace, gate: Gate) -> int:
     if arguments.base_url:
         check_url(arguments.base_url)
     request = _with_tested_skills(request_from(arguments), gate)
-    conductor = Conductor(lambda: _plan(request, arguments, gate), arguments.draft)
+    conductor = Conductor(partial(_plan, gate, request, arguments.agent), _options(arguments))
     _refuse_if_empty(conductor.plan)
     conductor.show_plan()
     if arguments.dry_run:
@@ -74,13 +76,14 @@ def run(arguments: argparse.Namespace, gate: Gate) -> int:
         tell(RESUME)
         raise
     workspace = gate.open_workspace(request._replace(shard=None))
-    report = gate.run_stages(workspace, [tasks.STAGE, coverage.STAGE, outputs.STAGE])
-    status = gate.emit(report, arguments)
+    stages = [tasks.STAGE, coverage.STAGE, outputs.STAGE]
+    stages += map(triggers.FEATURE.load, triggers.FEATURE.stages if conductor.has_queries else ())
+    status = gate.emit(gate.run_stages(workspace, stages), arguments)
     conductor.show_outcome()
     return status if is_complete else 2
 
 
-def _plan(request: Request, arguments: argparse.Namespace, gate: Gate) -> Plan:
+def _plan(gate: Gate, request: Request, agents: list[str] | None, options: Options) -> Plan:
     from skillguard.clients.agents.find import chosen_agents
     from skillguard.features.tasks.earlier import Earlier
     from skillguard.features.tasks.running.plan import Plan
@@ -91,19 +94,24 @@ def _plan(request: Request, arguments: argparse.Namespace, gate: Gate) -> Plan:
     if request.base:
         change = Change(workspace, request.base, lambda _: workspace.settings)
         earlier = Earlier(change, recorded_in(workspace))
-    options = Options(
-        arguments.model,
-        arguments.base_url,
-        arguments.runs,
-        arguments.judge,
-        arguments.task or (),
-        arguments.again,
-        arguments.set_up,
-        arguments.no_sandbox,
-        arguments.max_cost,
-        arguments.concurrency,
+    return Plan(workspace, chosen_agents(agents), options, earlier)
+
+
+def _options(arguments: argparse.Namespace) -> Options:
+    return Options(
+        model=arguments.model,
+        base_url=arguments.base_url,
+        runs=arguments.runs,
+        judge=arguments.judge,
+        names=arguments.task or (),
+        draft=arguments.draft,
+        again=arguments.again,
+        triggers=not arguments.no_triggers,
+        set_up=arguments.set_up,
+        unconfined=arguments.no_sandbox,
+        max_cost=arguments.max_cost,
+        concurrency=arguments.concurrency,
     )
-    return Plan(workspace, chosen_agents(arguments.agent), options, earlier)
 
 
 def _with_tested_skills(request: Request, gate: Gate) -> Request:

@@ -24,11 +24,16 @@ from skillguard.core.presenter import Presenter
 from skillguard.features.tasks.answers import cost, fired, followed, helped, since_base
 from skillguard.features.tasks.wording import signed
 from skillguard.text.numbers import percent
-from skillguard.text.words import plural
 
 if TYPE_CHECKING:
     from skillguard.engine.report_shape import Report, SkillEntry
-    from skillguard.features.tasks.section import AgentEntry, CaseEntry, TasksSection
+    from skillguard.features.tasks.section import (
+        AgentEntry,
+        CaseEntry,
+        CheckEntry,
+        ResultEntry,
+        TasksSection,
+    )
 
 _FLAGS = {"always-passes": "passes in both arms", "never-passes": "fails in both arms", None: ""}
 
@@ -81,6 +86,7 @@ class TasksPresenter(Presenter):
         blocks: list[Block] = [
             Bullets([[Strong(f"{title}:"), " ", *line] for title, line in answers if line]),
             cases,
+            *_failures(section),
             *_agents(section),
             *_not_applied(section),
         ]
@@ -119,8 +125,8 @@ def _note(case: CaseEntry) -> Line:
         "" if case["should_fire"] else "should not fire",
         "flaky" if case["flaky"] else "",
         "" if case["checks"] else "no checks",
-        f"{flags['always-passes']} always pass" if flags["always-passes"] else "",
-        f"{flags['never-passes']} never pass" if flags["never-passes"] else "",
+        f"{flags['always-passes']} passed in both arms" if flags["always-passes"] else "",
+        f"{flags['never-passes']} failed in both arms" if flags["never-passes"] else "",
         *(f"{count} hit the limit on {limit}" for limit, count in limits.items()),
     ]
     return ", ".join(filter(None, notes))
@@ -152,27 +158,43 @@ def _not_applied(section: TasksSection) -> Iterator[Block]:
         yield Paragraph(["Not applied: ", *listed[1:]])
 
 
-def _checks(section: TasksSection) -> Iterator[Panel]:
+def _results(section: TasksSection) -> Iterator[tuple[CaseEntry, CheckEntry, ResultEntry]]:
     """Each check, with what the weakest run with the skill has to say about it."""
-    rows: list[list[Line]] = []
     for case in section["cases"]:
-        worst = next(
-            (run for run in case["runs"] if run["arm"] == "with" and "results" in run), None
-        )
-        for check, result in zip(case["checks"], worst["results"] if worst else (), strict=False):
-            why = _FLAGS[check["flag"]] if result["passed"] else result["reason"]
-            rows.append(
-                [
-                    shortened(case["id"], 24),
-                    Place(check["path"], check["line"], shortened(check["name"], 70)),
-                    percent(check["with"]),
-                    percent(check["without"]) if check["scored"] else "not scored",
-                    shortened(why, 120),
-                ]
-            )
+        for run in (run for run in case["runs"] if run["arm"] == "with" and "results" in run):
+            yield from ((case, *pair) for pair in zip(case["checks"], run["results"], strict=True))
+
+
+def _failures(section: TasksSection) -> Iterator[Block]:
+    failed: list[Line] = [
+        [
+            Status("fail"),
+            " ",
+            Place(check["path"], check["line"], shortened(check["name"], 70)),
+            f" ({shortened(case['id'], 24)}): {shortened(result['reason'], 120)}",
+        ]
+        for case, check, result in _results(section)
+        if result["passed"] is False
+    ]
+    if failed:
+        yield Paragraph("Failed with the skill:")
+        yield Bullets(failed, limit=5)
+
+
+def _checks(section: TasksSection) -> Iterator[Panel]:
+    rows: list[list[Line]] = [
+        [
+            shortened(case["id"], 24),
+            Place(check["path"], check["line"], shortened(check["name"], 70)),
+            percent(check["with"]),
+            percent(check["without"]) if check["scored"] else "not scored",
+            shortened(_FLAGS[check["flag"]] if result["passed"] else result["reason"], 120),
+        ]
+        for case, check, result in _results(section)
+    ]
     if rows:
         table = Table(("Task", "Check", "With", _other(section), "Note"), rows, limit=60)
-        yield Panel(f"Task checks ({plural(len(rows), 'check')})", [table])
+        yield Panel("Task checks", [table])
 
 
 PRESENTER = TasksPresenter()

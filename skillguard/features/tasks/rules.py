@@ -2,7 +2,7 @@
 
 from skillguard.core.finding import Rule
 
-_READ_THE_RUNS = "Read the runs with `skillguard test --verbose`"
+_READ_THE_RUNS = "See why each check failed with `skillguard check --verbose`"
 
 TASK_INVALID = Rule(
     "task-invalid",

@@ -7,6 +7,7 @@ from skillguard.core.finding import Grade
 Effect = Literal["better", "worse", "unclear", "too-few", "not-measured"]
 Side = Literal["with", "without", "base"]
 """`base` is with the skill as it was at --base."""
+Flag = Literal["always-passes", "never-passes"]
 CaseStatus = Literal["replayed", "stale", "faulted", "not-recorded", "blocked"]
 
 Shares = TypedDict("Shares", {"with": float | None, "without": float | None})
@@ -78,7 +79,7 @@ class CheckEntry(Shares):
     judged: bool
     weight: float
     scored: bool
-    flag: Literal["always-passes", "never-passes"] | None
+    flag: Flag | None
 
 
 class CaseEntry(Figures):

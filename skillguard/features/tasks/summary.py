@@ -10,6 +10,7 @@ from skillguard.features.tasks.section import (
     CaseEntry,
     CaseStatus,
     CheckEntry,
+    Flag,
     RunEntry,
     Side,
     TasksSection,
@@ -35,9 +36,13 @@ def skill_section(
     )
     other: Side = "base" if has_changed and sides["with"] and not sides["without"] else "without"
     room = CHARACTERS_PER_SKILL // max(1, len(tasks) * sum(map(bool, sides.values())))
+    found = figures(every, "with", other)
     section: TasksSection = {
         "evidence": "replayed" if sides["with"] else "not-tested",
-        **figures(every, "with", other),
+        "fired": found["fired"],
+        "with": found["with"],
+        "without": found["without"],
+        "lift": found["lift"],
         "baseline": "base" if other == "base" else "without",
         "comparison": compare(differences(every, "with", other)),
         "misfired": mean(
@@ -97,6 +102,7 @@ def _agents(scored: Sequence[Scored], other: Side) -> list[AgentEntry]:
 def _case(
     task: Task, scored: Sequence[Scored], status: CaseStatus, reason: str, other: Side, room: int
 ) -> CaseEntry:
+    found = figures(scored, "with", other)
     entry: CaseEntry = {
         "id": task.id,
         "path": task.path,
@@ -107,11 +113,13 @@ def _case(
         "should_fire": task.should_fire,
         "draft": task.draft,
         "flaky": any(one.is_flaky for one in scored),
-        **figures(scored, "with", other),
+        "fired": mean(one.fired("with") for one in scored),
+        "with": found["with"],
+        "without": found["without"],
+        "lift": found["lift"],
         "checks": [_check(task, at, scored, other) for at in range(len(task.checks))],
         "runs": [run for side in _SIDES for run in _runs(task, scored, side, room)],
     }
-    entry["fired"] = mean(one.fired("with") for one in scored)
     if any(one.sides["base"] for one in scored):
         entry["base"] = mean(one.share("base") for one in scored)
     return entry
@@ -123,7 +131,7 @@ def _check(task: Task, at: int, scored: Sequence[Scored], other: Side) -> CheckE
     # Against the base version, a check that passes in both has merely not regressed.
     is_idle = aided == unaided == 1 and task.should_fire and other == "without"
     is_hopeless = aided == unaided == 0
-    flag = "always-passes" if is_idle else "never-passes" if is_hopeless else None
+    flag: Flag | None = "always-passes" if is_idle else "never-passes" if is_hopeless else None
     return {
         "name": check.name,
         "path": check.path,
@@ -133,7 +141,7 @@ def _check(task: Task, at: int, scored: Sequence[Scored], other: Side) -> CheckE
         "scored": check.scored,
         "with": aided,
         "without": unaided,
-        "flag": flag if check.scored else None,  # type: ignore[typeddict-item]
+        "flag": flag if check.scored else None,
     }
 
 

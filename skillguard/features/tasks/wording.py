@@ -16,7 +16,9 @@ def dollars(amount: float | None) -> str:
 def tokens(count: float | None) -> str:
     if count is None:
         return "–"
-    return f"{count / 1e6:,.1f}M" if count >= 1e6 else f"{count / 1e3:.1f}k"
+    return (
+        f"{count / 1e6:,.1f}M" if count >= 1e6 else f"{count / 1e3:.{0 if count >= 1e4 else 1}f}k"
+    )
 
 
 def duration(seconds: float | None) -> str:

@@ -31,8 +31,9 @@ class Trial(NamedTuple):
         return f"{self.task.stem}.{self.agent}.jsonl"
 
     def runs(self, arm: Arm) -> list[Run]:
-        """Those that count."""
-        return [run for run in self.current if run.arm == arm and not run.fault]
+        """Those that count: of one model, even if a change of model was interrupted."""
+        sound = [run for run in self.current if not run.fault]
+        return [run for run in sound if run.arm == arm and run.asked_model == sound[0].asked_model]
 
 
 class Recorded:
@@ -82,11 +83,6 @@ class Recorded:
         current = tuple(run for run, reason in zip(stored, reasons, strict=True) if not reason)
         aided = [reason for run, reason in zip(stored, reasons, strict=True) if run.arm == "with"]
         return Trial(task, agent, tuple(stored), current, aided[0] if aided and all(aided) else "")
-
-    def siblings(self, trial: Trial) -> Iterator[Trial]:
-        """Those of the same skill in the same agent."""
-        every = (one for trials in self.trials.values() for one in trials)
-        return (t for t in every if (t.task.skill, t.agent) == (trial.task.skill, trial.agent))
 
     def _trials(self, task: Task) -> Iterator[Trial]:
         for path in self._stored[posixpath.dirname(task.stem)]:

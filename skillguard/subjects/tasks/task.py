@@ -111,6 +111,8 @@ class Task(NamedTuple):
     seconds: int | None = None
     runs: int | None = None
     tags: tuple[str, ...] = ()
+    covers: tuple[str, ...] = ()
+    """Ids of the acceptance criteria or instructions that it is aimed at."""
     draft: bool = False
     blocked: str = ""
     """Why it cannot be run as written."""

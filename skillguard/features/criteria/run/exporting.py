@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from skillguard.core.problems import BadFile, CannotRun
 from skillguard.features.criteria.criterion import CriteriaFile, Criterion
-from skillguard.features.criteria.export import NOTICE, as_gherkin, as_scenarios
+from skillguard.features.criteria.export import NOTICE, as_gherkin, as_scenarios, as_tasks
 from skillguard.features.criteria.run.files import all_criteria, in_scope
 from skillguard.features.criteria.run.sources import is_skill, read_requirements, require_source
 from skillguard.features.criteria.tracing import link
@@ -15,8 +15,8 @@ from skillguard.files.encoding import detect_encoding
 from skillguard.files.worktree import WorkTree
 from skillguard.workspace.workspace import Workspace
 
-Target = Literal["gherkin", "eval"]
-_SUFFIXES = {"gherkin": ".feature", "eval": ".scenarios.yaml"}
+Target = Literal["gherkin", "eval", "tasks"]
+_SUFFIXES = {"gherkin": ".feature", "eval": ".scenarios.yaml", "tasks": ".evals.json"}
 
 
 class Export(NamedTuple):
@@ -84,6 +84,11 @@ def _text(
     skill = workspace.skill(source) if is_skill(workspace, source) else None
     if to == "gherkin":
         return as_gherkin(skill.name if skill else posixpath.basename(source), criteria)
+    if to == "tasks":
+        if skill is None:
+            cause = "a task tests a skill, and these criteria are not a skill's"
+            raise BadFile(file.path, cause, "Name a skill as PATH, or export them --to eval.")
+        return as_tasks(skill.name, criteria)
     if skill is None:
         return as_scenarios(None, criteria)
     folder = os.path.join(workspace.tree.root, skill.folder)

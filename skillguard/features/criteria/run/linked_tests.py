@@ -1,4 +1,4 @@
-"""Finds the tests that name a criterion: eval scenarios, Gherkin tags, and test code."""
+"""Finds the tests that name a criterion: scenarios, tasks, Gherkin tags, and test code."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -7,7 +7,7 @@ from contextlib import suppress
 from skillguard.core.problems import BadFile
 from skillguard.features.criteria.run.linting import read_feature
 from skillguard.features.criteria.section import LinkedTest
-from skillguard.subjects.tasks.evals_json import read_evals_json
+from skillguard.subjects.tasks.catalogue import Catalogue
 from skillguard.subjects.tasks.files import ScenarioFile, scenario_files
 from skillguard.subjects.tasks.yaml_file import read_scenario_file
 from skillguard.workspace.workspace import Workspace
@@ -34,7 +34,10 @@ def find_tests(workspace: Workspace, ids: Collection[str]) -> dict[str, list[Lin
 def _mentions(workspace: Workspace) -> Iterator[tuple[str, LinkedTest]]:
     for file in scenario_files(workspace, workspace.all_files):
         with suppress(BadFile):
-            yield from _in_scenarios(workspace, file)
+            yield from () if file.is_foreign else _in_scenarios(workspace, file)
+    for task in (task for file in Catalogue(workspace).all_files for task in file.tasks):
+        for name in task.covers:
+            yield name, LinkedTest(kind="eval", path=task.path, line=task.line, name=task.id)
     for path in workspace.all_files:
         with suppress(BadFile):
             if path.lower().endswith(".feature"):
@@ -44,11 +47,7 @@ def _mentions(workspace: Workspace) -> Iterator[tuple[str, LinkedTest]]:
 
 
 def _in_scenarios(workspace: Workspace, file: ScenarioFile) -> Iterator[tuple[str, LinkedTest]]:
-    if file.is_foreign and file.skill:
-        scenarios = read_evals_json(workspace.tree, file.path, file.skill)
-    else:
-        scenarios = read_scenario_file(workspace.tree, file.path, file.skill)
-    for one in scenarios:
+    for one in read_scenario_file(workspace.tree, file.path, file.skill):
         for name in one.covers:
             yield name, LinkedTest(kind="eval", path=file.path, line=one.line, name=one.name)
 

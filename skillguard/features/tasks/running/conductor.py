@@ -11,7 +11,9 @@ from skillguard.features.tasks.running.crew import Crew
 from skillguard.features.tasks.running.drafts import DRAFTS
 from skillguard.features.tasks.running.estimate import estimate, plan_lines
 from skillguard.features.tasks.running.judges import Judge
+from skillguard.features.tasks.running.options import Options
 from skillguard.features.tasks.running.plan import Plan
+from skillguard.features.tasks.running.queries import Queries
 from skillguard.features.tasks.settings import TasksSettings
 from skillguard.features.tasks.wording import dollars
 from skillguard.files.console import tell
@@ -22,22 +24,28 @@ RESUME = "What was recorded is kept, and the same command goes on from there."
 
 
 class Conductor:
-    def __init__(self, new_plan: Callable[[], Plan], draft: bool) -> None:
+    def __init__(self, new_plan: Callable[[Options], Plan], options: Options) -> None:
         """`new_plan` reads the repository afresh."""
         self._new_plan = new_plan
-        self.plan = plan = new_plan()
+        self.plan = plan = new_plan(options)
+        self._queries = Queries(plan) if options.triggers and not options.names else None
         self._crew = Crew(plan.options.concurrency, plan.options.max_cost)
         self._dockets = list(judging.dockets(plan))
         files, workspace = plan.recorded.catalogue.files, plan.workspace
         tested = {path for file in files for path in (file.skill, *(t.skill for t in file.tasks))}
         self._untested = [path for path in workspace.skill_paths if path not in tested]
         # Beside skills that have tasks, drafting for the rest would be a surprise on the bill.
-        chosen = workspace.skill_paths if draft else [] if any(tested) else self._untested
+        chosen = workspace.skill_paths if options.draft else [] if any(tested) else self._untested
         self._drafted = [] if workspace.request.shard else chosen
 
     @property
     def has_work(self) -> bool:
-        return bool(self.plan.wanted or self._dockets or self._drafted)
+        asks = self._queries and self._queries.calls
+        return bool(self.plan.wanted or self._dockets or self._drafted or asks)
+
+    @property
+    def has_queries(self) -> bool:
+        return bool(self._queries and self._queries.exist)
 
     def show_plan(self) -> None:
         agents = ", ".join(f"{a.title} {a.version}".strip() for a in self.plan.agents.values())
@@ -62,20 +70,21 @@ class Conductor:
 
     def perform(self) -> bool:
         """Whether everything that was planned got done."""
-        crew, is_renewed = self._crew, False
+        crew, options = self._crew, self.plan.options
         if self._drafted:
             session.draft_tasks(self.plan, self._drafted, crew)
-            self.plan = self._new_plan()
+            self.plan = self._new_plan(options)
         if self.plan.wanted:
             session.make_runs(self.plan, crew)
-            is_renewed = True
-        if is_renewed:
-            options = self.plan.options._replace(again=False)
-            fresh = self._new_plan()
-            self.plan = Plan(fresh.workspace, [*fresh.agents.values()], options, fresh.earlier)
+            self.plan = self._new_plan(options._replace(again=False))
             self._dockets = list(judging.dockets(self.plan))
         if self._dockets:
             session.judge_runs(self.plan, self._dockets, crew)
+        if self._queries and self._queries.calls and all(map(crew.may_start, self.plan.agents)):
+            try:
+                self._queries.record()
+            except CannotRun as problem:
+                crew.faults[f"triggers: {problem}"] += 1
         session.remove_orphans(self.plan)
         return not (crew.faults or crew.left_undone)
 
@@ -113,6 +122,9 @@ class Conductor:
         if calls and options.judge != "none":
             judge = options.judge or "the same agent"
             yield f"about {plural(calls, 'short call')} to {judge} as judge, on top of that"
+        yield from self._queries.lines() if self._queries else ()
+        if not self.has_work:
+            yield "nothing to run"
 
 
 def confirmed() -> bool:

@@ -15,7 +15,9 @@ class Options(NamedTuple):
     """`none`, a client, a model, or PROVIDER:MODEL. Empty for the agent that made the run."""
     names: Sequence[str] = ()
     """Ids or tags of tasks, in which `*` matches anything."""
+    draft: bool = False
     again: bool = False
+    triggers: bool = True
     set_up: bool = False
     unconfined: bool = False
     max_cost: float | None = None

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from skillguard.clients.agents.find import Agent
-from skillguard.clients.models.provider import is_scripted
 from skillguard.features.tasks.earlier import Earlier
 from skillguard.features.tasks.running.options import Options
 from skillguard.features.tasks.section import Side
@@ -45,6 +44,11 @@ class Plan:
         self.kept: dict[str, list[Run]] = {}
         """By recording, the runs that stand."""
         self.wanted: list[Wanted] = []
+        every = [trial for trials in self.recorded.trials.values() for trial in trials]
+        self._recorded_models = {
+            name: _model_in([trial for trial in every if trial.agent == name], "")
+            for name in self.agents
+        }
         for task in filter(options.wants, self.recorded.catalogue.tasks):
             if workspace.in_shard(task.stem):
                 self._add(task)
@@ -55,7 +59,7 @@ class Plan:
         reason = task.blocked
         if task.setup and not self.options.set_up:
             reason = reason or "it has a set-up script, which runs only with --set-up"
-        wanted = []
+        wanted: list[Wanted] = []
         for agent in self.agents:
             trial = self.recorded.trial(task, agent)
             self.trials.append(trial)
@@ -77,21 +81,23 @@ class Plan:
             taken = {run.number for run in alike}
             free = [number for number in range(1, count + 1) if number not in taken]
             why = self._why(trial, side, bool(have and not alike))
-            for number in free[: max(0, count - len(alike))]:
+            lost = {run.number for run in trial.current if run.fault and run.arm == side} - taken
+            for number in sorted(lost.union(free[: max(0, count - len(alike))])):
                 yield Wanted(trial, side, number, model, why)
 
     def _standing(self, trial: Trial, side: Side) -> list[Run]:
         if side != "base":
-            return trial.runs(side)
+            return [run for run in trial.current if run.arm == side and not run.fault]
         assert self.earlier is not None
         runs = (*self.earlier.committed(trial), *self.earlier.kept(trial))
         return list({run.number: run for run in runs}.values())
 
     def _model(self, trial: Trial) -> str:
+        return self.options.model or _model_in([trial], self.model_of(trial.agent))
+
+    def model_of(self, agent: str) -> str:
         """Without --model, recordings go on with the one that they were made with."""
-        trials = (trial, *self.recorded.siblings(trial))
-        asked = (run.asked_model for one in trials for run in one.stored if not run.fault)
-        return self.options.model or next((name for name in asked if not is_scripted(name)), "")
+        return self.options.model or self._recorded_models[agent]
 
     def _why(self, trial: Trial, side: Side, is_replaced: bool) -> str:
         if is_replaced:
@@ -107,3 +113,8 @@ class Plan:
 
     def settings(self, task: Task) -> TasksSettings:
         return self.workspace.settings.table(TasksSettings, task.skill)
+
+
+def _model_in(trials: Sequence[Trial], default: str) -> str:
+    runs = (run for trial in trials for run in (*trial.current, *trial.stored))
+    return next((run.asked_model for run in runs if not (run.fault or run.scripted)), default)

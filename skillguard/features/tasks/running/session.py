@@ -61,8 +61,7 @@ def make_runs(plan: Plan, crew: Crew) -> None:
             return
         run = performer.perform(wanted, crew.budget)
         crew.pay(run.cost)
-        # A fault must not take the place of a run that was paid for.
-        if not (run.fault and any(old.key == run.key and not old.fault for old in trial.stored)):
+        if _is_worth_storing(run, trial):
             recordings[trial.path].put(run)
             made.setdefault(trial.path, []).append(run)
         line = f"{_label(plan, trial)} {wanted.side} #{wanted.number}"
@@ -128,9 +127,18 @@ def _opened(
             recordings[path].close(_replaced(plan, trial, made.get(path, [])))
 
 
+def _is_worth_storing(run: Run, trial: Trial) -> bool:
+    """A lost login is about this machine, and no fault may take the place of a paid run."""
+    is_taken = any(old.key == run.key and not old.fault for old in trial.stored)
+    return not (run.fault.startswith("login:") or (run.fault and is_taken))
+
+
 def _replaced(plan: Plan, trial: Trial, made: Sequence[Run]) -> list[Run]:
-    """An arm's old runs go once it has a new one, but for those that still stand."""
-    renewed = {run.arm for run in made if not run.fault}
+    """Old runs go only once every new one is in."""
+    wanted = [one for one in plan.wanted if one.trial.path == trial.path]
+    if not made or sum(not run.fault for run in made) < len(wanted):
+        return []
+    renewed = {run.arm for run in made}
     standing = {run.key for run in (*plan.kept[trial.path], *made)}
     return [run for run in trial.stored if run.arm in renewed and run.key not in standing]
 

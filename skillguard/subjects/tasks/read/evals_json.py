@@ -89,6 +89,7 @@ def _task(reading: Reading, case: Node, keys: Keys, position: int, skill: str) -
         seconds=keys.count("timeout_seconds"),
         runs=keys.count("runs"),
         tags=tuple(filter(None, tags)),
+        covers=tuple(id.text() for id in keys.items("covers")),
         draft=keys.flag("draft"),
         blocked=blocked,
     )
@@ -115,8 +116,8 @@ def _checks(reading: Reading, keys: Keys) -> Iterator[Check]:
 
 def _inputs(reading: Reading, keys: Keys, skill: str) -> tuple[list[Input], str]:
     above = posixpath.dirname(reading.folder)
-    folders = (posixpath.dirname(skill), above, reading.folder, "")
-    folders += tuple(posixpath.join(reading.folder, name) for name in ("files", "fixtures"))
+    usual = (posixpath.join(reading.folder, name) for name in ("files", "fixtures"))
+    folders = [posixpath.dirname(skill), above, reading.folder, "", *usual]
     inputs, blocked = [], ""
     fixtures = keys.items("fixture", "fixtures")
     for node in (*fixtures, *_file_nodes(keys)):

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from skillguard.core.finding import quoted
 from skillguard.core.problems import BadFile
@@ -59,7 +59,7 @@ def read_plugin_case(reading: Reading) -> TaskFile | None:
         checks,
         inputs,
         setup,
-        should_fire=not any(_loads(c.test) and c.test.most == 0 for c in checks),  # type: ignore[union-attr]
+        should_fire=all(load.most != 0 for load in _loads(check.test for check in checks)),
         peers=peers,
         max_turns=keys.count("max_turns"),
         seconds=keys.count("timeout_seconds"),
@@ -122,7 +122,7 @@ def _tested(reading: Reading, checks: tuple[Check, ...]) -> tuple[str | None, tu
     """The skill; and, where the case names none of its plugin's several, the others."""
     workspace = reading.workspace
     near = skills_near(workspace, reading.path)
-    patterns = " ".join(c.test.call.pattern for c in checks if _loads(c.test))  # type: ignore[union-attr]
+    patterns = " ".join(load.call.pattern for load in _loads(check.test for check in checks))
     words = re.findall(r"[\w-]+", patterns.replace("\\", ""))
     named = (
         path for word in reversed(words) for path in near if workspace.skill(path).name == word
@@ -134,8 +134,8 @@ def _tested(reading: Reading, checks: tuple[Check, ...]) -> tuple[str | None, tu
     return skill, tuple(path for path in near if path != skill)
 
 
-def _loads(test: Test) -> bool:
-    return isinstance(test, Calls) and test.call.tool == "Skill"
+def _loads(tests: Iterable[Test]) -> list[Calls]:
+    return [test for test in tests if isinstance(test, Calls) and test.call.tool == "Skill"]
 
 
 def _checks(reading: Reading, inline: list[Node], files: list[str]) -> Iterator[Check]:
@@ -163,7 +163,7 @@ def _check(reading: Reading, node: Node, name: str, body: str) -> Iterator[Check
     if isinstance(test, Calls) and test.most is not None and test.least > test.most:
         message = f"{quoted(name)} can never pass: `min` is {test.least} and `max` is {test.most}"
         reading.invalid(node, message, "Set `min: 0`; it is 1 unless given.")
-    scored = arm == "both" or not (arm == "with-only" or _loads(test))
+    scored = arm == "both" or not (arm == "with-only" or _loads([test]))
     yield Check(name, test, node.document.path, node.line, keys.weight(), scored)
     reading.finish(keys)
 

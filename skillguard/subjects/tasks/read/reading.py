@@ -14,7 +14,7 @@ from skillguard.workspace.workspace import Workspace
 # They describe, and demand nothing.
 _REMARKS = frozenset(
     {"description", "note", "notes", "comment", "_comment", "title", "why", "purpose", "rationale"}
-    | {"version", "schema_version", "$schema", "author", "metadata", "covers", "id", "name"}
+    | {"version", "schema_version", "$schema", "author", "metadata", "id", "name"}
 )
 
 
