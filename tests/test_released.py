@@ -7,6 +7,7 @@ import shutil
 import pytest
 import yaml
 
+from skillguard import render
 from skillguard.engine.registry import all_rules
 from tests.server_support import flag, scripted
 from tests.support import PROJECT, Repo, findings_of, run_cli
@@ -87,6 +88,8 @@ def test_a_saved_report_is_still_rendered(repo):
     result = repo.run("comment", RELEASED / "report.json", "--dry-run")
     assert result.status == 0, result.stderr
     assert "GO" in result.stdout
+    for name in ("text", "html", "sarif", "junit"):
+        assert "pdf" in render(THEN, name)
 
 
 def test_the_report_keeps_its_keys(now):

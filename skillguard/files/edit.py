@@ -130,7 +130,7 @@ class ListEditor:
             self._text, self._after_key = opening + self._text[end:], len(opening)
             return None
         self._after_key = key.end_mark.index
-        if self._items or (root.flow_style and node.id == "sequence"):
+        if self._items or (root.flow_style and node is not None and node.id == "sequence"):
             return node
         if not (empty := _EMPTY_VALUE.match(self._text, self._after_key)):
             raise self._refusal()
@@ -197,7 +197,8 @@ def _mappings(node: Any, depth: int) -> Iterator[Any]:
 
 
 def _compose(text: str, path: str) -> Any:
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     try:
         with warnings.catch_warnings(action="ignore"):  # Such as of an anchor that is used again.

@@ -72,6 +72,21 @@ def parse_yaml(text: str, path: str, first_line: int = 1, keep_scalars: bool = T
         raise BadFile(path, cause, remedy, line + first_line) from None
 
 
+def syntax_fault(text: str) -> tuple[int, str] | None:
+    """The line and cause of the first break in YAML's grammar."""
+    loader = _Loader(text)
+    try:
+        if hasattr(loader, "raw_parse"):  # It builds no objects, and is ten times quicker.
+            loader.raw_parse()
+        else:
+            while loader.get_event():
+                pass
+    except yaml.YAMLError as error:
+        if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+            return error.problem_mark.line + 1, str(error.problem)
+    return None
+
+
 class _Builder:
     def __init__(self, path: str, first_line: int, keep_scalars: bool) -> None:
         self.path = path

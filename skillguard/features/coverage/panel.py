@@ -147,7 +147,7 @@ def _summary(section: CoverageSection) -> Iterator[Line]:
         )
         counted = ", ".join(f"{number} {grade}" for grade, number in sorted(grades.items()))
         yield f"From {plural(len(section['traces']), 'trace')}. Verdicts: {counted}."
-        if (sure := section["sure"])["total"] < section["total"]:
+        if (sure := section.get("sure")) and sure["total"] < section["total"]:
             guessed = section["covered"] - sure["covered"], section["total"] - sure["total"]
             yield (
                 f"Measured or judged: {sure['covered']} of {sure['total']} covered. "

@@ -88,21 +88,11 @@ def _json_fault(code: str) -> _Fault | None:
 
 
 def _yaml_fault(code: str) -> _Fault | None:
-    import yaml
+    from skillguard.files.yaml_document import syntax_fault
 
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)(code)
-    try:
-        if hasattr(loader, "raw_parse"):  # It builds no objects, and is ten times quicker.
-            loader.raw_parse()
-        else:
-            while loader.get_event():
-                pass
-    except yaml.MarkedYAMLError as error:
-        if error.problem_mark and not (re.search(_SKETCH, code) or re.search(_NOT_ONLY_YAML, code)):
-            return error.problem_mark.line + 1, str(error.problem)
-    except yaml.YAMLError:
-        pass
-    return None
+    fault = syntax_fault(code)
+    is_excused = fault and (re.search(_SKETCH, code) or re.search(_NOT_ONLY_YAML, code))
+    return None if is_excused else fault
 
 
 def _toml_fault(code: str) -> _Fault | None:
