@@ -3,9 +3,12 @@
 import re
 import tomllib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import reduce
+from operator import getitem
 from typing import Annotated, Any
 
-from skillguard.core.document import Document
+from skillguard.core.document import Address, Document
 from skillguard.core.problems import BadFile, CannotRun
 from skillguard.core.settings import HouseRule, Layer, Level, Settings
 from skillguard.core.skill import Profile
@@ -15,6 +18,26 @@ from skillguard.files.fields import Exact, Node
 from skillguard.text.words import nearest
 
 FORMAT_VERSION = 1
+_MOST_LINES = 1000
+
+
+class _Fault(BadFile):
+    def __init__(self, address: Address, cause: str, remedy: str) -> None:
+        super().__init__("", cause, remedy)
+        self.address = address
+
+
+def _line_of(address: Address, text: str) -> int | None:
+    """tomllib keeps no lines, so this finds the shortest opening of the file that has the key."""
+    lines, whole = text.split("\n")[:_MOST_LINES], 0
+    for count in range(1, len(lines) + 1):
+        with suppress(ValueError):
+            value: Any = tomllib.loads("\n".join(lines[:count]))
+            first, whole = whole + 1, count
+            with suppress(LookupError):
+                reduce(getitem, address, value)
+                return first
+    return None
 
 
 class _Setting(Exact):
@@ -25,7 +48,7 @@ class _Setting(Exact):
     def problem(self, cause: str, remedy: str) -> BadFile:
         names = [part for part in self.address if isinstance(part, str)]
         inner = names[2:] if names[:2] == ["tool", "skillguard"] else []
-        return BadFile(self.document.path, f"'{'.'.join(inner or names)}' {cause}", remedy)
+        return _Fault(self.address, f"'{'.'.join(inner or names)}' {cause}", remedy)
 
     def wrong(self, wanted: str, remedy: str) -> BadFile:
         return self.problem(f"is {self.value!r}", f"Give {wanted.replace('mapping', 'table')}.")
@@ -131,7 +154,9 @@ def parse_settings(text: str, path: str) -> Settings:
         file = decode(node, SettingsFile)
         layers = [_layer(file, None), *(_layer(each, each.paths) for each in file.overrides)]
     except BadFile as problem:
-        raise CannotRun(f"{path}: {problem.cause}", problem.remedy) from None
+        line = _line_of(problem.address, text) if isinstance(problem, _Fault) else None
+        place = f"{path}:{line}" if line else path
+        raise CannotRun(f"{place}: {problem.cause}", problem.remedy) from None
     return Settings(
         path,
         text,

@@ -63,6 +63,10 @@ def test_select_and_ignore(repo):
             "not a regular expression",
             id="deep pattern",
         ),
+        (
+            "select = [\n]\n\n[lint]\nextra-sentinels = [\n1,\n]",
+            "toml:5: 'lint.extra-sentinels' is 1",
+        ),
         ("version = 2", "Upgrade"),
         ("[lint", "not valid TOML"),
     ],
