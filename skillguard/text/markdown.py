@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 _CONTAINERS = r"(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t])*+"
+_ASCII = bytes(range(128))
 _HEADING = r"\n {0,3}(#{1,6})(?:[ \t]++([^\n]*+)|(?=\n|\Z))"
 _CODE_SPAN = r"`(?<![`\\]`)(`{0,5}+)(?!`)((?:[^`\n]++|\n(?![ \t]*+\n)|`++){1,40}?)`\1(?!`)"
 
@@ -95,8 +96,12 @@ class Outline:
     @cached_property
     def anchors(self) -> list[str]:
         """What may follow `#` in a link to this text, as GitHub names headings."""
-        found = re.findall(r"""(?:\b(?:id|name)=["']|\{#)([^"'}\s]+)""", self.prose)
-        underlined = re.findall(r"(?m)^(\S.*)\n(?:=+|-+) *$", self.prose)
+        found = re.findall(r"""=(?:(?<=\bid=)|(?<=\bname=))["']([^"'\s]+)""", self.prose)
+        found += re.findall(r"\{#([\w-]+)", self.prose)
+        underlined = [
+            self.prose[line_around(self.prose, rule.start())[0] : rule.start()]
+            for rule in re.finditer(r"\n(?<=\S\n)(?:=+|-+) *(?=\n|\Z)", self.prose)
+        ]
         seen: dict[str, int] = {}
         for title in [heading.text for heading in self.headings] + underlined:
             name = slug(title)
@@ -109,6 +114,10 @@ class Outline:
     @cached_property
     def lowered(self) -> str:
         """The text in lower case, offset for offset."""
+        data = self.text.encode()
+        unusual = non_ascii(data)
+        if unusual.lower() == unusual:  # Lowering bytes is several times quicker.
+            return data.lower().decode()
         return self.text.replace("İ", "I").lower()
 
     @cached_property
@@ -133,6 +142,11 @@ class Outline:
 
 def scan(text: str, first_line: int = 1) -> Outline:
     return Outline(text, first_line)
+
+
+def non_ascii(data: bytes) -> str:
+    """The other characters of UTF-8 text: few, so that searching them costs little."""
+    return data.translate(None, _ASCII).decode()
 
 
 def slug(title: str) -> str:

@@ -87,7 +87,8 @@ class Linter:
                 text = self._tree.read_text(path, MAX_SKILL_BYTES)
             except BadFile as problem:
                 return Linted([_unread(problem)], [])
-            return Linted(*check_prompt(path, text, self._shipped.prompts[path], bundle))
+            prompt, settings = self._shipped.prompts[path], self._workspace.settings
+            return Linted(*check_prompt(path, text, prompt, bundle, settings))
 
         return self._cached(path, [], {}, run_rules)
 

@@ -11,6 +11,7 @@ from skillguard.core.settings import Settings
 from skillguard.core.skill import Skill
 from skillguard.features.lint.rules.body import check_body
 from skillguard.features.lint.rules.breadth import check_breadth
+from skillguard.features.lint.rules.consistency import check_consistency
 from skillguard.features.lint.rules.data_blocks import check_data_blocks
 from skillguard.features.lint.rules.description import check_description
 from skillguard.features.lint.rules.fields import check_fields
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 def check_skill(
     skill: Skill, bundle: Bundle, is_link: bool, settings: Settings
 ) -> tuple[list[Finding], list[Use]]:
+    lint = settings.table(LintSettings, skill.path)
     outline = scan(skill.body, skill.body_line)
     findings = list(_check_entry_file(skill, outline, bundle, is_link, settings))
     entry = Page(
@@ -45,31 +47,37 @@ def check_skill(
     if bundle.texts:
         from skillguard.features.lint.rules.reach import follow_references
 
-        depth = settings.table(LintSettings, skill.path).max_reference_depth
-        references, out_of_reach = follow_references(entry, bundle, depth)
+        references, out_of_reach = follow_references(entry, bundle, lint.max_reference_depth)
         pages += references
         findings += out_of_reach
-    return _check_pages(pages, bundle, findings)
+    return _check_pages(pages, bundle, lint, findings)
 
 
 def check_prompt(
-    path: str, text: str, prompt: Prompt, bundle: Bundle
+    path: str, text: str, prompt: Prompt, bundle: Bundle, settings: Settings
 ) -> tuple[list[Finding], list[Use]]:
     frontmatter, start = Document(path, {}, {}), 0
     if text.startswith("---"):
         frontmatter, start, _ = split_frontmatter(text, path)
     outline = scan(text[start:], text.count("\n", 0, start) + 1)
     page = Page(path, prompt.kind, outline, frontmatter, prompt.home, bundle.plugin, prompt.profile)
-    return _check_pages([page], bundle, list(check_safety(path, text)))
+    lint = settings.table(LintSettings, path)
+    return _check_pages([page], bundle, lint, list(check_safety(path, text)))
 
 
 def _check_pages(
-    pages: list[Page], bundle: Bundle, findings: list[Finding]
+    pages: list[Page], bundle: Bundle, lint: LintSettings, findings: list[Finding]
 ) -> tuple[list[Finding], list[Use]]:
     findings += check_files(pages, bundle)
     for page in pages:
+        if page.kind != "skill":  # The same words may be a sample there, so they do not block.
+            phrases = check_phrases(
+                page.path, page.outline, lint.extra_sentinels, lint.extra_generic_phrases
+            )
+            findings += (finding._replace(severity="warning") for finding in phrases)
         findings += check_structure(page)
         findings += check_numbering(page)
+        findings += check_consistency(page)
         findings += check_data_blocks(page)
         findings += check_loader_syntax(page, bundle)
     return findings, [use for page in pages for use in find_uses(page, bundle.plugin_names)]

@@ -78,10 +78,11 @@ def check_removed(path: str, text: str, removed: dict[str, Named]) -> Iterator[F
             continue
         word = rf"{re.escape(name)}(?![\w/:-]|\.\w)"
         noun = "(?:sub-?)?agent" if kind == "subagent" else kind
-        forms = [rf"(?<![\w/.:-]){word}(?=[`*]* {noun}\b)", rf"(?<={kind} `){word}"]
+        forms = [rf"(?<=[`*]){word}(?=[`*]+ {noun}\b)", rf"(?<={kind} `){word}"]
         if kind in ("skill", "command") and name not in _BUILT_IN:
             forms.append(rf"(?<=[\s`(]/){word}")
         if re.search("[-_:]", name):  # Such a name is no ordinary word.
+            forms.append(rf"(?<![\w/.:-]){word}(?= {noun}\b|\()")
             forms.append(rf"(?:(?<=[`*\"(])|(?<=__)){word}(?=[`*\"()])")
         if match := re.search("|".join(forms), text):
             yield (UNKNOWN_TOOL if kind == "tool" else UNKNOWN_NAME).at(

@@ -29,15 +29,15 @@ _LONGEST = 50_000
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 # Outside its strings: a comment, a gap, a placeholder, a type, a range, or a line of a diff.
 _JSON_SKETCH = (
-    r"[/#…<>|$%*→]|\.\.|\{\{|: *\[? *(?!true|false|null)[A-Za-z_]|\d-\d|\d[a-df-z+]|\n[-+] "
-    r"|[\[{,] *[A-Za-z_][\w .-]*[\]},(]"
+    r"[/#…<>|$%*→]|\.\.|\{\{|\": *\[? *(?!true|false|null)[A-Za-z_]|\d-\d|\d[a-df-z+]|\n[-+] "
+    r"|[\[{,] *[A-Za-z_][\w .-]*[\]},(]|\n *\w+: "
 )
 _SKETCH = (
     r"(?m)\{\{|\{%|<%|\.\.\.|…|^ *(?:- )?[<\[{$@]\S*[a-zA-Z ]+[>\]}]$|<[\w -]+>|[❌✗]"
     r"|(?i:# *(?:bad|wrong|invalid|incorrect|broken|error))"
 )
 # Frontmatter is shown with the Markdown after it, and a setting beside the command for it.
-_NOT_ONLY_YAML = r"(?m)^(?:---|argument-hint:|[^\s#:]++(?!:)(?<!^-))"
+_NOT_ONLY_YAML = r"(?m)!`|^(?:---|argument-hint:|[^\s#:]++(?!:)(?<!^-))"
 
 _Fault = tuple[int, str]
 """The line within the block, from 1, and the parser's words."""
@@ -80,7 +80,7 @@ def _json_fault(code: str) -> _Fault | None:
             r'"\.\.\.', code
         )
         # One that just stops is the opening that an answer must have.
-        if not is_sketch and error.pos < len(code.rstrip()):
+        if not is_sketch and error.pos < len(code.rstrip()) - 1:
             return error.lineno, error.msg.lower().removesuffix(" at").removesuffix(" starting")
     except ValueError:  # A number with thousands of digits.
         pass

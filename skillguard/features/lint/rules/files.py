@@ -20,7 +20,7 @@ from skillguard.features.lint.rules.references import (
     mentions,
     role_of,
 )
-from skillguard.text.markdown import slug
+from skillguard.text.markdown import line_around, slug
 
 BROKEN_LINK = Rule(
     "link-broken",
@@ -88,7 +88,7 @@ _PROJECT_FILES = frozenset(
 )
 
 
-_SIGNS = (*(f"{folder}/" for folder in BUNDLE_FOLDERS), "_ROOT}", "_DIR", "{baseDir}")
+_SIGNS = (".md", "scripts/", "references/", "assets/", "_ROOT", "_DIR", "{baseDir}")
 _USUAL_FOLDERS = (*BUNDLE_FOLDERS, "resources", "templates", "examples", "workflows")
 _IN_NAMED_SKILL = r"(?:.*/)?(skills/[\w-]+)/(.+)"
 
@@ -98,9 +98,11 @@ def check_files(pages: Sequence[Page], bundle: Bundle) -> Iterator[Finding]:
     made: set[str] = set()
     for page in pages:
         # A template's paths are those of the project that it is copied into.
-        if not re.search(r"(?i)template|example|sample|assets/", _short(page, page.path)):
+        short = _short(page, page.path).lower()
+        if not any(sign in short for sign in ("template", "example", "sample", "assets/")):
             checker = _Checker(page, bundle, made)
             yield from checker.check_links()
+            yield from checker.check_named_sections()
             yield from checker.check_mentions()
 
 
@@ -142,12 +144,25 @@ class _Checker:
                 yield from self._broken(link, wanted)
             self._judged.add(wanted)
 
+    def check_named_sections(self) -> Iterator[Finding]:
+        outline = self.page.outline
+        for end in islice(re.finditer(r"section (?:below|above)", outline.prose), MAX_MATCHES):
+            start = max(0, end.start() - 80)
+            named = re.compile(r"""(?:"([^"\n]{3,60})"|\*\*([^*\n]{3,60})\*\*) \Z""").search(
+                outline.prose, start, end.start()
+            )
+            if named and (title := _letters(named[1] or named[2])):
+                labels = re.findall(r"(?m)^(?:#+ |[-*\d. ]*\*\*|<summary).*", outline.text)
+                own = outline.prose[slice(*line_around(outline.prose, end.start()))]
+                if not any(title in _letters(label) for label in labels if label != own):
+                    message = f"this page has no section {quoted(named[1] or named[2])}"
+                    yield ANCHOR.at(self.page.path, None, message, span=self.page.span_of(named))
+
     def check_mentions(self) -> Iterator[Finding]:
         page, text = self.page, self.page.outline.text
-        only_markdown = not self.bundle.files and not any(sign in text for sign in _SIGNS)
         exact = set(self.bundle.files)
         by_lower_case = {path.lower(): path for path in self.bundle.files}
-        for mention in islice(mentions(text, only_markdown), 10 * MAX_MATCHES):
+        for mention in islice(mentions(text, None if exact else _SIGNS), 10 * MAX_MATCHES):
             wanted = join(page.home, mention.path)
             if wanted in exact or wanted in self._judged:
                 continue
@@ -161,12 +176,18 @@ class _Checker:
                 ):
                     self._judged.add(wanted)
                     yield self._wrong_case(self._span(mention), mention.path, real)
-            elif mention.path not in self._made and (role := role_of(mention, text)) != "other":
+            elif self._may_be_ours(mention) and (role := role_of(mention, text)) != "other":
                 if role == "made":
                     self._made.add(mention.path)
                 elif finding := self._missing(mention, role):
                     self._judged.add(wanted)
                     yield finding
+
+    def _may_be_ours(self, mention: Mention) -> bool:
+        top, slash, _ = mention.path.partition("/")
+        is_inside = slash and (top in _USUAL_FOLDERS or top in self._tops)
+        is_likely = is_inside or mention.base or mention.path.endswith(".md")
+        return bool(is_likely or "skills/" in mention.path) and mention.path not in self._made
 
     def _missing(self, mention: Mention, role: Role) -> Finding | None:
         page, path = self.page, mention.path
@@ -218,7 +239,12 @@ class _Checker:
             is_described = re.match(
                 r"[`*]* ?[-–—:|]", page.outline.text[mention.end : mention.end + 9]
             )
-            is_ours = is_page and role == "listed" and page.kind == "skill" and bool(is_described)
+            lead = page.outline.text[max(0, mention.offset - 30) : mention.offset]
+            is_pointer = re.search(r"(?i)\b(?:see|consult|refer to):? [`*]*\Z", lead)
+            is_once = page.outline.text.count(path) < 3 and self._is_in_prose(mention)
+            is_ours = (
+                is_page and is_once and bool(is_pointer or (role == "listed" and is_described))
+            )
         elif path[-1] == "/" and not rest:
             is_ours = role == "demanded" and top != "scripts" and page.kind == "skill"
         elif mention.base or is_reference:

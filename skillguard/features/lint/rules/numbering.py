@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
-from typing import NamedTuple
 
 from skillguard.core.finding import Finding, Rule, quoted
-from skillguard.core.fix import Span
 from skillguard.core.limits import MAX_MATCHES
 from skillguard.features.lint.rules.page import Page
 from skillguard.text.markdown import line_around
@@ -36,84 +34,64 @@ MISSING_STEP = Rule(
 )
 
 _LABELS = "Step|Phase|Stage|Part|Check|Pass|Gate|Rule|Pattern|Example|Task|Section|STEP|PHASE"
-# Group 4 holds what makes it a step between steps, or several: "2b", "2.5", "2-4".
 _NUMBERED = (
-    rf"[^\w\n]{{0,6}}(?:({_LABELS}) (\d{{1,2}})|(\d{{1,2}})(?=[.)a-z]))"
-    r"(\.\d+|[a-zA-Z]\b|[-–&+/]\d| (?:[-–&+]|and|to) \d+\b)?(?!\w)"
+    r"\n(?:(#{1,6}) [^\w\n]{0,6}+|\*\*(?=Step|Phase))"
+    rf"(?P<title>(?:(?P<label>{_LABELS}) |(?=\d\d?[.)a-z]))(?P<number>\d\d?)"
+    # A step between steps, or several: "2b", "2.5", "2-4".
+    r"(?P<irregular>\.\d+|[a-zA-Z]\b|[-–&+/]\d| (?:[-–&+]|and|to) \d+\b)?(?!\w).*)"
 )
-_BOLD_STEP = r"\n\*\*(?:Step|Phase) \d[^\n]*"
 _ITEM = r"\n(\d{1,2})\. "
 _ELSEWHERE = r"(?i)\.md\b|\bskill|\bagent|\bcommand|\bworkflow|e\.g\.|example|[`\w]'s |`/|\bof `"
 
 
-class _Step(NamedTuple):
-    label: str
-    number: int
-    is_irregular: bool
-    title: str
-    line: int
-
-
 def check_numbering(page: Page) -> Iterator[Finding]:
-    if any(fence.inner_opening or not fence.closed for fence in page.outline.fences):
-        return  # Steps are lost in a code block, which is reported.
-    runs = _runs(page)
-    for run in runs:
-        yield from islice(_slips(page, run), 1)
+    latest: dict[tuple[str | None, str | None], re.Match[str]] = {}
+    numbers: dict[str | None, set[int]] = {}
+    slips = []
+    for step in islice(re.finditer(_NUMBERED, "\n" + page.outline.prose), MAX_MATCHES):
+        series, number = step.group(1, "label"), int(step["number"])
+        numbers.setdefault(series[1], set()).add(number)
+        before, latest[series] = latest.get(series), step
+        if before and number - int(before["number"]) in (0, 2, 3):
+            slips.append((before, step))
+    for before, step in slips:
+        if len(numbers[step["label"]]) > 1 and (message := _slip(page, before, step)):
+            span = page.span(page.outline.prose, step.start("title") - 1, step.end() - 1)
+            yield NUMBERING.at(page.path, None, message, key=step["label"] or "heading", span=span)
     yield from islice(_list_slips(page), MAX_MATCHES)
     if page.kind != "reference":  # A reference speaks of its skill's steps.
-        steps = [step for run in runs for step in run]
-        for label in sorted({step.label for step in steps} - {"", "Example", "Task", "Part"}):
-            numbers = {step.number for step in steps if step.label == label}
-            if len(numbers) > 1 and min(numbers) <= 1:
-                yield from _dangling(page, label, numbers)
+        for label in ("Step", "Phase", "Stage", "Check", "Pass", "Gate", "Section"):
+            if len(used := numbers.get(label, set())) > 1 and min(used) <= 1:
+                yield from _dangling(page, label, used)
 
 
-def _runs(page: Page) -> list[list[_Step]]:
-    """The numbered headings, by those of one level and label under the same heading."""
+def _slip(page: Page, before: re.Match[str], step: re.Match[str]) -> str | None:
+    level = len(step[1] or "#######")
+    has_new_parent = level > 1 and re.search(
+        rf"\n#{{1,{level - 1}}} ", step.string[before.end() : step.start()]
+    )
+    if has_new_parent or before["irregular"]:
+        return None
+    title = quoted(step["title"].replace("*", ""), 50)
+    if step["number"] == before["number"]:
+        is_variant = re.search(
+            r"(?i)\((?!\d)|\b(?:alt|cont|option|or\b)|^\w+ \d+ \w", step["title"]
+        )
+        is_meant = step["irregular"] or is_variant
+        return None if is_meant else f"{title} has the same number as the one before"
+    # The numbers of patterns and rules are names, which stay when one is dropped.
+    if step["label"] in ("Pattern", "Rule") or _is_elsewhere(page, step):
+        return None
+    return f"the numbers go from {before['number']} to {title}"
+
+
+def _is_elsewhere(page: Page, step: re.Match[str]) -> bool:
+    """Whether the number before it stands at another level, or is lost in a code block."""
     outline = page.outline
-    titles = [(heading.line, heading.level, heading.text) for heading in outline.headings]
-    if bold := list(re.finditer(_BOLD_STEP, outline.prose)):
-        titles += [(outline.line_at(m.string, m.start() + 1), 7, m[0][1:]) for m in bold]
-        titles.sort()
-    runs: list[list[_Step]] = []
-    current: dict[tuple[int, str], list[_Step]] = {}
-    numbered = re.compile(_NUMBERED).match
-    for line, level, title in titles:
-        if current:
-            current = {key: run for key, run in current.items() if key[0] <= level}
-        if match := numbered(title):
-            label = (match[1] or "").title()
-            if (level, label) not in current:
-                runs.append(current.setdefault((level, label), []))
-            step = _Step(label, int(match[2] or match[3]), bool(match[4]), title, line)
-            current[level, label].append(step)
-    return runs
-
-
-def _slips(page: Page, run: list[_Step]) -> Iterator[Finding]:
-    if len({step.number for step in run}) < 2:
-        return
-    for before, step in pairwise(run):
-        is_repeat = step.number == before.number and not (step.is_irregular or before.is_irregular)
-        is_skip = step.number - before.number in (2, 3) and not before.is_irregular
-        is_skip = is_skip and step.label not in ("Pattern", "Rule")  # Their numbers are names.
-        if is_repeat and not re.search(
-            r"(?i)\(|\b(?:alt|cont|option|or\b)|^\w+ \d+ \w", step.title
-        ):
-            message = f"{quoted(step.title, 50)} has the same number as the one before"
-        elif is_skip and not _is_elsewhere(page, step):
-            message = f"the numbers go from {before.number} to {quoted(step.title, 50)}"
-        else:
-            continue
-        span = Span(step.line, 1, step.line + 1, 1)
-        yield NUMBERING.at(page.path, None, message, key=f"{step.label} {is_repeat}", span=span)
-
-
-def _is_elsewhere(page: Page, step: _Step) -> bool:
-    """Whether the number before it stands at another level, or out of order."""
-    wanted = rf"(?mi)^(?:#+|\*\*)[^\w\n]*{step.label}s? ?(?:\d+\W+)?{step.number - 1}(?!\d)"
-    return bool(step.label and re.search(wanted, page.outline.text))
+    if any(fence.inner_opening or not fence.closed for fence in outline.fences):
+        return True
+    wanted = rf"(?mi)^(?:#+|\*\*)[^\w\n]*{step['label']}s? ?(?:\d+\W+)?{int(step['number']) - 1}\b"
+    return bool(step["label"] and re.search(wanted, outline.text))
 
 
 def _list_slips(page: Page) -> Iterator[Finding]:

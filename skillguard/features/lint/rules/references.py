@@ -2,8 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from skillguard.core.fix import Span
@@ -18,12 +17,11 @@ _INLINE_LINK = (
 _DEFINITION = r"\]:[ \t]+<?([^\s<>]{1,300}\.\w{1,5}(?:#[\w-]*)?)>?" + _TITLE + r"(?=\n|\Z)"
 _SKILL_FOLDER = r"(?:\$\{?\w*SKILL_\w+\}?|\{baseDir\}|[<{]skill[-_ ](?!name)\w+[>}])[\"']?/\Z"
 _PATH_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./"
-_EXTENSION = r"\.[A-Za-z][A-Za-z0-9]{0,4}(?![\w/{<-]|\.\w|\*(?!\*))"
+_PATH_END = r"\.[A-Za-z][A-Za-z0-9]{0,4}(?![\w/{<-]|\.\w|\*(?!\*))|/(?<=\w/)(?:`|\*\*(?!/))"
 _PLACEHOLDER = (
     r"[{}<>$*|\[\]]|…|\.\.\.|path/to|(?:^|/)(?:your[-_]|(?:foo|bar)[./])|\b(?:xxx+|yyyy|nnn+)\b"
 )
 _ADDRESS = r"[\w.-]+\.(?:com|org|io|dev|net)(?:/|$)"
-_FOLDER = r"/(?<=[a-z0-9]/)(?:`|\*\*(?!/))"
 _SAMPLE_WORD = r"(?:example|my|some|other|name|file(?:name)?|script|skill|topic|[xyz])"
 _SAMPLE_NAME = rf"|(?:^|/)(?!skill\.md){_SAMPLE_WORD}(?:[-_]{_SAMPLE_WORD})*[./]"
 _EXAMPLE = r"(?:\be\.g\.|\bfor (?:example|instance)|\bsuch as|\blike|\bexample:|\bformat:)\W*!?\Z"
@@ -37,8 +35,10 @@ _HYPOTHETICAL = (
 _OPTIONAL = r"\b(?:if (?:\w+ ){0,2}(?:exists?|present|available)|optional|would|could)\b|^\W*exists"
 _MAKES = r"\b(?:create|generate|write|save|add|output|produce|mkdir|touch|new)s?\b|\s(?:>|-o) "
 _DEMANDS = r"\b(?:run|execute|read|see|load|use|python3?|bash|sh|node|uv)\b|\./"
+_RELIES = r"\b(?:using|via|consult|follow|refer to)\b"
 
 Role = Literal["demanded", "listed", "named", "made", "other"]
+"""A listed path is one that the page counts on, with no order to run or read it."""
 
 
 class Link(NamedTuple):
@@ -122,10 +122,12 @@ def _local(match: re.Match[str]) -> str | None:
     return target if is_path and not re.search(_PLACEHOLDER, target.lower()) else None
 
 
-def mentions(text: str, only_markdown: bool = False) -> Iterator[Mention]:
-    """Everything that looks like a relative path to a file, or to a bundled folder."""
-    ends = re.finditer(r"\.md(?![\w/{<-]|\.\w)" if only_markdown else _EXTENSION, text)
-    for match in ends if only_markdown else chain(ends, re.finditer(_FOLDER, text)):
+def mentions(text: str, signs: Sequence[str] | None = None) -> Iterator[Mention]:
+    """Each likely path to a file or bundled folder; with `signs`, on their lines."""
+    regions = [(0, len(text))] if signs is None else _lines_with(text, signs)
+    for match in (
+        end for region in regions for end in re.compile(_PATH_END).finditer(text, *region)
+    ):
         before = text[max(0, match.start() - 200) : match.start()]
         lead = before.rstrip(_PATH_CHARACTERS)
         path = before[len(lead) :] + match[0].rstrip("`*")
@@ -148,6 +150,16 @@ def mentions(text: str, only_markdown: bool = False) -> Iterator[Mention]:
             yield Mention(path, end - len(path), base)
 
 
+def _lines_with(text: str, signs: Sequence[str]) -> list[tuple[int, int]]:
+    lines = set()
+    for sign in signs:
+        end = 0
+        while (offset := text.find(sign, end)) >= 0:
+            lines.add(line := line_around(text, offset))
+            end = line[1]
+    return sorted(lines)
+
+
 def _base(variable: str) -> Literal["skill", "plugin", ""]:
     if variable.rstrip("\"'").endswith(("${CLAUDE_PLUGIN_ROOT}", "$CLAUDE_PLUGIN_ROOT")):
         return "plugin"
@@ -165,8 +177,9 @@ def role_of(mention: Mention, text: str) -> Role:
         return "other"
     if re.search(_HYPOTHETICAL, before) or re.search(_OPTIONAL, after.partition(". ")[0]):
         return "other"
-    if verbs := re.findall(f"({_MAKES})|({_DEMANDS})", before):
-        return "made" if verbs[-1][0] else "demanded"
+    if verbs := re.findall(f"({_MAKES})|({_DEMANDS})|{_RELIES}", before):
+        is_ordered = any(verb[1] for verb in verbs[-2:])
+        return "made" if verbs[-1][0] else "demanded" if is_ordered else "listed"
     if re.fullmatch(_LIST_START, line):
         heading = text.rfind("\n#", max(0, start - 5000), start)
         if heading >= 0 and re.search(_RESOURCES, text[slice(*line_around(text, heading + 1))]):

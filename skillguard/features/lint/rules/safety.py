@@ -9,7 +9,7 @@ from skillguard.core.limits import MAX_MATCHES
 from skillguard.core.skill import Skill
 from skillguard.text.counter_examples import is_labelled_bad
 from skillguard.text.digest import digest
-from skillguard.text.markdown import html_comments, line_around, scan, without_code_spans
+from skillguard.text.markdown import html_comments, line_around, non_ascii, scan, without_code_spans
 from skillguard.text.secrets import find_secrets
 
 INVISIBLE = Rule(
@@ -123,12 +123,13 @@ def check_allowed_tools(skill: Skill) -> Iterator[Finding]:
 
 
 def _invisible(path: str, text: str) -> Iterator[Finding]:
-    if b"\xf3\xa0" in text.encode():
+    unusual = non_ascii(text.encode())
+    if b"\xf3\xa0" in unusual.encode():
         without_flags = re.sub(_FLAG_EMOJI, "", text)
         if found := re.search(_SMUGGLED, without_flags):
             message = f"invisible characters (U+{ord(found[0][0]):X}) can carry hidden text"
             yield INVISIBLE.at(path, _line(without_flags, found.start()), message, key="tags")
-    for character in filter(text.__contains__, _OVERRIDES + _EMBEDDINGS + _ZERO_WIDTH):
+    for character in filter(unusual.__contains__, _OVERRIDES + _EMBEDDINGS + _ZERO_WIDTH):
         for match in islice(re.finditer(character, text), MAX_MATCHES):
             around = text[max(0, match.start() - 80) : match.end() + 80]
             # Authors put a zero-width space by backticks to show a fence inside a fence.
@@ -161,7 +162,8 @@ def _piped_downloads(path: str, text: str) -> Iterator[Finding]:
             if found and not re.search(
                 _WARNED_AGAINST, command[: found.start()].rpartition(", ")[2]
             ):
-                if outline and is_labelled_bad(outline, offset):
+                # Inline code may be quoted in a list of things to look for.
+                if outline and "`" in command and is_labelled_bad(outline, offset):
                     continue
                 # The command may carry a token, so only its host is repeated.
                 host = re.search(r"://(?:[^/@\s]*@)?([\w.-]+)", command)

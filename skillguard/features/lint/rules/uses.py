@@ -17,7 +17,6 @@ _NOUN = r"(skill|(?:sub-?)?agent|plugin|(?:slash )?command|(?:MCP )?tool)"
 _CODE_THEN_NOUN = rf"`(/?{_NAME})`\**+ {_NOUN}\b(?!-)"
 _BOLD_THEN_NOUN = rf"\*\*(/?{_NAME})\*\* (skill|(?:sub-?)?agent)\b(?!-)"
 _NOUN_THEN_CODE = rf"`(?:(?<=[Ss]kill `)|(?<=kill: `)|(?<=[Aa]gent `))({_NAME})`"
-_WORD_THEN_NOUN = r"-(?<=[a-z]-)[a-z0-9]++ (skill|(?:sub-?)?agent)\b"
 _SLASH = rf"/(?<![^\s`(*\"]/)({_NAME})(?![/=<{{*]|\.\w|:[<{{*\[])"
 _CALLS: Mapping[str, tuple[Named, str]] = {
     "subagent_type": ("subagent", rf"subagent_type[\"'`*]*+ ?[:=][ *]*+[\"'`]?({_NAME})(?![<{{:])"),
@@ -76,17 +75,17 @@ def _in_prose(page: Page) -> Iterator[Use]:
     for match in re.finditer(_NOUN_THEN_CODE, prose):
         is_agent = prose.endswith("gent ", 0, match.start())
         yield _use(page, match, "subagent" if is_agent else "skill", _is_ours(match))
-    for match in re.finditer(_WORD_THEN_NOUN, prose):
-        end = match.start(1) - 1
-        name = prose[max(0, end - 80) : end].rpartition(" ")[2]
-        if re.fullmatch(_NAME, name):
-            yield Use(
-                _kind(match[1]), name, page.path, page.span(prose, end - len(name), end), False
-            )
+    for noun in ("skill", "agent"):
+        for match in re.finditer(rf"{noun}(?<=\w {noun})(?<!his {noun})\b", prose):
+            end = match.start() - 1
+            name = prose[max(0, end - 80) : end].rpartition(" ")[2]
+            if "-" in name and re.fullmatch(_NAME, name):
+                span = page.span(prose, end - len(name), end)
+                yield Use(_kind(noun), name, page.path, span, False)
     for match in re.finditer(_SLASH, prose):
         is_named = prose.startswith((" skill", " command"), match.end()) and _is_ours(match)
         yield Use("command", match[1], page.path, page.span_of(match, 1), is_named)
-    if "| Tool" in prose or "| MCP Tool" in prose:
+    if "Tool" in prose:
         for table in re.finditer(r"\| (?:MCP )?Tool(?: Name)? +\|.*((?:\n\|.*)+)", prose):
             for row in re.compile(r"\n\| \**`(\w+)`").finditer(prose, *table.span(1)):
                 yield Use("tool", row[1], page.path, page.span_of(row, 1), False)
