@@ -50,7 +50,7 @@ def check_skill(
         references, out_of_reach = follow_references(entry, bundle, lint.max_reference_depth)
         pages += references
         findings += out_of_reach
-    return _check_pages(pages, bundle, lint, findings)
+    return check_pages(pages, bundle, lint, findings)
 
 
 def check_prompt(
@@ -62,10 +62,10 @@ def check_prompt(
     outline = scan(text[start:], text.count("\n", 0, start) + 1)
     page = Page(path, prompt.kind, outline, frontmatter, prompt.home, bundle.plugin, prompt.profile)
     lint = settings.table(LintSettings, path)
-    return _check_pages([page], bundle, lint, list(check_safety(path, text)))
+    return check_pages([page], bundle, lint, list(check_safety(path, text)))
 
 
-def _check_pages(
+def check_pages(
     pages: list[Page], bundle: Bundle, lint: LintSettings, findings: list[Finding]
 ) -> tuple[list[Finding], list[Use]]:
     findings += check_files(pages, bundle)

@@ -139,7 +139,7 @@ def _close(name: str, known: Collection[str], is_certain: bool) -> str | None:
     if len(words) == 1 and not is_certain:
         return None
     alike = [o for o in known if abs(len(o) - len(name)) < 4 and o[:2] == name[:2]]
-    return nearest(name, alike, 0.85 if is_certain else 0.92) if alike else None
+    return nearest(name, alike, 0.85 if is_certain else 0.9) if alike else None
 
 
 def _check_plugin(use: Use, directory: Directory) -> Finding | None:

@@ -17,8 +17,8 @@ SUBSTITUTED = Rule(
     "body",
     "Claude Code replaces a `$1` that is not meant as an argument",
     "A dollar sign and a number becomes that word of the arguments, in code blocks too, so an awk "
-    "program, a shell function or a price changes without a word. Outside awk, it is only noted "
-    "for a skill that asks for no arguments.",
+    "program, a shell function or a price changes without a word. Current versions spare awk's "
+    "plain `print`. In a skill that asks for no arguments, only other awk programs warn.",
     "Write `$(1)` in awk and `${1}` in shell. Elsewhere, put a backslash before the dollar sign.",
     bad="Sum the column of $ARGUMENTS with `awk '{ s += $2 }'`.",
     good="Sum the column of $ARGUMENTS with `awk '{ s += $(2) }'`.",
@@ -92,6 +92,7 @@ _FOLDER_VARIABLE = (
     r"\$(\{)?((?:CLAUDE_)?(SKILL|PLUGIN)S?_(?:DIR|ROOT|PATH|HOME|BASE_DIR))(?(1)\})(?=\"?/)"
 )
 _PRICE = r"[~<>]\$|\d(?:/(?:mo|y[er]|h[or]|day|user|seat|[GTM])|\+| per\b|[-–]\d+\b| [mb]illion)"
+_PLAIN_PRINT = r"awk (?:-F\S* )?'\{ ?print \$\d(?:, ?\$\d)* ?\}'"
 _SHELLS = ("sh", "bash", "shell", "zsh")
 
 
@@ -133,18 +134,22 @@ def _positionals(page: Page) -> Iterator[Finding]:
     meant, noted = [], False
     for match in islice(re.finditer(_POSITIONAL, text), MAX_MATCHES):
         use, portable = _other_use(page, match)
+        line = text[slice(*line_around(text, match.start()))]
         if not use:
             # A line with both forms explains the syntax.
-            if "$ARGUMENTS" not in text[slice(*line_around(text, match.start()))]:
+            if "$ARGUMENTS" not in line:
                 meant.append(match)
             continue
-        matters = takes_arguments or (use == "awk program" and page.profile == "claude-code")
+        is_spared = use == "awk program" and re.search(_PLAIN_PRINT, line)
+        is_run = use == "awk program" and page.profile == "claude-code" and not is_spared
+        matters = takes_arguments or is_run
         if matters or not noted:
             noted, span = True, page.span_of(match)
+            who = "an older Claude Code" if is_spared else "Claude Code"
             yield SUBSTITUTED.at(
                 page.path,
                 None,
-                f"Claude Code replaces {quoted(match[0])} in this {use} with an argument",
+                f"{who} replaces {quoted(match[0])} in this {use} with an argument",
                 severity=None if matters else "info",
                 span=span,
                 fix=replacement(span, portable or "\\" + match[0], safe=bool(portable)),
