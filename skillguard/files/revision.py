@@ -22,12 +22,19 @@ class Revision(Tree):
         super().__init__(root)
         self.ref = ref
         self.commit = _commit_of(root, ref)
+        self._listed: tuple[str, ...] = ()
+
+    def rooted_at(self, folder: str) -> "Revision":
+        """The same commit, for a root that was then at `folder` from the top of the repository."""
+        moved = Revision(self.root, self.commit)
+        moved.ref, moved._listed = self.ref, ("--full-tree", f"{self.commit}:{folder}")
+        return moved
 
     @cached_property
     def _blobs(self) -> dict[str, tuple[str, str]]:
         """Mode and object id by path."""
         blobs = {}
-        for row in git_fields(self.root, "ls-tree", "-rz", self.commit):
+        for row in git_fields(self.root, "ls-tree", "-rz", *(self._listed or [self.commit])):
             details, _, path = row.partition("\t")
             mode, kind, identifier = details.split()
             if kind == "blob":

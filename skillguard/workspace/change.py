@@ -1,5 +1,6 @@
 """A base revision beside the head, and what differs between them."""
 
+import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -7,7 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from skillguard.core.problems import BadFile, CannotRun
-from skillguard.core.settings import Settings
+from skillguard.core.settings import SETTINGS_FILE, Settings
 from skillguard.core.skill import folder_prefix
 from skillguard.files.git import GitFailed, git, git_fields
 from skillguard.files.revision import Revision
@@ -30,7 +31,11 @@ class Change:
         self.changed: set[str] = set()
         """Paths on either side whose content differs, or that were added, deleted or moved."""
         self._moves: dict[str, str] = {}
-        self._read_diff()
+        if not self.revision.files and (folder := _former_root(self.revision)):
+            self.revision = self.revision.rooted_at(folder)
+            self._compare_contents()
+        else:
+            self._read_diff()
         self.base = Workspace(self.revision, head.settings, head.request, sorted(head.scope))
         with suppress(CannotRun):  # Mending a broken settings file must be able to merge.
             self.base.settings = settings_of(self.revision)
@@ -113,6 +118,15 @@ class Change:
                 self.changed.add(self._moves[path])
         self.changed.update(path for path in self.head.tree.files if not self.revision.lists(path))
 
+    def _compare_contents(self) -> None:
+        """Git cannot compare one folder of a commit with another on disk."""
+        trees = (self.revision, self.head.tree)
+        for path in {path for tree in trees for path in tree.files}:
+            with suppress(BadFile):
+                if trees[0].read_bytes(path) == trees[1].read_bytes(path):
+                    continue
+            self.changed.add(path)
+
     @cached_property
     def _moved_skills(self) -> dict[str, str]:
         """Git misses a move that is not staged or comes with a rewrite; the name may survive."""
@@ -164,6 +178,17 @@ def _folder_name(workspace: Workspace, path: str) -> str:
 
 def _body(workspace: Workspace, path: str) -> str:
     return workspace.skill(path).body
+
+
+def _former_root(revision: Revision) -> str | None:
+    """A new root was moved if it has a settings file, and just one such file is gone elsewhere."""
+    if not os.path.exists(os.path.join(revision.root, SETTINGS_FILE)):
+        return None
+    listing = ("diff", "--no-relative", "--no-renames", "--name-only", "--diff-filter=D", "-z")
+    with suppress(GitFailed):
+        gone = git_fields(revision.root, *listing, revision.commit, "--", f":/*/{SETTINGS_FILE}")
+        return gone[0].rpartition("/")[0] if len(gone) == 1 else None
+    return None
 
 
 def _fork_point(root: str, ref: str) -> Revision:

@@ -185,3 +185,15 @@ def test_deleting_everything_is_no_go_under_strict(repo):
     repo.commit()
     shutil.rmtree(repo.path / "skills")
     assert new_rules(against_base(repo, "--strict")) == ["nothing-checked"]
+
+
+def test_a_root_that_moves_with_its_settings_keeps_its_history(repo):
+    repo.write("old/skillguard.toml", "")
+    repo.write("old/skills/broken/SKILL.md", "No frontmatter.\n")
+    repo.skill("pdf", under="old/skills")
+    repo.commit()
+    repo.git("mv", "old", "new")
+    report = against_base(repo, "new")
+    assert (report["verdict"], changes(report)) == ("go", [])
+    repo.skill("pdf", body="See [it](gone.md).\n", under="new/skills")
+    assert new_rules(against_base(repo, "new")) == ["link-broken"]

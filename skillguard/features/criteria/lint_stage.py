@@ -21,35 +21,32 @@ class CriteriaLintStage(Stage):
     shardable = True
 
     def measure(self, workspace: Workspace) -> Measurement:
-        findings = _findings(workspace, _lint(workspace, _paths(workspace)))
-        return _measurement(workspace, findings)
+        paths = _paths(workspace)
+        linted = _lint(workspace, list(filter(workspace.in_shard, paths)))
+        return _measurement(workspace, paths, linted)
 
     def measure_change(self, change: Change) -> Measurement:
         head, base = change.head, change.base
-        paths = _paths(head)
+        every = _paths(head)
+        paths = list(filter(head.in_shard, every))
         everything = head.settings.text != base.settings.text
         touched = set(paths) if everything else change.changed.intersection(paths)
         old = _lint(head, [path for path in paths if path not in touched])
         origins = sorted(filter(None, map(change.base_path, touched)))
-        after = _measurement(head, _findings(head, [*old, *_lint(head, sorted(touched))]))
-        return after.against(_measurement(base, _findings(base, [*old, *_lint(base, origins)])))
+        after = _measurement(head, every, [*old, *_lint(head, sorted(touched))])
+        return after.against(_measurement(base, _paths(base), [*old, *_lint(base, origins)]))
 
 
-def _measurement(workspace: Workspace, findings: list[Finding]) -> Measurement:
-    paths = _all_paths(workspace)
+def _measurement(workspace: Workspace, paths: list[str], linted: list[Linted]) -> Measurement:
     features = with_ending(paths, (".feature",)) if workspace.is_first_shard else []
     return Measurement(
-        findings,
+        _findings(workspace, linted),
         evidence=[Evidence("feature file", path, is_test=False) for path in features],
         checked=[Checked({"criteria"}, set(filter(workspace.in_shard, paths)))],
     )
 
 
 def _paths(workspace: Workspace) -> list[str]:
-    return list(filter(workspace.in_shard, _all_paths(workspace)))
-
-
-def _all_paths(workspace: Workspace) -> list[str]:
     # A hook names each of its files, so the size of the repository need not matter.
     names_files = all(map(workspace.tree.lists, workspace.scope))
     found = with_ending(workspace.scope if names_files else workspace.tree.files, _LINTED)
