@@ -4,7 +4,7 @@ import json
 import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,6 +28,15 @@ class Launch(NamedTuple):
     arguments: Sequence[str]
     """The prompt follows on standard input."""
     environment: Mapping[str, str]
+
+
+class Listed(NamedTuple):
+    """One skill, as a client shows it to its model."""
+
+    name: str
+    description: str
+    file: str = ""
+    """Where the client says that it lies, if it says."""
 
 
 @dataclass
@@ -57,6 +66,10 @@ class Meter:
 
 class Adapter(ABC):
     skills_folder: str
+    other_skills_folders: tuple[str, ...] = ()
+    """Where else in a project it looks."""
+    hidden_by: tuple[str, ...] = ()
+    """The switches of a skill that keep it from its model."""
     own_variables: tuple[str, ...]
     """Prefixes of the variables that set the client up. None is inherited but the login's."""
     login_variables: tuple[str, ...] = ()
@@ -85,6 +98,26 @@ class Adapter(ABC):
     def read(self, record: Record, meter: Meter) -> None:
         """Takes in one record of the stream."""
 
+    @abstractmethod
+    def listing(self, request: str, stream: Sequence[Record]) -> list[Listed]:
+        """The skills in the text of a request to the model."""
+
+    def complaints(self, stream: Sequence[Record]) -> Iterable[str]:
+        """What it says about skills and plugins, besides on standard error."""
+        return ()
+
+    def add_marketplace(self, folder: Path) -> list[str] | None:
+        """The command that does so. None for a client that has no marketplaces."""
+        return ["plugin", "marketplace", "add", str(folder)]
+
+    def enable_plugins(self, place: Place, plugins: Mapping[str, Path]) -> bool:
+        """Switches on plugins, by NAME@MARKETPLACE, without starting it. False if it cannot."""
+        return False
+
+    def install_plugin(self, name: str, folder: Path) -> list[str]:
+        """The command that does so, or fails with the reason."""
+        return ["plugin", "install", name]
+
     def read_session(self, record: Record, meter: Meter) -> None:  # noqa: B027
         """Takes in one record of the session file, for what the stream leaves out."""
 
@@ -97,6 +130,18 @@ class Adapter(ABC):
 
 def plugin_flags(place: Place, job: Job) -> list[str]:
     return [f"--plugin-dir={place.plugins / offer.name}" for offer in job.offers if offer.is_plugin]
+
+
+def tagged_skills(request: str) -> list[Listed]:
+    """The `<available_skills>` of the Agent Skills guide. Not XML: few clients escape it."""
+    pattern = r"<skill>\s*<name>(.*?)</name>\s*<description>(.*?)</description>\s*<location>(.*?)</"
+    return [Listed(*entry) for entry in re.findall(pattern, request, re.DOTALL)]
+
+
+def enable_in_settings(place: Place, path: str, plugins: Iterable[str]) -> bool:
+    settings = users_settings(place.home / path) | {"enabledPlugins": dict.fromkeys(plugins, True)}
+    write_settings(place, path, settings)
+    return True
 
 
 def variable(*names: str) -> str:

@@ -51,7 +51,7 @@ def offer_of(
         files[MANIFESTS[plugin.client]] = _manifest(plugin, leave_out)
     for catalogue in CATALOGUES.values():
         files.pop(catalogue, None)
-    return Offer(_safe(plugin.name), files, is_plugin=True)
+    return Offer(safe_name(plugin.name), files, is_plugin=True)
 
 
 def plugin_around(workspace: Workspace, path: str, client: str) -> Plugin | None:
@@ -67,7 +67,7 @@ def plugin_around(workspace: Workspace, path: str, client: str) -> Plugin | None
 
 
 def folder_name(skill: Skill) -> str:
-    return posixpath.basename(skill.folder) or _safe(skill.name)
+    return posixpath.basename(skill.folder) or safe_name(skill.name)
 
 
 def files_of(tree: Tree, folder: str, leave_out: Collection[str] = ()) -> dict[str, bytes]:
@@ -136,5 +136,5 @@ def _relative(path: str, folder: str) -> str:
     return posixpath.relpath(path, folder or ".")
 
 
-def _safe(name: str) -> str:
+def safe_name(name: str) -> str:
     return "".join(c if c.isalnum() or c in "-_." else "-" for c in name).strip(".") or "skill"

@@ -4,13 +4,15 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
 from skillguard.clients.agents.adapter import (
     Adapter,
     Launch,
+    Listed,
+    enable_in_settings,
     Meter,
     Record,
     Route,
@@ -36,11 +38,13 @@ _PERMISSIONS: Mapping[Access, list[str]] = {
     "sandbox": ["--permission-mode", "bypassPermissions"],
     "unconfined": ["--permission-mode", "acceptEdits", "--allowedTools", _WORKING_TOOLS],
 }
+_LISTING_STARTS = "skills are available for use with the Skill tool:"
 _LIMITS: Mapping[str, Limit] = {"error_max_turns": "turns", "error_max_budget_usd": "cost"}
 
 
 class ClaudeCode(Adapter):
     skills_folder = ".claude/skills"
+    hidden_by = ("disable-model-invocation", "paths")
     own_variables = ("CLAUDE", "ANTHROPIC_")
     login_variables = (*_CLOUDS, "CLAUDE_CODE_SKIP_", "ANTHROPIC_", "AWS_", "CLOUD_ML_", "GOOGLE_")
     login_remedy = "Run `claude` and log in, or set ANTHROPIC_API_KEY."
@@ -103,6 +107,20 @@ class ClaudeCode(Adapter):
         if job.model:
             arguments += ["--model", job.model]
         return Launch([*arguments, *plugin_flags(place, job)], environment)
+
+    def listing(self, request: str, stream: Sequence[Record]) -> list[Listed]:
+        block = request.partition(_LISTING_STARTS)[2].lstrip().partition("\n\n")[0]
+        entries = (line[2:].partition(": ") for line in block.split("\n") if line.startswith("- "))
+        return [
+            Listed(name, text.replace("&lt;", "<").replace("&gt;", ">")) for name, _, text in entries
+        ]
+
+    def complaints(self, stream: Sequence[Record]) -> Iterable[str]:
+        errors = (table(error) for record in stream for error in record.get("plugin_errors", ()))
+        return [f"{error.get('plugin')}: {error.get('message')}" for error in errors]
+
+    def enable_plugins(self, place: Place, plugins: Mapping[str, Path]) -> bool:
+        return enable_in_settings(place, ".claude/settings.json", plugins)
 
     def read(self, record: Record, meter: Meter) -> None:
         kind, message = record.get("type"), table(record.get("message"))

@@ -1,14 +1,16 @@
 """Codex."""
 
 import json
+import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from skillguard.clients.agents.adapter import (
     Adapter,
     Launch,
+    Listed,
     Meter,
     Record,
     Route,
@@ -23,11 +25,14 @@ from skillguard.clients.agents.job import Job, Offer
 from skillguard.clients.agents.place import Place, put
 
 _KEY = "CODEX_ROUTE_KEY"
+_ENTRY = re.compile(r"^- (.+?): (.*)\(file: (.+)\)$", re.MULTILINE)
 _TOOL_ITEMS = ("command_execution", "file_change", "mcp_tool_call", "web_search")
 
 
 class Codex(Adapter):
     skills_folder = ".agents/skills"
+    other_skills_folders = (".codex/skills",)
+    hidden_by = ("allow_implicit_invocation",)
     own_variables = ("CODEX_", "OPENAI_")
     login_remedy = "Run `codex login`, or set OPENAI_API_KEY."
     sessions = ".codex/sessions/*/*/*/rollout-*.jsonl"
@@ -55,8 +60,8 @@ class Codex(Adapter):
             "approval_policy": "never",
             "check_for_update_on_startup": False,
             "analytics": {"enabled": False},
-            # Apps are the MCP servers of the user's account.
-            "features": {"apps": False, "plugins": any(one.is_plugin for one in job.offers)},
+            # These would bring the MCP servers of the user's account.
+            "features": {"apps": False, "remote_plugin": False},
         }
         environment = {}
         provider = _users_provider()
@@ -93,6 +98,17 @@ class Codex(Adapter):
             ["plugin", "marketplace", "add", str(place.plugins / offer.name)],
             ["plugin", "add", f"{offer.name}@{offer.name}"],
         ]
+
+    def listing(self, request: str, stream: Sequence[Record]) -> list[Listed]:
+        roots = dict(re.findall(r"^- `(\w+)` = `(.+)`$", request, re.MULTILINE))
+        listed = []
+        for name, description, file in _ENTRY.findall(request.partition("# Available skills")[2]):
+            alias, slash, rest = file.partition("/")
+            listed.append(Listed(name, description.strip(), roots.get(alias, alias) + slash + rest))
+        return listed
+
+    def install_plugin(self, name: str, folder: Path) -> list[str]:
+        return ["plugin", "add", name]
 
     def read(self, record: Record, meter: Meter) -> None:
         kind = record.get("type")

@@ -1,12 +1,17 @@
 """GitHub Copilot CLI."""
 
+import html
+import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Iterable, Sequence
 from pathlib import Path
 
 from skillguard.clients.agents.adapter import (
     Adapter,
     Launch,
+    Listed,
+    tagged_skills,
+    enable_in_settings,
     Meter,
     Record,
     Route,
@@ -33,6 +38,8 @@ _PERMISSIONS: Mapping[Access, list[str]] = {
 
 class Copilot(Adapter):
     skills_folder = ".agents/skills"
+    other_skills_folders = (".github/skills", ".claude/skills")
+    hidden_by = ("disable-model-invocation",)
     own_variables = ("COPILOT_", *_TOKENS)
     login_variables = (*_TOKENS, "GH_HOST", "COPILOT_GH_HOST", "COPILOT_PROVIDER_", "COPILOT_MODEL")
     login_remedy = "Run `copilot login`, or set COPILOT_GITHUB_TOKEN."
@@ -68,6 +75,24 @@ class Copilot(Adapter):
         arguments += [*_PERMISSIONS[job.access], *(["--model", job.model] if job.model else [])]
         return Launch([*arguments, *plugin_flags(place, job)], environment)
 
+    def listing(self, request: str, stream: Sequence[Record]) -> list[Listed]:
+        shown = {html.unescape(one.name): html.unescape(one.description) for one in tagged_skills(request)}
+        if rest := re.search(r"^Additional skills available \(invoke by name\): (.+)", request, re.M):
+            shown |= dict.fromkeys(rest[1].split(", "), "")
+        loaded = (table(skill) for data in _skills_loaded(stream) for skill in data.get("skills", ()))
+        files = {skill.get("commandName"): skill.get("path") or "" for skill in loaded}
+        return [Listed(name, text, files.get(name, "")) for name, text in shown.items()]
+
+    def complaints(self, stream: Sequence[Record]) -> Iterable[str]:
+        return [
+            str(problem)
+            for data in _skills_loaded(stream)
+            for problem in (*data.get("errors", ()), *data.get("warnings", ()))
+        ]
+
+    def enable_plugins(self, place: Place, plugins: Mapping[str, Path]) -> bool:
+        return enable_in_settings(place, ".copilot/settings.json", plugins)
+
     def read(self, record: Record, meter: Meter) -> None:
         kind, data = record.get("type"), table(record.get("data"))
         if kind == "assistant.turn_start" and not record.get("agentId"):
@@ -85,6 +110,10 @@ class Copilot(Adapter):
         if record.get("type") == "session.usage_record":
             usage = table(record.get("data")).get("usage")
             meter.add_tokens(total(usage, "inputTokens"), total(usage, "outputTokens"))
+
+
+def _skills_loaded(stream: Sequence[Record]) -> list[Record]:
+    return [table(one.get("data")) for one in stream if one.get("type") == "session.skills_loaded"]
 
 
 ADAPTER = Copilot()

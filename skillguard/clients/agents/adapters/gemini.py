@@ -1,12 +1,15 @@
 """Gemini CLI."""
 
-from collections.abc import Mapping
+import shutil
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from skillguard.clients.agents.adapter import (
     Adapter,
     Launch,
+    Listed,
+    tagged_skills,
     Meter,
     Record,
     Route,
@@ -20,6 +23,7 @@ from skillguard.clients.agents.adapter import (
 from skillguard.clients.agents.job import Job, Offer
 from skillguard.clients.agents.place import Place, put
 
+_EXTENSIONS = ".gemini/extensions"
 _BY_KEY = "gemini-api-key"
 # Without a model it asks a routing model of Google's first, which another endpoint lacks.
 _MODEL_ELSEWHERE = "gemini-2.5-pro"
@@ -28,6 +32,7 @@ _LOGIN_FILES = ("oauth_creds.json", "google_accounts.json", "gemini-credentials.
 
 class Gemini(Adapter):
     skills_folder = ".agents/skills"
+    other_skills_folders = (".gemini/skills",)
     own_variables = ("GEMINI_", "GOOGLE_")
     login_variables = ("GOOGLE_",)
     login_remedy = "Run `gemini` and log in, or set GEMINI_API_KEY."
@@ -79,8 +84,22 @@ class Gemini(Adapter):
         if not offer.is_plugin:
             return super().install(place, offer)
         files = {f"{offer.name}/{path}": data for path, data in offer.files.items()}
-        put(place.home / ".gemini/extensions", files)
+        put(place.home / _EXTENSIONS, files)
         return []
+
+    def listing(self, request: str, stream: Sequence[Record]) -> list[Listed]:
+        return tagged_skills(request)
+
+    def add_marketplace(self, folder: Path) -> None:
+        return None
+
+    def enable_plugins(self, place: Place, plugins: Mapping[str, Path]) -> bool:
+        for name, folder in plugins.items():
+            shutil.copytree(folder, place.home / _EXTENSIONS / name.partition("@")[0])
+        return True
+
+    def install_plugin(self, name: str, folder: Path) -> list[str]:
+        return ["extensions", "validate", str(folder)]
 
     def read(self, record: Record, meter: Meter) -> None:
         kind = record.get("type")

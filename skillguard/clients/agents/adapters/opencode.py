@@ -4,13 +4,15 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from skillguard.clients.agents.adapter import (
     Adapter,
     Launch,
+    Listed,
+    tagged_skills,
     Meter,
     Record,
     Route,
@@ -36,6 +38,7 @@ _SWITCHED_OFF_WITH_A_ROUTE = ("MODELS_FETCH", "DEFAULT_PLUGINS")
 
 class Opencode(Adapter):
     skills_folder = ".agents/skills"
+    other_skills_folders = (".opencode/skills", ".opencode/skill", ".claude/skills")
     own_variables = ("OPENCODE",)
     login_variables = ("AWS_", "AZURE_", "GOOGLE_")
     login_remedy = "Run `opencode auth login`, and give --model PROVIDER/MODEL."
@@ -75,6 +78,9 @@ class Opencode(Adapter):
             shutil.copytree(tools, copy, ignore=lambda _, names: set(names) - {"rg", "rg.exe"})
         # With a title, it does not ask a model for one.
         return Launch(["run", "--format", "json", "--pure", "--title", "run"], environment)
+
+    def listing(self, request: str, stream: Sequence[Record]) -> list[Listed]:
+        return tagged_skills(request)
 
     def read(self, record: Record, meter: Meter) -> None:
         kind, part = record.get("type"), table(record.get("part"))
