@@ -33,12 +33,18 @@ def base_url(client, endpoint):
 @pytest.fixture
 def real_clients(tmp_path_factory):
     """Gives the new, empty home folder."""
+    with offline_clients(home := tmp_path_factory.mktemp("home")):
+        yield home
+
+
+@contextmanager
+def offline_clients(home):
     programs = Path(os.environ.get("PINNED_CLIENTS", ""))
     if not (
         programs.is_absolute() and all((programs / c.program).exists() for c in CLIENTS.values())
     ):
         pytest.skip("needs the real clients: export PINNED_CLIENTS=$(scripts/install-clients)")
-    home = tmp_path_factory.mktemp("home")
+    home.mkdir(exist_ok=True)
     # opencode loads no skill without ripgrep, and Codex brings one.
     ripgrep = [path.parent for path in programs.parent.glob("@openai/codex-*/vendor/*/*/rg")]
     folders = (programs, *ripgrep, Path(sys.executable).parent, "/usr/bin", "/bin")
@@ -50,7 +56,7 @@ def real_clients(tmp_path_factory):
         "PATH": ":".join(map(str, folders)),
     }
     with _only_loopback(), mock.patch.dict(os.environ, environment, clear=True):
-        yield home
+        yield
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from skillguard.core.feature import Feature
 FEATURES = (
     "lint",
     "tasks",
+    "loading",
     "triggers",
     "outputs",
     "coverage",

@@ -7,6 +7,8 @@ from skillguard.features.criteria.section import CriteriaOfSuite
 from skillguard.features.errors.section import ErrorsOfSuite
 from skillguard.features.evals.section import EvalsOfSuite
 from skillguard.features.lint.section import LintOfSkill
+from skillguard.features.loading.section import LoadingOfSkill
+from skillguard.features.loading.section import LoadingOfSuite
 from skillguard.features.outputs.section import OutputsOfSkill
 from skillguard.features.servers.section import ServersOfSuite
 from skillguard.features.tasks.section import TasksOfSkill
@@ -18,6 +20,7 @@ from skillguard.features.triggers.section import TriggersOfSuite
 class SkillSections(
     LintOfSkill,
     TasksOfSkill,
+    LoadingOfSkill,
     TriggersOfSkill,
     OutputsOfSkill,
     CoverageOfSkill,
@@ -26,6 +29,7 @@ class SkillSections(
 
 
 class FeatureSections(
+    LoadingOfSuite,
     TriggersOfSuite,
     CoverageOfSuite,
     ToolsOfSuite,

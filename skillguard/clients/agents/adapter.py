@@ -70,6 +70,8 @@ class Adapter(ABC):
     """Where else in a project it looks."""
     hidden_by: tuple[str, ...] = ()
     """The switches of a skill that keep it from its model."""
+    explains_skills: tuple[str, ...] = ()
+    """The command that says why it dropped a skill, for a client that is silent in a run."""
     own_variables: tuple[str, ...]
     """Prefixes of the variables that set the client up. None is inherited but the login's."""
     login_variables: tuple[str, ...] = ()

@@ -52,6 +52,10 @@ class Probe:
         said = without_colours(ended.errors.strip() or ended.output.strip())
         return (said or f"it ended with status {ended.status}") if ended.status else ""
 
+    def explanations(self) -> list[str]:
+        command = self._agent.adapter.explains_skills
+        return without_colours(self._start(command, "").errors).splitlines() if command else []
+
     def look(self) -> Sight:
         self._requests.clear()
         ended = self._start(self._launch.arguments, self._job.prompt)

@@ -30,7 +30,9 @@ def run(arguments: argparse.Namespace, gate: Gate) -> int:
 
 def _add_client_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--agent-model", default="", metavar="NAME", help="list as for this model; it is not called")
+    add(
+        "--agent-model", default="", metavar="NAME", help="list as for this model; it is not called"
+    )
     add("--agent-timeout", type=_seconds, default=60, metavar="SECONDS", help="default: 60")
 
 

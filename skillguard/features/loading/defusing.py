@@ -56,7 +56,9 @@ def defused(manifest: Any) -> Any:
     for key in filter(manifest.__contains__, _PROGRAMS):
         value = manifest[key]
         if isinstance(value, list):
-            kept[key] = [one if _is_local_file(one) else _inert(one) for one in value if not _is_bundle(one)]
+            kept[key] = [
+                one if _is_local_file(one) else _inert(one) for one in value if not _is_bundle(one)
+            ]
         elif not _is_bundle(value):
             kept[key] = value if _is_local_file(value) else _inert(value)
     return kept

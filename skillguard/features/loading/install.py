@@ -13,7 +13,7 @@ from skillguard.features.loading.defusing import ENDPOINT
 from skillguard.features.loading.plan import Package, Round, Shelf, Slot
 from skillguard.subjects.plugins.find import CATALOGUES
 
-_CHANGING = re.compile(r"^✘|^\d{4}-\d\d-\d\dT\S+ +\w+ +\S+:|(?:\S*/)?temp_local_\w+/?")
+_CHANGING = re.compile(r"^\s*[✘•]|^\d{4}-\d\d-\d\dT\S+ +\w+ +\S+:|(?:\S*/)?temp_local_\w+/?")
 
 
 class Seen(NamedTuple):
@@ -58,20 +58,27 @@ class Installation:
                 if not any(self._seen(slot, sight, package).listed for slot in package.slots)
             }
         )
-        seen = [self._seen(slot, sight) for slot in self._round.slots]
-        installed = []
-        for key, package in self._packages.items():
-            seen += (self._seen(slot, sight, package) for slot in package.slots)
-            refusal = self._tidy(self._refusals.get(key, ""))
-            installed.append(Installed(package, refusal, self._complaint(sight, key)))
-        return seen, installed
+        if not all(one.listed for one in self._all_seen(sight)):
+            sight = sight._replace(complaints=[*sight.complaints, *self._probe.explanations()])
+        return self._all_seen(sight), [
+            Installed(one, self._tidy(self._refusals.get(key, "")), self._complaint(sight, key))
+            for key, one in self._packages.items()
+        ]
+
+    def _all_seen(self, sight: Sight) -> list[Seen]:
+        packaged = [(slot, one) for one in self._packages.values() for slot in one.slots]
+        loose = [self._seen(slot, sight) for slot in self._round.slots]
+        return loose + [self._seen(slot, sight, package) for slot, package in packaged]
 
     def _add_marketplaces(self) -> None:
         by_file: dict[str, list[Package]] = {}
         url = self._probe.url.encode()
         for package in self._round.packages:
             by_file.setdefault(package.shelf.file if package.shelf else "", []).append(package)
-            put(self._tree, {p: data.replace(ENDPOINT.encode(), url) for p, data in package.files.items()})
+            put(
+                self._tree,
+                {p: data.replace(ENDPOINT.encode(), url) for p, data in package.files.items()},
+            )
         for number, packages in enumerate(by_file.values()):
             shelf, entries = self._shelf(packages)
             name = str(shelf.fields.get("name", ""))
@@ -119,10 +126,17 @@ class Installation:
                 return bool(entry.file) or entry.name in slot.names
             # Some clients copy a plugin into their home.
             is_a_copy = package is not None and f"/{package.name}/" in entry.file
-            return is_a_copy and entry.file.endswith(f"/{slot.file}") and not entry.file.startswith(str(self._tree))
+            return (
+                is_a_copy
+                and entry.file.endswith(f"/{slot.file}")
+                and not entry.file.startswith(str(self._tree))
+            )
 
         listed = next(filter(is_it, sight.listed), None)
-        complaint = self._complaint(sight, slot.file).replace(slot.file, slot.skill)
+        complaint = self._complaint(sight, slot.skill if package else slot.file)
+        complaint = complaint or ("" if listed else self._complaint(sight, slot.file))
+        if not package:
+            complaint = complaint.replace(slot.file, slot.skill)
         return Seen(slot, listed, sight.shows_descriptions, complaint, package)
 
     def _complaint(self, sight: Sight, about: str) -> str:

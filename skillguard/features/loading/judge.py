@@ -44,7 +44,7 @@ def skill_findings(agent: Agent, skill: Skill, seen: Seen, entry: LoadEntry) -> 
         yield rules.SKILL_NOT_LOADED.at(path, 1, message, help=advice, severity=severity, key=key)
     if entry["state"] == "altered":
         shown, written = _flat(entry["description"]), _flat(skill.description)
-        kept = len(os.path.commonprefix([shown, written]))
+        kept = len(os.path.commonprefix([shown, written]))  # noqa: RUF071
         message = f"{client} shows {quoted(shown)} as the description"
         if kept and kept >= len(shown) - len("..."):
             message = (
@@ -52,13 +52,17 @@ def skill_findings(agent: Agent, skill: Skill, seen: Seen, entry: LoadEntry) -> 
                 f"losing {quoted(written[kept:])}"
             )
         line = skill.frontmatter.line("description")
-        yield rules.DESCRIPTION_ALTERED.at(path, line, message, key=key, magnitude=len(written) - kept)
+        yield rules.DESCRIPTION_ALTERED.at(
+            path, line, message, key=key, magnitude=len(written) - kept
+        )
     if entry["listed"] and not skill.model_invocable:
         message = f"{client} offers {quoted(skill.name)} to its model despite `{_MANUAL}`"
         line = skill.frontmatter.line(_MANUAL)
         if _MANUAL in agent.adapter.hidden_by:
             advice = "The client stopped reading before this field. Move it above the description."
-            yield rules.MANUAL_SKILL_LISTED.at(path, line, message, help=advice, severity="error", key=key)
+            yield rules.MANUAL_SKILL_LISTED.at(
+                path, line, message, help=advice, severity="error", key=key
+            )
         else:
             yield rules.MANUAL_SKILL_LISTED.at(path, line, message, key=key)
 
@@ -107,7 +111,10 @@ def _switches(tree: Tree, skill: Skill) -> set[str]:
     is_on = {
         _MANUAL: not skill.model_invocable,
         "paths": bool(skill.fields.get("paths")),
-        "allow_implicit_invocation": mapping(settings.get("policy")).get("allow_implicit_invocation") is False,
+        "allow_implicit_invocation": mapping(settings.get("policy")).get(
+            "allow_implicit_invocation"
+        )
+        is False,
     }
     return {switch for switch, on in is_on.items() if on}
 

@@ -6,7 +6,18 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from skillguard.clients.agents.known import CLIENTS
-from skillguard.core.blocks import Block, Bullets, Code, Line, Panel, Paragraph, Place, Status, Table, moved
+from skillguard.core.blocks import (
+    Block,
+    Bullets,
+    Code,
+    Line,
+    Panel,
+    Paragraph,
+    Place,
+    Status,
+    Table,
+    moved,
+)
 from skillguard.core.finding import shortened
 from skillguard.core.presenter import Presenter
 from skillguard.text.words import plural
@@ -41,9 +52,15 @@ class LoadingPresenter(Presenter):
         rows: list[list[Line]] = [
             [_title(entry), _cell(entry), Code(shortened(" ".join(text.split()), 200))]
             for entry in skill.get("loads", ())
-            if (text := entry["complaint"] or (entry["state"] == "altered" and entry["description"]))
+            if (
+                text := entry["complaint"] or (entry["state"] == "altered" and entry["description"])
+            )
         ]
-        return [Panel("In real clients", [Table(("Client", "State", "It says"), rows)])] if rows else []
+        return (
+            [Panel("In real clients", [Table(("Client", "State", "It says"), rows)])]
+            if rows
+            else []
+        )
 
     def suite_panels(self, report: Report) -> list[Panel]:
         clients = report.get("clients")

@@ -72,7 +72,9 @@ def plan_rounds(workspace: Workspace, adapter: Adapter) -> list[Round]:
         # Copies that are kept for several clients are one skill to each of them.
         identity = (below := folder.split("/", 2)[2], *found.values())
         if identity not in copies:
-            chosen = rounds.with_room({folder.lower(), skill.name, folder_name(skill)}, _home(skill))
+            chosen = rounds.with_room(
+                {folder.lower(), skill.name, folder_name(skill)}, _home(skill)
+            )
             chosen.files.update(files)
             copies[identity] = chosen, next(iter(files))
         chosen, file = copies[identity]
@@ -160,9 +162,15 @@ def _packages(workspace: Workspace, adapter: Adapter) -> Iterator[Package]:
         if not isinstance(mapping(marketplace.document.value).get("plugins"), list):
             yield Package(marketplace.name or path, path, 1, "", shelves[path], {}, {}, [])
         for entry in marketplace.entries:
-            if entry.root is not None and holds("", entry.root) and not workspace.tree.exists(entry.root):
+            if (
+                entry.root is not None
+                and holds("", entry.root)
+                and not workspace.tree.exists(entry.root)
+            ):
                 fields = defused(entry.fields)
-                yield Package(entry.name, path, _line(entry), entry.root, shelves[path], fields, {}, [])
+                yield Package(
+                    entry.name, path, _line(entry), entry.root, shelves[path], fields, {}, []
+                )
 
 
 def _plugins_for(found: Packaging, adapter: Adapter) -> list[Plugin]:
@@ -185,7 +193,9 @@ def _strays(workspace: Workspace, plugin: Plugin) -> Iterator[str]:
 def _slot(skill: Skill, plugin: Plugin, is_shipped: bool) -> Slot:
     prefixes = {plugin.name, plugin.entry.name if plugin.entry else plugin.name}
     names = sorted({f"{a}:{b}" for a in prefixes for b in (skill.name, folder_name(skill))})
-    return Slot(skill.path, posixpath.relpath(skill.path, plugin.root or "."), tuple(names), is_shipped)
+    return Slot(
+        skill.path, posixpath.relpath(skill.path, plugin.root or "."), tuple(names), is_shipped
+    )
 
 
 def _shelf(marketplace: Marketplace) -> Shelf:

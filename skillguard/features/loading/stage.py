@@ -34,7 +34,12 @@ class LoadingStage(Stage):
             remote.update(remote_marketplaces(workspace, agent.adapter))
         unread = tuple(path for path, entries in loads.items() if not entries)
         gaps = [
-            Gap("loading", "a SKILL.md that cannot be read, so no client got it", "skillguard lint", unread),
+            Gap(
+                "loading",
+                "a SKILL.md that cannot be read, so no client got it",
+                "skillguard lint",
+                unread,
+            ),
             Gap(
                 "loading-remote",
                 "plugins from other repositories, which were not installed",

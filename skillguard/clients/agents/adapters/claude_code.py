@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Mapping, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -12,10 +12,10 @@ from skillguard.clients.agents.adapter import (
     Adapter,
     Launch,
     Listed,
-    enable_in_settings,
     Meter,
     Record,
     Route,
+    enable_in_settings,
     only,
     plugin_flags,
     table,
@@ -112,7 +112,8 @@ class ClaudeCode(Adapter):
         block = request.partition(_LISTING_STARTS)[2].lstrip().partition("\n\n")[0]
         entries = (line[2:].partition(": ") for line in block.split("\n") if line.startswith("- "))
         return [
-            Listed(name, text.replace("&lt;", "<").replace("&gt;", ">")) for name, _, text in entries
+            Listed(name, text.replace("&lt;", "<").replace("&gt;", ">"))
+            for name, _, text in entries
         ]
 
     def complaints(self, stream: Sequence[Record]) -> Iterable[str]:

@@ -3,20 +3,20 @@
 import html
 import re
 import sys
-from collections.abc import Mapping, Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from skillguard.clients.agents.adapter import (
     Adapter,
     Launch,
     Listed,
-    tagged_skills,
-    enable_in_settings,
     Meter,
     Record,
     Route,
+    enable_in_settings,
     plugin_flags,
     table,
+    tagged_skills,
     total,
     users_folder,
     users_settings,
@@ -27,6 +27,7 @@ from skillguard.clients.agents.job import Access, Job
 from skillguard.clients.agents.place import Place
 
 _TOKENS = ("COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN")
+_SKILLS_LOADED = "session.skills_loaded"
 _MODEL_ELSEWHERE = "gpt-4.1"  # It does not start on another endpoint without one.
 _PERMISSIONS: Mapping[Access, list[str]] = {
     "none": ["--available-tools=none"],
@@ -40,6 +41,7 @@ class Copilot(Adapter):
     skills_folder = ".agents/skills"
     other_skills_folders = (".github/skills", ".claude/skills")
     hidden_by = ("disable-model-invocation",)
+    explains_skills = ("skill", "list")
     own_variables = ("COPILOT_", *_TOKENS)
     login_variables = (*_TOKENS, "GH_HOST", "COPILOT_GH_HOST", "COPILOT_PROVIDER_", "COPILOT_MODEL")
     login_remedy = "Run `copilot login`, or set COPILOT_GITHUB_TOKEN."
@@ -76,19 +78,19 @@ class Copilot(Adapter):
         return Launch([*arguments, *plugin_flags(place, job)], environment)
 
     def listing(self, request: str, stream: Sequence[Record]) -> list[Listed]:
-        shown = {html.unescape(one.name): html.unescape(one.description) for one in tagged_skills(request)}
-        if rest := re.search(r"^Additional skills available \(invoke by name\): (.+)", request, re.M):
+        shown = {
+            html.unescape(one.name): html.unescape(one.description)
+            for one in tagged_skills(request)
+        }
+        if rest := re.search(
+            r"^Additional skills available \(invoke by name\): (.+)", request, re.M
+        ):
             shown |= dict.fromkeys(rest[1].split(", "), "")
-        loaded = (table(skill) for data in _skills_loaded(stream) for skill in data.get("skills", ()))
-        files = {skill.get("commandName"): skill.get("path") or "" for skill in loaded}
-        return [Listed(name, text, files.get(name, "")) for name, text in shown.items()]
-
-    def complaints(self, stream: Sequence[Record]) -> Iterable[str]:
-        return [
-            str(problem)
-            for data in _skills_loaded(stream)
-            for problem in (*data.get("errors", ()), *data.get("warnings", ()))
-        ]
+        events = (table(one.get("data")) for one in stream if one.get("type") == _SKILLS_LOADED)
+        loaded = [table(skill) for data in events for skill in data.get("skills", ())]
+        # A plugin's skill has the plugin's name in front only where it would be ambiguous.
+        files = {one.get(key): one.get("path") for key in ("name", "commandName") for one in loaded}
+        return [Listed(name, text, files.get(name) or "") for name, text in shown.items()]
 
     def enable_plugins(self, place: Place, plugins: Mapping[str, Path]) -> bool:
         return enable_in_settings(place, ".copilot/settings.json", plugins)
@@ -110,10 +112,6 @@ class Copilot(Adapter):
         if record.get("type") == "session.usage_record":
             usage = table(record.get("data")).get("usage")
             meter.add_tokens(total(usage, "inputTokens"), total(usage, "outputTokens"))
-
-
-def _skills_loaded(stream: Sequence[Record]) -> list[Record]:
-    return [table(one.get("data")) for one in stream if one.get("type") == "session.skills_loaded"]
 
 
 ADAPTER = Copilot()
