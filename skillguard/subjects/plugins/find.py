@@ -28,6 +28,8 @@ MANIFESTS: Mapping[Client, str] = {
     "gemini": "gemini-extension.json",
     "portable": "plugin.json",
 }
+OTHER_MANIFESTS = (".cursor-plugin/plugin.json", ".github/plugin/plugin.json")
+"""Of clients whose rules we do not know. Only their JSON and their version are checked."""
 CATALOGUES: Mapping[Client, str] = {
     "claude-code": ".claude-plugin/marketplace.json",
     "codex": ".agents/plugins/marketplace.json",

@@ -1,6 +1,7 @@
 """A plugin and a marketplace, as their client finds them. Reading them never raises."""
 
 import posixpath
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -11,6 +12,10 @@ from skillguard.files.documents import read_document
 from skillguard.files.tree import Tree
 
 Client = Literal["claude-code", "codex", "gemini", "portable"]
+_EXAMPLE = (
+    r"(^|[/_.-])(templates?|examples?|samples?)(/|$)"
+    r"|(^|/)[_.]*(tests?|evals?|archived?|deprecated|assets|references)_*(/|$)|\{\{"
+)
 
 
 def inside(folder: str, path: str) -> str:
@@ -23,6 +28,10 @@ def holds(folder: str, path: str) -> bool:
     if path.startswith(("../", "/")) or path == "..":
         return False
     return not folder or path == folder or path.startswith(folder + "/")
+
+
+def looks_like_example(folder: str) -> bool:
+    return bool(re.search(_EXAMPLE, folder.lower()))
 
 
 def texts(value: object) -> list[str]:
@@ -86,6 +95,17 @@ class Plugin:
         assert document is not None
         return document.path
 
+    @property
+    def version(self) -> str | None:
+        """The manifest's wins over the marketplace's."""
+        listed = self.entry.fields.get("version") if self.entry else None
+        return next(iter(texts([self.fields.get("version"), listed])), None)
+
+    @property
+    def is_example(self) -> bool:
+        """A template or a sample, which no marketplace offers."""
+        return not self.entry and looks_like_example(self.root)
+
     def declared(self, field: str) -> list[str]:
         """The paths that the manifest and the marketplace entry give, from the root."""
         sources = (self.fields, self.entry.fields if self.entry else {})
@@ -99,7 +119,7 @@ class Plugin:
         shares = self.entry and "skills" in self.entry.fields and not self.manifest
         if not (folders and shares):
             folders.append(inside(self.root, "skills"))
-        found = [path for folder in folders for path in self._skills_in(folder)]
+        found = [path for folder in folders for path in self.skills_in(folder)]
         alone = inside(self.root, "SKILL.md")
         if not found and self.client == "claude-code" and self.tree.lists(alone):
             return [alone]
@@ -138,7 +158,7 @@ class Plugin:
         items = (item for table in tables for item in mapping(table).items())
         return sorted({name for name, server in items if isinstance(server, dict)})
 
-    def _skills_in(self, folder: str) -> list[str]:
+    def skills_in(self, folder: str) -> list[str]:
         if self.tree.lists(own := inside(folder, "SKILL.md")):
             return [own]  # It hides any skill below it.
         found = [path for path in self.tree.under(folder) if path.endswith("/SKILL.md")]

@@ -1,0 +1,122 @@
+"""The files that a hook or a server starts. Commands are split into words and never run."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile, groupby
+
+from skillguard.core.document import Address
+from skillguard.core.finding import Finding, Severity, quoted
+from skillguard.core.fix import Fix
+from skillguard.features.plugins.paths import absence
+from skillguard.features.plugins.rules import LAUNCH_BROKEN, NOT_EXECUTABLE
+from skillguard.features.plugins.source import Source
+from skillguard.subjects.plugins.model import Plugin, inside
+
+_ROOT = r"(?:\$\{(?:(?:CLAUDE_)?PLUGIN_ROOT|extensionPath)(?::-[^}]*)?\}|\$CLAUDE_PLUGIN_ROOT\b)"
+_PROJECT = r"\$\{?CLAUDE_PROJECT_DIR\}?/"
+_AUTHORS_DISK = r"/(Users|home)/[\w.-]+/|[A-Za-z]:[\\/]Users|(~|\$\{?HOME\}?)/\.claude/plugins/"
+_SCRIPTS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1", ".cmd", ".jar")
+_RUNNERS = r"(ba|z)?sh|python[\d.]*|node|bun|bunx|deno|tsx|npx|uv|ruby|perl|pwsh|java|source|\."
+_INSTALLED = frozenset({"node_modules", ".venv", "venv"})
+_BUILT = _INSTALLED | {"dist", "build", "out", "target", "bin"}
+
+
+def check_launch(
+    plugin: Plugin,
+    source: Source,
+    address: Address,
+    command: str,
+    arguments: Sequence[str] | None,
+    moved: bool = False,
+) -> Iterator[Finding]:
+    """Without `arguments` a shell reads the command. `moved` is true if it has its own `cwd`."""
+    steps = _steps(command) if arguments is None else [[command, *arguments]]
+    if len(steps) == 1 and len(steps[0]) > 2 and steps[0][0].endswith("sh") and steps[0][1] == "-c":
+        steps = _steps(steps[0][2])
+    for words in steps:
+        moved = moved or words[0] == "cd" or not {"--directory", "--cwd"}.isdisjoint(words)
+        # One step of several may be guarded, or follow the step that makes its file.
+        is_alone = len(steps) == 1
+        for word in _started(words):
+            if own := _own(word):
+                yield from _check_own(plugin, source, address, own, is_alone)
+                path = inside(plugin.root, own)
+                if word == words[0] and "chmod" not in command:
+                    yield from _check_run_bit(plugin, source, path)
+            elif re.match(_AUTHORS_DISK, word):
+                message = f"{quoted(word)} is a path on one machine"
+                yield source.at(LAUNCH_BROKEN, address, message, severity="warning")
+            elif not moved and plugin.client in ("claude-code", "gemini"):
+                yield from _check_relative(plugin, source, address, word)
+
+
+def own_files(plugin: Plugin, commands: Sequence[str]) -> list[str]:
+    words = (word for command in commands for step in _steps(command) for word in step)
+    paths = (inside(plugin.root, own) for own in map(_own, words) if own)
+    return [path for path in paths if plugin.tree.lists(path)]
+
+
+def quote_root(command: str) -> str:
+    """The command with each bare use of the plugin's root in double quotes."""
+    tokens = rf"""\\.|"(?:[^"\\]|\\.)*"|'[^']*'|\w+={_ROOT}|({_ROOT}[\w./-]*)"""
+    return re.sub(tokens, lambda match: f'"{match[1]}"' if match[1] else match[0], command)
+
+
+def _steps(command: str) -> list[list[str]]:
+    """The words of each simple command, from its program on."""
+    lexer = shlex.shlex(command.replace("\n", " ; "), posix=True, punctuation_chars=";&|()")
+    lexer.whitespace_split, lexer.commenters = True, ""
+    try:
+        groups = groupby(list(lexer), lambda word: not word.strip(";&|()"))
+    except ValueError:
+        return []
+    prefix = re.compile(r"\w+=.*|exec|env|nohup|if|then|else|do|\{|!")
+    steps = (list(dropwhile(prefix.fullmatch, words)) for is_gap, words in groups if not is_gap)
+    return list(filter(None, steps))
+
+
+def _started(words: Sequence[str]) -> list[str]:
+    """The program, and the script that it is given. Other words may name what it writes."""
+    program = words[0]
+    if not re.fullmatch(_RUNNERS, program.rpartition("/")[2]):
+        return [program]
+    return [program, *[word for word in words[1:] if word.endswith(_SCRIPTS)][:1]]
+
+
+def _own(word: str) -> str | None:
+    match = re.fullmatch(rf"{_ROOT}/([^$*?`<>]+)", word.replace("${/}", "/"))
+    return match[1] if match else None
+
+
+def _check_own(
+    plugin: Plugin, source: Source, address: Address, written: str, is_alone: bool
+) -> Iterator[Finding]:
+    folders = set(written.split("/")[:-1])
+    if folders & _INSTALLED and plugin.hook_files:  # A hook may install it on first use.
+        return
+    severity: Severity = "error" if is_alone and not folders & _BUILT else "warning"
+    yield from absence(plugin.tree, source, address, plugin.root, written, LAUNCH_BROKEN, severity)
+
+
+def _check_run_bit(plugin: Plugin, source: Source, path: str) -> Iterator[Finding]:
+    tree = plugin.tree
+    if tree.lists(path) and not tree.is_executable(path) and not path.endswith((".ps1", ".exe")):
+        message = f"{quoted(source.path)} runs this file directly, but it is not executable"
+        fix = Fix("Make it executable", action="make-executable")
+        yield NOT_EXECUTABLE.at(path, 1, message, key="", fix=fix)
+
+
+def _check_relative(
+    plugin: Plugin, source: Source, address: Address, word: str
+) -> Iterator[Finding]:
+    relative = re.sub(f"^{_PROJECT}", "", word)
+    if "/" not in relative and not relative.endswith(_SCRIPTS):
+        return
+    if any(plugin.tree.lists(inside(folder, relative)) for folder in (plugin.root, "")):
+        variable = "extensionPath" if plugin.client == "gemini" else "CLAUDE_PLUGIN_ROOT"
+        message = f"{quoted(word)} is looked for in the user's project, not in the plugin"
+        remedy = f"Start the path with `${{{variable}}}/`."
+        if source.path == ".mcp.json":
+            remedy = "Start it with `${CLAUDE_PLUGIN_ROOT:-.}/`, which suits this project too."
+        yield source.at(LAUNCH_BROKEN, address, message, help=remedy, severity="warning")

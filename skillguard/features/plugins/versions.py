@@ -1,0 +1,113 @@
+"""Versions: the same in each of a plugin's manifests, and raised when the plugin changes."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from skillguard.core.finding import Finding, quoted
+from skillguard.core.problems import BadFile
+from skillguard.core.skill import ancestry
+from skillguard.features.plugins.rules import DISAGREE, MANIFEST_INVALID, NOT_BUMPED
+from skillguard.features.plugins.settings import PluginsSettings
+from skillguard.features.plugins.source import Source, check_file
+from skillguard.files.git import GitFailed, git
+from skillguard.subjects.plugins.model import Plugin, inside, mapping
+from skillguard.text.words import plural
+from skillguard.workspace.change import Change
+
+_RELEASE_TOOLS = (
+    r"(^|/)(\.?release-please[\w.-]*|\.changeset/config\.json|\.releaserc[\w.]*|\.release-it\.\w+"
+    r"|release\.config\.\w+|\.?(bumpversion|version-bump|cz)\.\w+|\.versionrc[\w.]*|version\.json)$"
+)
+_NOT_SHIPPED = r"(?i)(^|/)(evals?|tests?|__tests__)/|(^|/)(readme|changelog|license)[^/]*$"
+_RECENT_BUMPS = 8
+
+
+def check_same_version(leader: Plugin, source: Source) -> Iterator[Finding]:
+    """`source` is the manifest of the same plugin for another client."""
+    fields, own = mapping(source.value), leader.fields.get("version")
+    version = fields.get("version")
+    if isinstance(own, str) and isinstance(version, str) and version != own:
+        message = f"the version is {quoted(version)}, but {quoted(own)} in {quoted(leader.path)}"
+        fix = source.replace(("version",), own, f"Use {own}", safe=False)
+        yield source.at(DISAGREE, ("version",), message, fix=fix)._replace(key="version")
+
+
+def shipped_changes(change: Change, plugin: Plugin, before: Plugin) -> list[str]:
+    """The changed files that make the plugin behave differently."""
+    parts = _parts(plugin) | _parts(before)
+    return [
+        path
+        for path in sorted(change.changed)
+        if not parts.isdisjoint(ancestry(path))
+        and not re.search(_NOT_SHIPPED, path.removeprefix(plugin.root))
+    ]
+
+
+def _parts(plugin: Plugin) -> set[str]:
+    parts = {posixpath.dirname(path) or path for path in plugin.skills}
+    parts.update(plugin.commands, plugin.subagents, plugin.hook_files, plugin.server_files)
+    # At the root of a repository, `scripts` is mostly the maintainers' own.
+    folders = ("hooks", "scripts", "bin") if plugin.root else ("hooks",)
+    return parts | {inside(plugin.root, folder) for folder in folders}
+
+
+class Bumps:
+    def __init__(self, change: Change) -> None:
+        self._change = change
+
+    def check(self, plugin: Plugin, before: Plugin) -> Iterator[Finding]:
+        if plugin.client != "claude-code" or not plugin.version or plugin.version != before.version:
+            return
+        head = self._change.head
+        changed = list(filter(head.in_scope, shipped_changes(self._change, plugin, before)))
+        bump = head.settings.table(PluginsSettings, plugin.path).bump
+        if not changed or bump == "at-release" or (bump == "auto" and self._bumps_at_release):
+            return
+        path, address = plugin.path, ("version",)
+        if plugin.entry and "version" not in plugin.fields:
+            path = plugin.entry.document.path
+            address = ("plugins", plugin.entry.position, "version")
+        message = (
+            f"{plural(len(changed), 'file')} of {quoted(plugin.name)} changed, "
+            f"but its version is still {quoted(plugin.version)}"
+        )
+        yield from check_file(
+            head.tree, path, MANIFEST_INVALID, lambda s: iter([s.at(NOT_BUMPED, address, message)])
+        )
+
+    @cached_property
+    def _bumps_at_release(self) -> bool:
+        tree = self._change.head.tree
+        shallow = (path for path in tree.files if path.count("/") < 2)
+        return (
+            any(re.search(_RELEASE_TOOLS, path) for path in shallow)
+            or any(map(self._sets_version, tree.under(".github/workflows")))
+            or self._bumps_apart()
+        )
+
+    def _sets_version(self, workflow: str) -> bool:
+        try:
+            text = self._change.head.tree.read_text(workflow)
+        except BadFile:
+            return False
+        commits = re.search(r"git (commit|push)|auto-commit|create-pull-request", text)
+        return bool(commits and re.search(r"(?i)bump|(plugin|marketplace)\.json", text))
+
+    def _bumps_apart(self) -> bool:
+        """Whether most recent bumps were commits of their own, with no change to a part."""
+        manifests = [f":(glob)**/.claude-plugin/{name}.json" for name in ("plugin", "marketplace")]
+        root, commit = self._change.head.tree.root, self._change.revision.commit
+        log = ("log", "--no-merges", "--no-renames", "--no-textconv", "--no-show-signature")
+        search = (f"-{_RECENT_BUMPS}", '-G"version"', "--diff-filter=M", "--format=%H", "-s")
+        try:
+            bumps = git(root, *log, *search, commit, "--", *manifests).decode().split()
+            if len(bumps) < 2:
+                return False
+            listing = git(root, *log, "--no-walk", "--format=%x00", "--name-only", *bumps, "--")
+        except GitFailed:  # A partial clone may lack the old files.
+            return False
+        commits = listing.decode(errors="replace").split("\0")[1:]
+        apart = [not re.search(r"(?m)(^|/)(skills|commands|agents|hooks)/|SKILL", c) for c in commits]
+        return sum(apart) * 2 >= len(apart)
