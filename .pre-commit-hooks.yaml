@@ -37,6 +37,18 @@
   verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0
+- id: skillguard-plugins
+  name: skillguard plugins
+  description: Plugin manifests, marketplaces, hooks, MCP settings, commands and subagents.
+  entry: skillguard-hook plugins
+  language: python
+  types: []
+  types_or: [file, symlink]
+  always_run: true
+  require_serial: true
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0
 - id: skillguard-phrases
   name: skillguard phrases
   description: Stub sentinels and generic workflow phrases.

@@ -8,6 +8,7 @@ from skillguard.core.feature import Feature
 # In the order of `skillguard --help`. Lint is first, so that looking up its rules loads no others.
 FEATURES = (
     "lint",
+    "plugins",
     "tasks",
     "loading",
     "triggers",

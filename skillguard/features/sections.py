@@ -10,6 +10,7 @@ from skillguard.features.lint.section import LintOfSkill
 from skillguard.features.loading.section import LoadingOfSkill
 from skillguard.features.loading.section import LoadingOfSuite
 from skillguard.features.outputs.section import OutputsOfSkill
+from skillguard.features.plugins.section import PluginsOfSuite
 from skillguard.features.servers.section import ServersOfSuite
 from skillguard.features.tasks.section import TasksOfSkill
 from skillguard.features.tools.section import ToolsOfSuite
@@ -29,6 +30,7 @@ class SkillSections(
 
 
 class FeatureSections(
+    PluginsOfSuite,
     LoadingOfSuite,
     TriggersOfSuite,
     CoverageOfSuite,

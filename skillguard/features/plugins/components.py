@@ -81,7 +81,7 @@ def check_component(tree: Tree, path: str, role: Role) -> Iterator[Finding]:
         return
     if role == "Gemini subagent":
         yield from _check_gemini_fields(source)
-    else:
+    elif not path.endswith(".agent.md"):  # Copilot's have fields and tools of their own.
         yield from _check_fields(source, role)
 
 
@@ -118,7 +118,14 @@ def _broken_yaml(source: Source, fault: Fault, role: Role, is_mended: bool) -> F
     line = source.text.split("\n")[fault.line - 1 :][:1] or [""]
     span = Span(fault.line, 1, fault.line, len(line[0]) + 1)
     return COMPONENT_INVALID.at(
-        source.path, None, message, help=fault.remedy, severity=severity, key="yaml", span=span, fix=fix
+        source.path,
+        None,
+        message,
+        help=fault.remedy,
+        severity=severity,
+        key="yaml",
+        span=span,
+        fix=fix,
     )
 
 
@@ -134,7 +141,7 @@ def _without_header(source: Source, fault: Fault, role: Role) -> Iterator[Findin
     name = source.path.rpartition("/")[2]
     if fault.kind == "missing":
         # A project's own command may be a bare prompt, and notes lie among the others.
-        if role == "project command" or name.isupper() or name[:-3].isupper() or name[0] == "_":
+        if role == "project command" or name[:-3].isupper() or name[0] == "_":
             return
         message = f"the {role} has no frontmatter, so nothing describes it"
     elif fault.kind == "misplaced":
@@ -187,5 +194,5 @@ def _check_gemini_fields(source: Source) -> Iterator[Finding]:
         yield finding._replace(
             severity="warning",
             message=f"Gemini CLI skips this subagent: {finding.message}",
-            help="Use Gemini's fields and tools, or keep Claude Code's subagents in another folder.",
+            help="Use Gemini's fields and tools, or keep Claude Code's subagents elsewhere.",
         )

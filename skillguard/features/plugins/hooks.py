@@ -41,7 +41,9 @@ _HANDLERS: Mapping[str, Mapping[str, Shape]] = {
     "prompt": {"prompt!": TEXT},
     "agent": {"prompt!": TEXT},
 }
-_NEVER_SET = r"\$\{?((?:CLAUDE_)?TOOL_(?:NAME|INPUT|OUTPUT|RESULT)\w*|CLAUDE_FILE_PATHS?|tool_input)"
+_NEVER_SET = (
+    r"\$\{?((?:CLAUDE_)?TOOL_(?:NAME|INPUT|OUTPUT|RESULT)\w*|CLAUDE_FILE_PATHS?|tool_input)"
+)
 _LONGEST_LIKELY_TIMEOUT = 1800
 
 

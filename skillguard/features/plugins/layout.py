@@ -28,7 +28,11 @@ _PLACES = {
     "skills": (".claude-plugin/skills", "skill"),
     "commands": (".claude-plugin/commands", "command"),
     "agents": (".claude-plugin/agents", "agent"),
-    "hooks/hooks.json": (".claude-plugin/hooks/hooks.json", ".claude-plugin/hooks.json", "hooks.json"),
+    "hooks/hooks.json": (
+        ".claude-plugin/hooks/hooks.json",
+        ".claude-plugin/hooks.json",
+        "hooks.json",
+    ),
     ".mcp.json": (".claude-plugin/.mcp.json", ".claude-plugin/mcp.json", "mcp.json"),
 }
 _MOST_LOADED = 0.8
@@ -69,11 +73,15 @@ def check_places(plugin: Plugin) -> Iterator[Finding]:
     tree, root = plugin.tree, plugin.root
     fields = ("skills", "commands", "agents", "hooks", "mcpServers")
     declared = [path for field in fields for path in plugin.declared(field) if path != root]
-    has_rivals = any(tree.lists(inside(root, p)) for p in ("plugin.json", ".cursor-plugin/plugin.json"))
+    has_rivals = any(
+        tree.lists(inside(root, p)) for p in ("plugin.json", ".cursor-plugin/plugin.json")
+    )
     for right, wrongs in _PLACES.items():
         for wrong in wrongs:
             path = inside(root, wrong)
-            files = [path] if tree.lists(path) else [p for p in tree.under(path) if _is_part(tree, p)]
+            files = (
+                [path] if tree.lists(path) else [p for p in tree.under(path) if _is_part(tree, p)]
+            )
             is_ours = wrong.startswith(".") or not (has_rivals or tree.exists(inside(root, right)))
             if files and is_ours and not any(holds(path, d) or holds(d, path) for d in declared):
                 message = f"Claude Code looks for {quoted(wrong)} at {quoted(inside(root, right))}"
@@ -112,14 +120,14 @@ def check_unloaded(
 ) -> Iterator[Finding]:
     """`plugins` are those of Claude Code that share one folder."""
     first, tree = plugins[0], workspace.tree
+    loaded = {path for each in plugins for path in (*each.commands, *each.subagents)}
     for field in ("commands", "agents"):
-        loaded = {p for each in plugins for p in (each.commands + each.subagents)}
         folder = inside(first.root, field)
-        for path in tree.under(folder):
-            is_direct = posixpath.dirname(path) == folder
-            if is_direct and path not in loaded and workspace.includes(path) and _is_part(tree, path):
-                if any(holds(folder, each) for each in loaded):
-                    yield _unlisted(first, field, path)
+        files = {path for path in tree.under(folder) if posixpath.dirname(path) == folder}
+        # A list that names none of them has set the folder aside on purpose.
+        for path in sorted(files - loaded) if files & loaded else ():
+            if workspace.includes(path) and _is_part(tree, path):
+                yield _unlisted(first, field, path)
     for path in _unloaded_skills(workspace, packaging, plugins):
         yield _unlisted(first, "skills", posixpath.dirname(path))._replace(skill=path)
 
@@ -175,7 +183,9 @@ def check_project_skill(workspace: Workspace, path: str) -> Iterator[Finding]:
     shelf, _, below = path.rpartition(".claude/skills/")
     is_inner = workspace.owner(posixpath.dirname(folder)) not in (None, "SKILL.md")
     # A link, or a copy, may bring it to the right depth.
-    is_reached = workspace.tree.exists(f"{shelf}.claude/skills/{posixpath.basename(folder)}/SKILL.md")
+    is_reached = workspace.tree.exists(
+        f"{shelf}.claude/skills/{posixpath.basename(folder)}/SKILL.md"
+    )
     if not (is_inner or is_reached or looks_like_example(below)) and below[0] not in "._":
         message = "Claude Code looks only at `.claude/skills/NAME/SKILL.md`, one folder deep"
         yield NOT_LOADED.at(path, 1, message, help="Move its folder up, or link to it from there.")

@@ -121,7 +121,8 @@ def unknown_fields(
 
 
 def is_anthropics(person: object) -> bool:
-    return str(mapping(person).get("name")).lower().startswith("anthropic")
+    name, email = (str(mapping(person).get(key)).lower() for key in ("name", "email"))
+    return name.startswith("anthropic") or email.endswith("@anthropic.com")
 
 
 def _check_listing(plugin: Plugin, source: Source) -> Iterator[Finding]:
@@ -224,7 +225,11 @@ def _check_codex_paths(plugin: Plugin, source: Source) -> Iterator[Finding]:
     for field in ("composerIcon", "logo", "screenshots"):
         places += items_of(interface.get(field), ("interface", field))
     for address, written in places:
-        if not isinstance(written, str) or not written or "://" in written:
+        if (
+            not isinstance(written, str)
+            or written in ("", "./skills", "./skills/")
+            or "://" in written
+        ):
             continue
         if written.startswith("./"):
             tree, root = plugin.tree, plugin.root

@@ -91,7 +91,7 @@ def check_marketplace(
         faults = list(_check_source(tree, marketplace, source, entry, (*address, "source")))
         yield from faults
         if not faults and (plugin := plugins.get(entry.position)):
-            yield from _check_entry(plugin, source, entry, address)
+            yield from _check_entry(marketplace, plugin, source, entry, address)
     yield from _unlisted(packaging, marketplace, source)
 
 
@@ -129,7 +129,7 @@ def _check_source(
 
 
 def _check_entry(
-    plugin: Plugin, source: Source, entry: Entry, address: Address
+    marketplace: Marketplace, plugin: Plugin, source: Source, entry: Entry, address: Address
 ) -> Iterator[Finding]:
     name = quoted(entry.name)
     if plugin.client == "claude-code":
@@ -140,7 +140,9 @@ def _check_entry(
             message = f"Codex cannot install {name}: it has no .codex-plugin/plugin.json"
             yield source.at(rules.PATH_MISSING, (*address, "source"), message)
     own = plugin.fields.get("name")
-    if isinstance(own, str) and own and entry.name and own != entry.name:
+    # A second entry under an old name keeps earlier installs alive.
+    is_alias = plugin.client == "claude-code" and own in (e.name for e in marketplace.entries)
+    if isinstance(own, str) and own and entry.name and own != entry.name and not is_alias:
         message = f"the entry {name} is named {quoted(own)} in {quoted(plugin.path)}"
         severity: Severity = "error" if plugin.client == "codex" else "warning"
         yield source.at(rules.DISAGREE, (*address, "name"), message, severity=severity)
@@ -165,7 +167,9 @@ def _check_claude_entry(
     yield from check_components(plugin, source, address, fields, _INVALID)
     parts = [f for f in ("skills", "commands", "agents", "hooks", "outputStyles") if f in fields]
     if plugin.manifest and parts and fields.get("strict") is False:
-        message = f"{name} has a manifest, so with `strict: false` its entry cannot set `{parts[0]}`"
+        message = (
+            f"{name} has a manifest, so with `strict: false` its entry cannot set `{parts[0]}`"
+        )
         remedy = "Remove `strict`, or list the parts in plugin.json alone."
         yield source.at(_INVALID, (*address, "strict"), message, help=remedy)
 

@@ -35,7 +35,7 @@ def absence(
     if not holds(root, path):
         message = f"{quoted(written)} lies outside the folder that an install copies"
         yield source.at(rule, address, message, severity=severity)
-    elif tree.lists(path) and tree.exists(path) or tree.under(path):
+    elif (tree.lists(path) and tree.exists(path)) or tree.under(path):
         return
     elif not tree.exists(path) or _other_case(tree, root, path):
         message = f"{quoted(written)} does not exist"

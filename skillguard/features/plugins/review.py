@@ -86,7 +86,9 @@ class Review:
         elif path.endswith(".md"):
             is_command = ".claude/commands/" in path
             if not any((path, role) in self._done for role in ("command", "subagent")):
-                yield from self._component(path, "project command" if is_command else "project subagent")
+                yield from self._component(
+                    path, "project command" if is_command else "project subagent"
+                )
         elif path.endswith("openai.yaml"):
             skill = posixpath.dirname(posixpath.dirname(path))
             if self._tree.lists(inside(skill, "SKILL.md")):

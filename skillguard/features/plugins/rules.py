@@ -113,7 +113,7 @@ NOT_BUMPED = _warning(
     "version-not-bumped",
     summary="A plugin changed, and its version did not go up",
     why="The version is the key of Claude Code's cache: installed copies never get the change.",
-    help='Raise `version`, or remove it so that each commit counts. If you raise it when you '
+    help="Raise `version`, or remove it so that each commit counts. If you raise it when you "
     'release, set `bump = "at-release"` under [plugins].',
     bad=_manifest(', "version": "1.0.0"'),
     good=_manifest(', "version": "1.0.1"'),

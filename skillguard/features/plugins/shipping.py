@@ -63,7 +63,7 @@ def check_package(workspace: Workspace, package: str) -> Iterator[Finding]:
 
 def _started_files(plugin: Plugin) -> list[str]:
     text = "".join(_text_of(plugin.tree, path) for path in plugin.hook_files + plugin.server_files)
-    named = re.findall(r'PLUGIN_ROOT[^/\s]*/([\w./-]+)', text)
+    named = re.findall(r"PLUGIN_ROOT[^/\s]*/([\w./-]+)", text)
     return [path for each in named if plugin.tree.lists(path := inside(plugin.root, each))]
 
 

@@ -109,5 +109,7 @@ class Bumps:
         except GitFailed:  # A partial clone may lack the old files.
             return False
         commits = listing.decode(errors="replace").split("\0")[1:]
-        apart = [not re.search(r"(?m)(^|/)(skills|commands|agents|hooks)/|SKILL", c) for c in commits]
+        apart = [
+            not re.search(r"(?m)(^|/)(skills|commands|agents|hooks)/|SKILL", c) for c in commits
+        ]
         return sum(apart) * 2 >= len(apart)

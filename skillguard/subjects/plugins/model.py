@@ -13,7 +13,7 @@ from skillguard.files.tree import Tree
 
 Client = Literal["claude-code", "codex", "gemini", "portable"]
 _EXAMPLE = (
-    r"(^|[/_.-])(templates?|examples?|samples?)(/|$)"
+    r"(^|[/_.-])(templates?|examples?|samples?)(-plugin|-skill)?(/|$)"
     r"|(^|/)[_.]*(tests?|evals?|archived?|deprecated|assets|references)_*(/|$)|\{\{"
 )
 
