@@ -26,6 +26,9 @@ inputs:
   traces:
     description: Recorded agent runs, in place of those under evals/traces. One file or folder on each line.
     default: ""
+  agents:
+    description: The real clients to load the skills in (claude-code, codex, gemini, opencode, copilot, or all). They need no key.
+    default: ""
   server-command:
     description: The command that starts an MCP server to test over stdio. It runs the checked code.
     default: ""
@@ -72,7 +75,7 @@ inputs:
     description: Where to write an SVG badge.
     default: ""
   cache:
-    description: Whether to keep skillguard's install in the Actions cache.
+    description: Whether to keep the installs of skillguard and the clients in the Actions cache.
     default: "true"
 
 outputs:
@@ -121,18 +124,31 @@ runs:
         python-version: "3.12"
         update-environment: false
 
+    # That Python finds its own library only on GitHub's runners, unless it is told where to look.
+    - name: Find its library
+      id: libraries
+      if: steps.python.outputs.path == ''
+      shell: bash
+      env:
+        PYTHON: ${{ steps.setup.outputs.python-path }}
+      run: echo "path=${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" >> "$GITHUB_OUTPUT"
+
     # The bootstrap steps run in the Action's folder, so no module of the checkout is imported.
     - name: Plan the install
       id: plan
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.path || steps.setup.outputs.python-path }}
+        LIBRARIES: ${{ steps.libraries.outputs.path }}
         INPUT_PATH: ${{ inputs.path }}
+        INPUT_AGENTS: ${{ inputs.agents }}
         INPUT_SERVER_COMMAND: ${{ inputs.server-command }}
         INPUT_SERVER_URL: ${{ inputs.server-url }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_REPORTS: ${{ inputs.reports }}
-      run: cd "$GITHUB_ACTION_PATH" && "$PYTHON" -BES -m skillguard.github.bootstrap plan
+      run: |
+        if [ -n "$LIBRARIES" ]; then export LD_LIBRARY_PATH=$LIBRARIES; fi
+        cd "$GITHUB_ACTION_PATH" && "$PYTHON" -BES -m skillguard.github.bootstrap plan
 
     - name: Restore the install
       if: inputs.cache == 'true'
@@ -147,8 +163,11 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.path || steps.setup.outputs.python-path }}
+        LIBRARIES: ${{ steps.libraries.outputs.path }}
         EXTRAS: ${{ steps.plan.outputs.extras }}
-      run: cd "$GITHUB_ACTION_PATH" && "$PYTHON" -BES -m skillguard.github.bootstrap install
+      run: |
+        if [ -n "$LIBRARIES" ]; then export LD_LIBRARY_PATH=$LIBRARIES; fi
+        cd "$GITHUB_ACTION_PATH" && "$PYTHON" -BES -m skillguard.github.bootstrap install
 
     # Saved now, before a server under test could change it, and whatever the verdict.
     - name: Save the install
@@ -159,11 +178,42 @@ runs:
         path: ${{ steps.plan.outputs.folder }}
         key: ${{ steps.plan.outputs.key }}
 
+    - name: Restore the clients
+      if: inputs.cache == 'true' && steps.plan.outputs.agents-key
+      continue-on-error: true
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.plan.outputs.agents-folder }}
+        key: ${{ steps.plan.outputs.agents-key }}
+
+    - name: Install the clients
+      id: agents
+      if: steps.plan.outputs.agents-key
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.path || steps.setup.outputs.python-path }}
+        LIBRARIES: ${{ steps.libraries.outputs.path }}
+        FOLDER: ${{ steps.plan.outputs.agents-folder }}
+        INPUT_AGENTS: ${{ inputs.agents }}
+      run: |
+        if [ -n "$LIBRARIES" ]; then export LD_LIBRARY_PATH=$LIBRARIES; fi
+        cd "$GITHUB_ACTION_PATH" && "$PYTHON" -BES -m skillguard.github.bootstrap agents
+
+    - name: Save the clients
+      if: inputs.cache == 'true' && steps.agents.outputs.fresh == 'true'
+      continue-on-error: true
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.plan.outputs.agents-folder }}
+        key: ${{ steps.plan.outputs.agents-key }}
+
     - name: Check and publish
       id: check
       shell: bash
       env:
         PYTHON: ${{ steps.install.outputs.python }}
+        LIBRARIES: ${{ steps.libraries.outputs.path }}
+        AGENT_PROGRAMS: ${{ steps.agents.outputs.programs }}
         INPUT_PATH: ${{ inputs.path }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_PROFILE: ${{ inputs.profile }}
@@ -171,6 +221,7 @@ runs:
         INPUT_ROUTER: ${{ inputs.router }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_TRACES: ${{ inputs.traces }}
+        INPUT_AGENTS: ${{ inputs.agents }}
         INPUT_SERVER_COMMAND: ${{ inputs.server-command }}
         INPUT_SERVER_URL: ${{ inputs.server-url }}
         INPUT_SHARD: ${{ inputs.shard }}
@@ -187,6 +238,7 @@ runs:
         INPUT_JUNIT: ${{ inputs.junit }}
         INPUT_BADGE: ${{ inputs.badge }}
       run: |
+        if [ -n "$LIBRARIES" ]; then export LD_LIBRARY_PATH=$LIBRARIES; fi
         "$PYTHON" -I -c 'import sys; from skillguard.cli.main import main; sys.exit(main())' action
 
     # A failed install, a killed process or a time-out must not leave an earlier GO standing.
@@ -195,9 +247,12 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.path || steps.setup.outputs.python-path || 'python3' }}
-        CAUSE: ${{ steps.plan.outputs.problem || steps.install.outputs.problem }}
+        LIBRARIES: ${{ steps.libraries.outputs.path }}
+        CAUSE: ${{ steps.plan.outputs.problem || steps.install.outputs.problem || steps.agents.outputs.problem }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_COMMENT_ID: ${{ inputs.comment-id }}
         INPUT_TOKEN: ${{ inputs.token }}
-      run: cd "$GITHUB_ACTION_PATH" && "$PYTHON" -BES -m skillguard.github.bootstrap abandon
+      run: |
+        if [ -n "$LIBRARIES" ]; then export LD_LIBRARY_PATH=$LIBRARIES; fi
+        cd "$GITHUB_ACTION_PATH" && "$PYTHON" -BES -m skillguard.github.bootstrap abandon

@@ -8,6 +8,7 @@ import sys
 
 import yaml
 
+from skillguard.github.install import LOCK
 from tests.github_support import TOKEN, Outcome, read_outputs
 from tests.support import PROJECT
 
@@ -62,7 +63,7 @@ class CompositeRun:
         if not copy.exists():
             for name in ("skillguard", "hooks", "templates"):
                 shutil.copytree(PROJECT / name, copy / name, ignore=shutil.ignore_patterns("*.pyc"))
-            for name in ("pyproject.toml", "README.md", "LICENSE"):
+            for name in ("pyproject.toml", "README.md", "LICENSE", LOCK):
                 shutil.copy(PROJECT / name, copy)
         return copy
 

@@ -39,6 +39,7 @@ class GitHub(ThreadingHTTPServer):
         self.comments, self.pulls, self.faults, self.requests = [], [], [], []
         self.viewer, self.comment_limit, self.git_root = BOT, 65_536, None
         self.closing = threading.Event()
+        self.history = {}
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -60,6 +61,16 @@ class GitHub(ThreadingHTTPServer):
         head = {"sha": sha, "ref": branch, "repo": {"full_name": repository}}
         self.pulls.append({"number": number, "head": head})
 
+    def serve_history_of(self, origin):
+        """What the API knows of a trial merge, worked out while git is still there."""
+        merge, base = origin.git("rev-parse", "trial-merge", "trial-merge^").split()
+        command = ["git", "-C", origin.path, "archive", "--format=tgz", "--prefix=top/", base]
+        self.history = {
+            f"git/commits/{merge}": {"parents": [{"sha": base}]},
+            f"compare/main...{merge}": {"merge_base_commit": {"sha": base}},
+            f"tarball/{base}": subprocess.check_output(command),
+        }
+
     @property
     def body(self):
         (comment,) = self.comments
@@ -75,6 +86,8 @@ class GitHub(ThreadingHTTPServer):
         route = path.removeprefix(f"/api/v3/repos/{REPOSITORY}/").split("/")
         if body and len(body["body"]) > self.comment_limit:
             return 422, {"message": "Validation Failed"}
+        if known := self.history.get("/".join(route)):
+            return 200, known
         match method, route:
             case "GET", ["pulls"]:
                 return 200, _page([p for p in self.pulls if _label(p) == query["head"][0]], query)
@@ -120,6 +133,8 @@ class _Handler(BaseHTTPRequestHandler):
         if not fault or fault.takes_effect:
             body = json.loads(data or "null")
             status, answer = github.answer(self.command, url.path, parse_qs(url.query), body)
+        if not fault and isinstance(answer, bytes):
+            return self.reply(status, answer)
         if not fault:
             return self.reply(status, json.dumps(answer).encode() if answer is not None else b"")
         github.faults.remove(fault)

@@ -16,7 +16,7 @@ from skillguard.engine.shards import saved_report
 from skillguard.files.console import write
 from skillguard.files.storage import stable_json, write_atomically
 from skillguard.files.worktree import WorkTree
-from skillguard.github.base import NoBase, find_base, repository_prefix
+from skillguard.github.base import NoBase, find_base, repository_prefix, trust_the_checkout
 from skillguard.github.context import Context, read_context
 from skillguard.github.inputs import FILE_FORMATS, Inputs
 from skillguard.github.notice import cause_of, publish_failure
@@ -36,6 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     inputs, runner = Inputs(os.environ), Runner(write, os.environ)
     os.environ.pop("INPUT_TOKEN", None)  # A server under test must not inherit it.
+    if programs := os.environ.get("AGENT_PROGRAMS"):
+        os.environ["PATH"] = programs + os.pathsep + os.environ.get("PATH", "")
     context = read_context(os.environ, inputs.text("token"))
     try:
         return _gate(inputs, context, runner)
@@ -48,14 +50,15 @@ def _gate(inputs: Inputs, context: Context, runner: Runner) -> int:
     fails_the_job = inputs.switch("fail-on-no-go", default=True)
     inputs.switch("comment", default=True)
     folder = tempfile.mkdtemp(prefix="skillguard-report-", dir=os.environ.get("RUNNER_TEMP"))
-    publisher = Publisher(context, runner, _prefix(inputs), _file(inputs, "template"))
+    trust_the_checkout(os.path.realpath(inputs.paths[0]), context, folder)
+    publisher = Publisher(context, runner, _prefix(inputs, context), _file(inputs, "template"))
     if saved := inputs.lines("reports"):
         with saved_report(saved) as report:
             _publish(report, inputs, publisher, folder)
     else:
         root = _checked_root(inputs)
         try:
-            base = find_base(root, context, inputs.text("base"))
+            base = find_base(root, context, inputs.text("base"), folder)
         except NoBase as reason:
             runner.annotate("notice", f"Everything is checked, old faults too: {reason}.")
             base, publisher = None, replace(publisher, note=f"everything was checked: {reason}")
@@ -87,11 +90,11 @@ def _checked_root(inputs: Inputs) -> str:
     return root
 
 
-def _prefix(inputs: Inputs) -> str:
+def _prefix(inputs: Inputs, context: Context) -> str:
     """A job that only publishes has no checkout, so `path` is taken at its word."""
     if inputs.text("reports") and not os.path.exists(inputs.paths[0]):
         return os.path.normpath(inputs.paths[0]).replace(os.sep, "/") + "/"
-    return repository_prefix(locate(inputs.paths)[0])
+    return repository_prefix(locate(inputs.paths)[0], context)
 
 
 def _check(inputs: Inputs, context: Context, base: str | None, output: str) -> Report:
@@ -119,9 +122,10 @@ def _write_files(report: Report, inputs: Inputs, folder: str, prefix: str) -> st
     name = "report-{}-of-{}.json".format(*report["shard"]) if "shard" in report else "report.json"
     path = _file(inputs, "json") or os.path.join(folder, name)
     write_atomically(path, stable_json(report))
+    tree = WorkTree(locate(inputs.paths)[0]) if all(map(os.path.exists, inputs.paths)) else None
     for kind in FILE_FORMATS:
         if target := _file(inputs, kind):
-            text = render_sarif(report, prefix) if kind == "sarif" else render(report, kind)
+            text = render_sarif(report, prefix, tree) if kind == "sarif" else render(report, kind)
             write_atomically(target, text)
     return path
 

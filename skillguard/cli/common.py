@@ -7,10 +7,12 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
+from skillguard.engine.opening import locate
 from skillguard.engine.opening import open_workspace as open_workspace
 from skillguard.engine.run import run_stages as run_stages
 from skillguard.files.console import deliver
 from skillguard.files.storage import stable_json_parts
+from skillguard.files.worktree import WorkTree
 from skillguard.report.render import render
 from skillguard.report.text_blocks import TextWriter
 from skillguard.workspace.flags import request_from
@@ -34,6 +36,11 @@ def report_on(arguments: argparse.Namespace, *stages: Stage) -> int:
 def emit(report: Report, arguments: argparse.Namespace) -> int:
     if arguments.format == "json":
         deliver(stable_json_parts(report), arguments.output)
+    elif arguments.format == "sarif":
+        from skillguard.report.sarif import render_sarif
+
+        root = locate([p for p in getattr(arguments, "paths", ()) if os.path.exists(p)] or ["."])[0]
+        deliver(render_sarif(report, tree=WorkTree(root)), arguments.output)
     else:
         colour = not arguments.output and wants_colour()
         options = {"colour": colour, "verbose": arguments.verbose, "template": arguments.template}

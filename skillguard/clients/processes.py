@@ -11,10 +11,15 @@ from typing import NamedTuple
 from skillguard.core.problems import CannotRun
 
 
+def split_words(text: str) -> list[str]:
+    """As a shell would, but on Windows a backslash is part of a path. Raises ValueError."""
+    return shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
+
+
 def split_command(text: str, flag: str) -> list[str]:
     """The words of a command, as a shell would split them. No shell runs it."""
     try:
-        words = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
+        words = split_words(text)
     except ValueError:
         raise CannotRun(f"{flag} has a quote that is never closed", "Close it.") from None
     if not words:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from skillguard.core.finding import Finding
+from skillguard.core.finding import Finding, quoted
 from skillguard.core.measurement import Measurement
-from skillguard.engine.audit_rules import EVIDENCE_LOST, NOTHING_CHECKED
+from skillguard.engine.audit_rules import EVIDENCE_LOST, NOTHING_CHECKED, SHALLOW_CLONE
 from skillguard.engine.policy import Policy
 
 if TYPE_CHECKING:
@@ -61,6 +61,9 @@ def _audit_change(change: Change, outcome: Outcome, policy: Policy) -> Measureme
             for finding in graded(loss.finding):
                 if not any(map(loss._replace(finding=finding).is_told_by, told)):
                     findings.append(finding)
+    if change.revision.may_be_ahead and change.head.is_first_shard:
+        cause = f"the clone is shallow, so the base is the tip of {quoted(change.revision.ref)}"
+        findings += policy.grade([SHALLOW_CLONE.at(".", 1, f"{cause} and not the fork point")])
     return Measurement(findings, sections={"changes": entries})
 
 

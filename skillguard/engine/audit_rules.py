@@ -48,3 +48,17 @@ NOTHING_CHECKED = Rule(
     good="skills",
     minutes=2,
 )
+
+SHALLOW_CLONE = Rule(
+    "shallow-clone",
+    "warning",
+    "gate",
+    "A shallow clone hides where the branch began",
+    "The change is compared with the base's newest commit, so it is blamed for what the base has "
+    "mended since, and excused for what the base has broken.",
+    "Run `git fetch --unshallow` first, or give --base the id of the commit to compare with.",
+    bad="git clone --depth 1 --no-single-branch",
+    good="git clone",
+    minutes=2,
+    blocks_when_strict=True,
+)

@@ -4,6 +4,8 @@ import os
 
 from skillguard.core.problems import CannotRun
 
+_ASK_GIT = "Check the repository with git."
+
 
 class GitFailed(CannotRun):
     pass
@@ -38,8 +40,11 @@ def git(folder: str, *arguments: str) -> bytes:
     except OSError as error:
         raise GitFailed(f"git could not be started: {error.strerror}", "Install git.") from error
     if done.returncode:
-        said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise GitFailed(f"git {arguments[0]} failed: {said}", "Check the repository with git.")
+        said = done.stderr.decode(errors="replace").strip()
+        # For a repository of another user's, git ends with the command that mends it.
+        first, last = said.partition("\n")[0], said.rpartition("\n")[2].strip()
+        remedy = f"If you trust it, run: {last}" if "safe.directory" in last else _ASK_GIT
+        raise GitFailed(f"git {arguments[0]} failed: {first}", remedy)
     return done.stdout
 
 

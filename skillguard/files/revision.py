@@ -5,7 +5,9 @@ import posixpath
 import subprocess
 import tempfile
 import weakref
+from contextlib import suppress
 from functools import cached_property
+from hashlib import file_digest
 from typing import BinaryIO
 
 from skillguard.core.limits import MAX_FILE_BYTES
@@ -15,13 +17,16 @@ from skillguard.files.tree import Tree, leads_outside
 
 _LINK_MODE = "120000"
 _MAX_LINK_HOPS = 40
+_DIFF = ("diff", "--relative", "--no-ext-diff", "--no-textconv", "--no-color")
 
 
 class Revision(Tree):
-    def __init__(self, root: str, ref: str) -> None:
+    def __init__(self, root: str, ref: str, commit: str | None = None) -> None:
         super().__init__(root)
         self.ref = ref
-        self.commit = _commit_of(root, ref)
+        self.commit = _commit_of(root, ref) if commit is None else commit
+        self.may_be_ahead = False
+        """True when it stands in for a fork point that a shallow clone hides."""
         self._listed: tuple[str, ...] = ()
 
     def rooted_at(self, folder: str) -> "Revision":
@@ -29,6 +34,34 @@ class Revision(Tree):
         moved = Revision(self.root, self.commit)
         moved.ref, moved._listed = self.ref, ("--full-tree", f"{self.commit}:{folder}")
         return moved
+
+    def differences(self, head: Tree) -> tuple[set[str], dict[str, str]]:
+        """The paths on either side that differ from the work tree, and where files moved to."""
+        if self._listed:  # Git cannot compare one folder of a commit with another on disk.
+            return self._differences_of_content(head)
+        diff = (self.root, *_DIFF, "-z", "--name-status", self.commit)
+        try:
+            fields = iter(git_fields(*diff, "-M", "--"))
+        except GitFailed:  # Finding renames reads old files, which a partial clone may lack.
+            fields = iter(git_fields(*diff, "--no-renames", "--"))
+        changed, moves = set(), {}
+        for status in fields:
+            changed.add(path := next(fields))
+            if status[0] in "RC":
+                moves[path] = next(fields)
+        return changed.union(moves.values()), moves
+
+    def _differences_of_content(self, head: Tree) -> tuple[set[str], dict[str, str]]:
+        """Only a file that moved with no edit is known to have moved."""
+        before = {path: _digest(self, path) for path in self.files}
+        after = {path: _digest(head, path) for path in head.files}
+        added = {content: path for path, content in after.items() if path not in before}
+        moves = {
+            path: added[content]
+            for path, content in before.items()
+            if content and path not in after and content in added
+        }
+        return {path for path, _ in before.items() ^ after.items()}, moves
 
     @cached_property
     def _blobs(self) -> dict[str, tuple[str, str]]:
@@ -107,13 +140,47 @@ class Revision(Tree):
         return copy
 
 
+def _digest(tree: Tree, path: str) -> tuple[bytes, bool] | None:
+    with suppress(BadFile), tree.open(path) as file:
+        return file_digest(file, "sha256").digest(), tree.is_executable(path)  # type: ignore[call-overload]
+    return None
+
+
+def fork_point(root: str, ref: str) -> Revision:
+    """Where the head left `ref`, so that later work on that branch is not held against it."""
+    revision = Revision(root, ref)
+    try:
+        revision.commit = git(root, "merge-base", revision.commit, "HEAD").decode().strip()
+    except GitFailed:
+        is_exact = revision.commit.startswith(ref) or revision.commit in parents_of_head(root)
+        revision.may_be_ahead = not is_exact and is_shallow(root)
+    return revision
+
+
+def parents_of_head(root: str) -> list[str]:
+    """The commit itself lists them even when a shallow clone hides them."""
+    try:
+        header = git(root, "cat-file", "commit", "HEAD").partition(b"\n\n")[0]
+    except GitFailed:
+        return []
+    return [row[7:].decode() for row in header.split(b"\n") if row.startswith(b"parent ")]
+
+
+def is_shallow(root: str) -> bool:
+    return git(root, "rev-parse", "--is-shallow-repository").strip() == b"true"
+
+
 def _commit_of(root: str, ref: str) -> str:
     try:
         found = git(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
     except GitFailed as error:
-        outside = "not a git repository" in error.cause
-        raise CannotRun(
-            f"{root} is not in a git repository" if outside else f"git has no revision '{ref}'",
-            "Leave out --base." if outside else "Check the spelling, or fetch it with git fetch.",
-        ) from None
+        if "not a git repository" in error.cause:
+            raise CannotRun(f"{root} is not in a git repository", "Leave out --base.") from None
+        if "single revision" not in error.cause and "dereferences to" not in error.cause:
+            raise
+        if is_shallow(root):
+            cause = f"git has no revision '{ref}' in this shallow clone"
+            raise CannotRun(cause, "Check the spelling, or fetch it and its history.") from None
+        cause = f"git has no revision '{ref}'"
+        raise CannotRun(cause, "Check the spelling, or fetch it with git fetch.") from None
     return found.decode().strip()

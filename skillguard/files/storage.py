@@ -1,6 +1,7 @@
 """Writing files so that an interrupt leaves the old content or the new, never a part."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -29,7 +30,7 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> bool
             file.write(data)
         if existed:
             os.chmod(draft, os.stat(target).st_mode)
-        os.replace(draft, target)
+        _replace(draft, target)
     except OSError as error:
         raise CannotRun(
             f"cannot write {os.fspath(path)}: {error.strerror}",
@@ -39,6 +40,15 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> bool
         with suppress(OSError):
             os.unlink(draft)
     return True
+
+
+def _replace(draft: str, target: str) -> None:
+    """Windows refuses while a virus scanner or an editor has the file open."""
+    for pause in (0.05, 0.2, 1) if os.name == "nt" else ():
+        with suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(pause)
+    return os.replace(draft, target)
 
 
 def private_folder(root: str, name: str) -> str:

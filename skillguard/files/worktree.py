@@ -14,6 +14,7 @@ from skillguard.files.tree import Tree, leads_outside
 
 _NEVER_SEARCHED = frozenset({".git", ".skillguard", "node_modules", "__pycache__", "site-packages"})
 _DEEPEST_FOLDER = 100
+_LONGEST_LINK = 200
 _MOST_FOLDERS = 20
 _IgnoreFile = tuple[str, Callable[[str], bool | None]]
 
@@ -27,6 +28,8 @@ class WorkTree(Tree):
         self._named = named
         self._sparse: set[str] = set()
         self._real_paths = {"": self.root}
+        self._text_links: dict[str, str] = {}
+        """Where each leads, of the links that git checked out as plain files."""
 
     def absolute(self, path: str) -> str:
         return os.path.join(self.root, path)
@@ -49,10 +52,11 @@ class WorkTree(Tree):
             ) from None
 
     def exists(self, path: str) -> bool:
-        return os.path.exists(self.absolute(path)) or path in self._sparse
+        place = self._real(path) if self._text_links and _is_usual(path) else self.absolute(path)
+        return os.path.exists(place) or path in self._sparse
 
     def is_link(self, path: str) -> bool:
-        return os.path.islink(self.absolute(path))
+        return path in self._text_links or os.path.islink(self.absolute(path))
 
     def follow(self, path: str) -> str:
         return os.path.relpath(self._resolve(path), self.root).replace(os.sep, "/")
@@ -94,11 +98,14 @@ class WorkTree(Tree):
             real = os.path.join(self._real(folder), name)
             is_plain = os.sep == "/" and name not in ("", ".", "..") and not os.path.islink(real)
             self._real_paths[path] = real if is_plain else os.path.realpath(real)
+            if target := self._text_links.get(path):
+                # Until this returns, a loop of links leads out of the root.
+                self._real_paths[path] = os.path.dirname(self.root)
+                self._real_paths[path] = self._real(target)
         return self._real_paths[path]
 
     def _resolve(self, path: str) -> str:
-        is_usual = not path.startswith("/") and path.count("/") < _DEEPEST_FOLDER
-        real = self._real(path) if is_usual else os.path.realpath(self.absolute(path))
+        real = self._real(path) if _is_usual(path) else os.path.realpath(self.absolute(path))
         if not real.startswith(os.path.join(self.root, "")):
             raise leads_outside(path)
         return real
@@ -116,15 +123,30 @@ class WorkTree(Tree):
         if find_upwards(self.root, ".git") is None:
             return set()
         try:
-            rows = git_fields(self.root, "ls-files", "-ztcd", *self._also_list)
+            rows = git_fields(self.root, "ls-files", "-ztcds", *self._also_list)
         except GitFailed:
             return set()
+        links = [row.partition("\t")[2] for row in rows if row.startswith("H 120000")]
+        self._note_text_links([path for path in links if not self.is_link(path)])
+        rows = [row if row[0] == "?" else row[:2] + row.partition("\t")[2] for row in rows]
         # Tags: R is deleted from disk, S is outside a sparse checkout.
         self._sparse = {above for row in rows if row[0] == "S" for above in ancestry(row[2:])}
         self.nested_repositories = {row[2:-1] for row in rows if row.endswith("/")}
         absent = {row[2:] for row in rows if row[0] in "RS"}
         present = {row[2:] for row in rows if not row.endswith("/")} - absent
         return {path for path in present if _NEVER_SEARCHED.isdisjoint(path.split("/"))}
+
+    def _note_text_links(self, paths: list[str]) -> None:
+        """With `core.symlinks` off, as is usual on Windows, a link is a file holding its target."""
+        asked = ("config", "-z", "--bool", "--default=true", "core.symlinks")
+        if not paths or git_fields(self.root, *asked) != ["false"]:
+            return
+        for path in paths:
+            with suppress(BadFile):
+                target = os.fsdecode(self.read_bytes(path, _LONGEST_LINK))
+                inside = f"{path.rpartition('/')[0]}/{target}".lstrip("/")
+                self._text_links[path] = ".." if os.path.isabs(target) else inside
+        self._real_paths = {"": self.root}
 
     def _walk(self, start: str, inherited: list[_IgnoreFile]) -> Iterator[str]:
         pending = [(start, inherited)]
@@ -167,6 +189,10 @@ class StagedTree(WorkTree):
         # A link or a submodule is listed as one entry, with nothing below it.
         is_known = any(map(self.lists, ancestry(path))) or self.under(path) or path in self._sparse
         return bool(is_known) and super().exists(path)
+
+
+def _is_usual(path: str) -> bool:
+    return not path.startswith("/") and path.count("/") < _DEEPEST_FOLDER
 
 
 def _is_ignored(path: str, ignores: list[_IgnoreFile]) -> bool:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from email.message import Message
 from http.client import HTTPException
 from itertools import count
-from typing import Any
+from typing import IO, Any
 from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
@@ -20,6 +21,7 @@ TIMEOUT_SECONDS = 20.0
 MAX_WAIT_SECONDS = 120.0
 ATTEMPTS = 3
 _PAGE_SIZE = 100
+_Reader = Callable[[IO[bytes]], Any]
 
 
 class ApiError(Exception):
@@ -40,6 +42,10 @@ class ApiError(Exception):
         return self.status in (401, 403, 404) and self.wait is None
 
 
+def _as_json(response: IO[bytes]) -> Any:
+    return json.loads(response.read() or "null")
+
+
 class Api:
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -47,8 +53,17 @@ class Api:
 
     def call(self, method: str, path: str, body: object = None) -> Any:
         """`path` is under this repository. A POST that may have landed is never sent again."""
-        url = f"{self._context.api_url}/repos/{self._context.repository}/{path}"
-        return self._with_retries(method, url, body, repeatable=method != "POST")
+        return self._with_retries(method, self._url(path), body, repeatable=method != "POST")
+
+    def download(self, path: str, target: IO[bytes]) -> None:
+        """GitHub redirects to another host for a file; the token does not follow."""
+
+        def save(response: IO[bytes]) -> None:
+            target.seek(0)
+            target.truncate()
+            shutil.copyfileobj(response, target)
+
+        self._with_retries("GET", self._url(path), None, repeatable=True, read=save)
 
     def pages(self, path: str, **query: str) -> Iterator[Any]:
         """Every item of a list. Pages are counted, so the token follows no link."""
@@ -79,20 +94,25 @@ class Api:
         time.sleep(seconds)
         return True
 
-    def _with_retries(self, method: str, url: str, body: object, repeatable: bool) -> Any:
+    def _url(self, path: str) -> str:
+        return f"{self._context.api_url}/repos/{self._context.repository}/{path}"
+
+    def _with_retries(
+        self, method: str, url: str, body: object, repeatable: bool, read: _Reader = _as_json
+    ) -> Any:
         for attempt in range(1, ATTEMPTS):
             try:
-                return self._send(method, url, body)
+                return self._send(method, url, body, read)
             except ApiError as error:
                 wait = attempt if repeatable and error.outcome_unknown else error.wait
                 if wait is None or not self.pause(wait):
                     raise
-        return self._send(method, url, body)
+        return self._send(method, url, body, read)
 
-    def _send(self, method: str, url: str, body: object) -> Any:
+    def _send(self, method: str, url: str, body: object, read: _Reader) -> Any:
         try:
             with urlopen(self._request(method, url, body), timeout=TIMEOUT_SECONDS) as response:
-                return json.loads(response.read() or "null")
+                return read(response)
         except HTTPError as error:
             with error:
                 said = _message_in(error)

@@ -10,6 +10,7 @@ from skillguard.core.problems import CannotRun
 from skillguard.github.context import read_context
 from skillguard.github.inputs import Inputs
 from skillguard.github.install import Plan, install, is_installed, needed_extras, plan_install
+from skillguard.github.install_agents import agents_folder, install_agents
 from skillguard.github.notice import publish_failure
 from skillguard.github.runner import Runner
 
@@ -23,6 +24,14 @@ def main(step: str) -> int:
             plan = _plan(needed_extras(inputs, os.environ["GITHUB_WORKSPACE"]))
             extras = " ".join(plan.extras)
             runner.set_outputs({"key": plan.key, "folder": plan.folder, "extras": extras})
+            if inputs.agents and not inputs.text("reports"):
+                folder = agents_folder(Path(os.environ["RUNNER_TEMP"]), inputs.agents)
+                runner.set_outputs({"agents-key": folder.name, "agents-folder": folder})
+        elif step == "agents":
+            folder = Path(os.environ["FOLDER"])
+            fresh = install_agents(folder, inputs.agents)
+            programs = folder / "node_modules" / ".bin"
+            runner.set_outputs({"programs": programs, "fresh": str(fresh).lower()})
         elif step == "install":
             plan = _plan(os.environ.get("EXTRAS", "").split())
             fresh = not is_installed(plan)

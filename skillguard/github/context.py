@@ -24,8 +24,13 @@ class Context:
     run_id: str = ""
     head: str = ""
     """The commit that the author pushed, not GitHub's trial merge of it."""
+    merge: str = ""
+    """What actions/checkout takes by default: for a pull request, that trial merge."""
     base: str = ""
     """Empty when the event names none, as on the first push of a branch."""
+    base_branch: str = ""
+    """The branch that a merge queue leads to."""
+    workspace: str = ""
     pull_request: int | None = None
     head_repository: str = ""
     head_branch: str = ""
@@ -52,6 +57,7 @@ def read_context(environment: Mapping[str, str], token: str) -> Context:
     server = (environment.get("GITHUB_SERVER_URL") or "https://github.com").rstrip("/")
     api = (environment.get("GITHUB_API_URL") or _api_of(server)).rstrip("/")
     facts = {"head": _commit(environment.get("GITHUB_SHA"))}
+    facts["merge"] = facts["head"]
     facts["run_id"] = environment.get("GITHUB_RUN_ID", "")
     return Context(
         event=event,
@@ -59,6 +65,7 @@ def read_context(environment: Mapping[str, str], token: str) -> Context:
         server_url=server,
         api_url=api,
         graphql_url=environment.get("GITHUB_GRAPHQL_URL") or api.removesuffix("/v3") + "/graphql",
+        workspace=environment.get("GITHUB_WORKSPACE", ""),
         token=token,
         **{**facts, **_event_facts(event, payload)},
     )
@@ -79,7 +86,10 @@ def _event_facts(event: str, payload: object) -> dict[str, Any]:
             "head_repository": dig(payload, "pull_request", "head", "repo", "full_name") or "",
         }
     if event == "merge_group":
-        return {"base": _commit(dig(payload, "merge_group", "base_sha"))}
+        return {
+            "base": _commit(dig(payload, "merge_group", "base_sha")),
+            "base_branch": dig(payload, "merge_group", "base_ref") or "",
+        }
     if event == "push":
         return {"base": _commit(dig(payload, "before"))}
     if event == "workflow_run" and dig(payload, "workflow_run", "event") == "pull_request":

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Mapping
 
+from skillguard.clients.agents.known import CLIENTS
+from skillguard.clients.processes import split_words
 from skillguard.core.problems import CannotRun
 
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
@@ -41,6 +42,16 @@ class Inputs:
         return self.lines("path") or ["."]
 
     @property
+    def agents(self) -> list[str]:
+        names = self.text("agents").lower().replace(",", " ").split()
+        if names == ["all"]:
+            return list(CLIENTS)
+        if unknown := [name for name in names if name not in CLIENTS]:
+            known = ", ".join(CLIENTS)
+            raise CannotRun(f"the input `agents` names '{unknown[0]}'", f"Use all, or: {known}.")
+        return list(dict.fromkeys(names))
+
+    @property
     def comment_id(self) -> str | None:
         """None when this run must not comment. A shard has only a part of the verdict."""
         silent = self.text("comment").lower() in _NO or self.text("shard")
@@ -52,9 +63,10 @@ class Inputs:
             f"{flag}={text}" for name, flag in _FLAG_OF_INPUT.items() if (text := self.text(name))
         ]
         flags += [f"--traces={path}" for path in self.lines("traces")]
+        flags += [f"--agent={name}" for name in self.agents]
         flags += ["--strict"] if self.switch("strict", default=False) else []
         try:
-            return flags + shlex.split(self.text("args"))
+            return flags + split_words(self.text("args"))
         except ValueError as error:
             raise CannotRun(
                 f"the input `args` cannot be split: {error}", "Check its quotes."

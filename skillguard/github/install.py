@@ -5,19 +5,16 @@ from __future__ import annotations
 import hashlib
 import os
 import platform
-import re
 import subprocess
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from skillguard.core.problems import CannotRun
-from skillguard.files.worktree import WorkTree
 from skillguard.github.inputs import Inputs
 
 _INSTALLED_SOURCES = ("skillguard", "hooks", "templates")
-_EVAL_RECORDING = re.compile(r"(?:^|/)recordings/[^/]+\.runs\.jsonl$")
+LOCK = "action-constraints.txt"
 
 
 class Plan(NamedTuple):
@@ -37,7 +34,7 @@ def plan_install(source: Path, temporary: Path, extras: list[str]) -> Plan:
     machine = [sys.version, os.path.realpath(sys.executable), platform.machine(), str(temporary)]
     digest = hashlib.sha256(repr([machine, extras]).encode())
     files = [path for name in _INSTALLED_SOURCES for path in (source / name).rglob("*")]
-    for path in sorted([source / "pyproject.toml", *files]):
+    for path in sorted([source / "pyproject.toml", source / LOCK, *files]):
         if path.is_file() and "__pycache__" not in path.parts:
             digest.update(repr(path.relative_to(source).as_posix()).encode() + path.read_bytes())
     key = f"skillguard-{sys.platform}-{digest.hexdigest()[:24]}"
@@ -50,15 +47,18 @@ def needed_extras(inputs: Inputs, workspace: str) -> list[str]:
     extras = []
     if any(flag.startswith("--server") for flag in inputs.check_flags):
         extras.append("mcp")
-    if any(map(_EVAL_RECORDING.search, _files_under(workspace, inputs.paths))):
+    if any(_holds_eval_recordings(os.path.join(workspace, path)) for path in inputs.paths):
         extras.append("stats")
     return extras
 
 
-def _files_under(workspace: str, paths: Iterable[str]) -> Iterable[str]:
-    for path in paths:
-        target = os.path.join(workspace, path)
-        yield from WorkTree(target if os.path.isdir(target) else os.path.dirname(target)).files
+def _holds_eval_recordings(path: str) -> bool:
+    """By a plain walk: there may be no git, and no package to read .gitignore with yet."""
+    for folder, inner, names in os.walk(path if os.path.isdir(path) else os.path.dirname(path)):
+        inner[:] = [name for name in inner if name not in (".git", "node_modules", ".venv")]
+        if folder.endswith("recordings") and any(n.endswith(".runs.jsonl") for n in names):
+            return True
+    return False
 
 
 def is_installed(plan: Plan) -> bool:
@@ -75,9 +75,12 @@ def is_installed(plan: Plan) -> bool:
 def install(plan: Plan) -> None:
     requirement = str(plan.source) + (f"[{','.join(plan.extras)}]" if plan.extras else "")
     pip = [str(plan.python), "-I", "-m", "pip", "install", "--disable-pip-version-check"]
+    pip += ["--quiet", "--no-input", "--no-user", "--no-compile", "-c", str(plan.source / LOCK)]
     for command in (
         [sys.executable, "-I", "-m", "venv", "--clear", str(plan.folder)],
-        [*pip, "--quiet", "--no-input", "--no-user", "--no-compile", requirement],
+        # An isolated build would take whatever version of its tools is newest.
+        [*pip, "hatchling"],
+        [*pip, "--no-build-isolation", requirement],
     ):
         if subprocess.run(command, check=False).returncode:
             raise CannotRun(

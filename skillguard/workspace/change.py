@@ -10,13 +10,12 @@ from functools import cached_property
 from skillguard.core.problems import BadFile, CannotRun
 from skillguard.core.settings import SETTINGS_FILE, Settings
 from skillguard.core.skill import folder_prefix
-from skillguard.files.git import GitFailed, git, git_fields
-from skillguard.files.revision import Revision
+from skillguard.files.git import GitFailed, git_fields
+from skillguard.files.revision import Revision, fork_point
 from skillguard.files.tree import Tree
 from skillguard.workspace.skills import peek_name
 from skillguard.workspace.workspace import Workspace
 
-_DIFF = ("diff", "--relative", "--no-ext-diff", "--no-textconv", "--no-color")
 _MARKDOWN = (".md", ".markdown")
 _TEST_DATA = re.compile(r"(?:^|/)(?:evals/|iteration-\d)")
 _LINKED = re.compile(
@@ -27,15 +26,10 @@ _LINKED = re.compile(
 class Change:
     def __init__(self, head: Workspace, ref: str, settings_of: Callable[[Tree], Settings]) -> None:
         self.head = head
-        self.revision = _fork_point(head.tree.root, ref)
-        self.changed: set[str] = set()
+        self.revision = _open_base(head.tree.root, ref)
+        self.changed, self._moves = self.revision.differences(head.tree)
         """Paths on either side whose content differs, or that were added, deleted or moved."""
-        self._moves: dict[str, str] = {}
-        if not self.revision.files and (folder := _former_root(self.revision)):
-            self.revision = self.revision.rooted_at(folder)
-            self._compare_contents()
-        else:
-            self._read_diff()
+        self.changed.update(path for path in head.tree.files if not self.revision.lists(path))
         self.base = Workspace(self.revision, head.settings, head.request, sorted(head.scope))
         with suppress(CannotRun):  # Mending a broken settings file must be able to merge.
             self.base.settings = settings_of(self.revision)
@@ -104,29 +98,6 @@ class Change:
             for row in range(start, end)
         }
 
-    def _read_diff(self) -> None:
-        diff = (self.head.tree.root, *_DIFF, "-z", "--name-status", self.revision.commit)
-        try:
-            fields = iter(git_fields(*diff, "-M", "--"))
-        except GitFailed:  # Finding renames reads old files, which a partial clone may lack.
-            fields = iter(git_fields(*diff, "--no-renames", "--"))
-        for status in fields:
-            path = next(fields)
-            self.changed.add(path)
-            if re.match("[RC]", status):
-                self._moves[path] = next(fields)
-                self.changed.add(self._moves[path])
-        self.changed.update(path for path in self.head.tree.files if not self.revision.lists(path))
-
-    def _compare_contents(self) -> None:
-        """Git cannot compare one folder of a commit with another on disk."""
-        trees = (self.revision, self.head.tree)
-        for path in {path for tree in trees for path in tree.files}:
-            with suppress(BadFile):
-                if trees[0].read_bytes(path) == trees[1].read_bytes(path):
-                    continue
-            self.changed.add(path)
-
     @cached_property
     def _moved_skills(self) -> dict[str, str]:
         """Git misses a move that is not staged or comes with a rewrite; the name may survive."""
@@ -191,9 +162,11 @@ def _former_root(revision: Revision) -> str | None:
     return None
 
 
-def _fork_point(root: str, ref: str) -> Revision:
-    """Where the head left `ref`, so that later work on that branch is not held against it."""
-    revision = Revision(root, ref)
-    with suppress(GitFailed):  # A shallow clone has no common history to search.
-        revision.commit = git(root, "merge-base", revision.commit, "HEAD").decode().strip()
-    return revision
+def _open_base(root: str, ref: str) -> Revision:
+    if ref.endswith((".tar", ".tar.gz", ".tgz")) and os.path.isfile(ref):
+        from skillguard.files.archive import Archive
+
+        return Archive(root, ref)
+    revision = fork_point(root, ref)
+    folder = None if revision.files else _former_root(revision)
+    return revision.rooted_at(folder) if folder else revision

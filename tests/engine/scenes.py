@@ -1,6 +1,7 @@
 """Where the examples of the engine's own rules go."""
 
 from tests.coverage_support import GOOD_RUN, trace
+from tests.support import Repo
 from tests.triggers_support import PDF_POSITIVES, write_queries
 
 
@@ -72,10 +73,21 @@ def path_given(repo, example):
     return repo.report("check", example, "--strict")
 
 
+def clone_command(repo, example):
+    repo.skill("pdf")
+    repo.commit()
+    repo.git("checkout", "-q", "-b", "topic")
+    repo.commit("One")
+    repo.commit("Two")
+    repo.git(*example.split()[1:], "-q", repo.path.as_uri(), "../clone")
+    return Repo(repo.path.parent / "clone").report("check", "--base", "origin/main")
+
+
 SCENES = {
     "evidence-lost": git_command,
     "skill-turned-off": frontmatter_change,
     "skill-gutted": body_change,
+    "shallow-clone": clone_command,
     "nothing-checked": path_given,
     "suppression-invalid": suppression,
     "unused-suppression": suppression,

@@ -3,11 +3,12 @@
 import os
 import re
 import shutil
+import subprocess
 
 import pytest
 
 from skillguard.github.inputs import Inputs
-from skillguard.github.install import needed_extras, plan_install
+from skillguard.github.install import LOCK, needed_extras, plan_install
 from tests.action_runner import ACTION, CompositeRun
 from tests.github_support import MARKER, broken_skill, good_skill
 from tests.support import PROJECT, SCRIPTS
@@ -32,6 +33,10 @@ def test_the_life_of_a_pull_request(job, github, tmp_path):
     assert first.used == ["actions/cache/restore", "actions/cache/save"]
     assert first.values["steps.install.outputs.python"].startswith(str(job.temp))
     assert job.checkout.git("status", "--porcelain") == ""
+    freeze = [first.values["steps.install.outputs.python"], "-I", "-m", "pip", "freeze"]
+    installed = subprocess.check_output(freeze, text=True).lower().replace("_", "-").split("\n")
+    locked = (PROJECT / LOCK).read_text(encoding="utf-8").replace(".", "-").split()
+    assert [row for row in installed if "==" in row and row.replace(".", "-") not in locked] == []
 
     # The fix is checked on a fresh machine, from the cache alone.
     shutil.rmtree(job.temp)
@@ -60,18 +65,19 @@ def test_the_life_of_a_pull_request(job, github, tmp_path):
 
 
 def test_a_failed_install_replaces_an_earlier_go(job, github, tmp_path):
-    """On a machine with no Python of its own, and nowhere to install to."""
+    """On a machine with no git, no Python of its own, and nowhere to install to."""
     (tools := tmp_path / "bin").mkdir()
-    (tools / "git").symlink_to(shutil.which("git"))
-    job.open_pull_request(good_skill("pdf"))
+    (tools / "file").touch()
+    job.open_pull_request({**good_skill("pdf"), ".gitignore": "*.log\n"})
     github.add_comment(f"{MARKER}\n## GO")
-    variables = {"PATH": str(tools), "RUNNER_TEMP": str(tools / "git")}
+    variables = {"PATH": str(tools), "RUNNER_TEMP": str(tools / "file")}
     run = CompositeRun(job, tmp_path / "cache", {"fail-on-no-go": "false"}, variables)
     outcome = run.run()
     assert (outcome.status, outcome.outputs["verdict"]) == (2, "error")
     assert run.used == ["actions/setup-python", "actions/cache/restore"]
     assert "could not be installed: venv failed" in github.body
     assert "no verdict" in outcome.summary
+    assert run.values["steps.libraries.outputs.path"].startswith(f"{SCRIPTS.parent}/lib")
 
 
 def test_the_jobs_own_python_and_path_are_left_alone():

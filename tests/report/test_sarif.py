@@ -8,6 +8,7 @@ import pytest
 
 from skillguard.core.finding import FILE_INVALID, Gap
 from skillguard.report import sarif
+from skillguard.report.line_hashes import line_hashes
 from skillguard.report.sarif import render_sarif
 from tests.github_support import broken_skill, made_up_report
 
@@ -49,7 +50,7 @@ def test_results_come_worst_first_with_their_place_and_rule():
 def test_a_fingerprint_survives_moved_lines(repo):
     def result():
         results = json.loads(repo.run("lint", "--format", "sarif").stdout)["runs"][0]["results"]
-        return results[0]["partialFingerprints"], results[0]["locations"]
+        return results[0]["partialFingerprints"]["skillguard/v1"], results[0]["locations"]
 
     ((path, text),) = broken_skill("pdf").items()
     repo.write(path, text)
@@ -59,12 +60,31 @@ def test_a_fingerprint_survives_moved_lines(repo):
     assert result()[1] != place
 
 
+def test_the_line_hash_is_the_one_that_githubs_upload_step_works_out(repo):
+    # Values that github/codeql-action publishes for an empty file and for four short lines.
+    assert line_hashes(b"", 1) == ["c129715d7a2bc9a3:1"]
+    assert line_hashes(b"a\r\n b\rc\n\td", 2) == ["271789c17abda88f:1", "54703d4cd895b18:1"]
+    assert line_hashes(b"again\n" * 50, 2)[1].endswith(":2")
+    ((path, text),) = broken_skill("pdf").items()
+    repo.write(path, text)
+    (result,) = json.loads(repo.run("lint", "--format", "sarif").stdout)["runs"][0]["results"]
+    expected = line_hashes(text.encode(), 2)[1]
+    assert result["partialFingerprints"]["primaryLocationLineHash"] == expected
+
+
+def test_an_older_error_is_no_error_and_a_safety_finding_is_a_security_alert():
+    rule = FILE_INVALID._replace(id="secret", group="safety")
+    run = run_of(made_up_report(rule.at("a.md", 1, "a key")._replace(new=False)))
+    assert run["results"][0]["level"] == "warning"
+    assert run["tool"]["driver"]["rules"][0]["properties"]["security-severity"] == "8.0"
+
+
 def test_githubs_limits_cost_the_least_severe_results():
     notes = [
         FILE_INVALID.at(f"{n}.md", n, f"{n}", severity="info") for n in range(sarif.MAX_RESULTS)
     ]
     text = render_sarif(made_up_report(*notes, FILE_INVALID.at("z.md", 1, "the error")))
     (run,) = json.loads(text)["runs"]
-    assert (len(run["results"]), run["results"][0]["level"]) == (25_000, "error")
+    assert (len(run["results"]), run["results"][0]["level"]) == (5_000, "error")
     assert "left out" in str(run["invocations"])
     assert len(gzip.compress(text.encode(), 1)) < 10_000_000
