@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from skillguard.features.lint.directory import SOURCE, Directory
-from skillguard.features.lint.prompts import Shipped
+from skillguard.subjects.plugins.prompts import Shipped
 
 if TYPE_CHECKING:
     from skillguard.workspace.commit import Commit

@@ -12,8 +12,8 @@ from skillguard.core.problems import BadFile
 from skillguard.workspace.skills import peek_name
 
 if TYPE_CHECKING:
-    from skillguard.features.lint.prompts import Shipped
     from skillguard.features.lint.use import Named
+    from skillguard.subjects.plugins.prompts import Shipped
     from skillguard.workspace.workspace import Workspace
 
 SOURCE = (".py", ".ts", ".js", ".mjs", ".go", ".rs", ".cs", ".java")
@@ -66,6 +66,15 @@ class Directory:
     @cached_property
     def short_names(self) -> list[str]:
         return sorted(name for name in self.components if name and ":" not in name)
+
+    def full_name(self, name: str) -> str | None:
+        """`plugin:name`, if only plugins for Claude Code have a subagent of this short name."""
+        paths = [p for p in self.components[name] if p not in self.skill_names]
+        if ":" in name or any(self.shipped.plugin_of(path) is None for path in paths):
+            return None
+        plugins = (plugin for plugin in self.shipped.plugins if plugin.client == "claude-code")
+        owners = (p for p in plugins if not set(p.subagents).isdisjoint(paths))
+        return next((f"{plugin.name}:{name}" for plugin in owners), None)
 
     def is_for_users_only(self, name: str, caller: str) -> bool:
         workspace, paths = self.workspace, self.components[name]

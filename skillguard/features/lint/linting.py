@@ -18,8 +18,8 @@ from skillguard.features.lint.use import Use
 from skillguard.text.digest import digest
 
 if TYPE_CHECKING:
-    from skillguard.features.lint.prompts import Shipped
     from skillguard.features.lint.rules.page import Bundle
+    from skillguard.subjects.plugins.prompts import Shipped
     from skillguard.workspace.cache import Cache
     from skillguard.workspace.workspace import Workspace
 

@@ -12,8 +12,8 @@ from skillguard.core.measurement import Checked, Measurement
 from skillguard.core.problems import BadFile
 from skillguard.features.lint.directory import Directory
 from skillguard.features.lint.linting import Linter
-from skillguard.features.lint.prompts import Shipped
 from skillguard.features.lint.rules import catalogue
+from skillguard.subjects.plugins.prompts import Shipped
 from skillguard.workspace.stage import Stage
 
 if TYPE_CHECKING:

@@ -43,6 +43,7 @@ def lint(repo, *arguments):
         ("Run /send-batch now.", "Run /send-batches now."),
         ("Run `/office:send-batch`.", "Run `/office:post`."),
         ('Task(subagent_type="office:form-clerk")', 'Task(subagent_type="office:form-clerks")'),
+        ("subagent_type: office:form-clerk", "subagent_type: form-clerk"),
         ("Ask the **form-clerk** agent.", "Ask the **forms-clerk** agent."),
         ("/plugin install office@town", "/plugin install desk@town"),
         ("Call `mcp__plugin_office_forms__fill_form`.", "Call `mcp__forms__fill_form`."),

@@ -5,12 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillguard.core.document import Document
+from skillguard.engine.read_settings import load_settings
 from skillguard.features.lint.rules.checks import check_pages
 from skillguard.features.lint.rules.page import Bundle, Page
 from skillguard.features.lint.settings import LintSettings
+from skillguard.features.lint.stage import STAGE
 from skillguard.features.lint.surroundings import Repository
 from skillguard.files.worktree import WorkTree
 from skillguard.text.markdown import scan
+from skillguard.workspace.request import Request
+from skillguard.workspace.workspace import Workspace
 from tests.support import PROJECT, findings_of, rules_in, skill_text
 
 SKILL = "office/skills/pdf/SKILL.md"
@@ -166,3 +170,33 @@ def test_every_span_lies_in_the_page(pieces, glue):
     for span in filter(None, [each.span for each in (*findings, *uses)]):
         assert (1, 1) <= span[:2] <= span[2:]
         assert span.end_column <= len(lines[span.end_line - 1]) + 1
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("é [it](./references/More.md)", "é [it](./references/more.md)"),
+        ("Read `references/MORE.md`.", "Read `references/more.md`."),
+        ("Read @references/more.md.", "Read [references/more.md](references/more.md)."),
+        ("[It](#limit-s1)\n\n## Limits", "[It](#limits)\n\n## Limits"),
+        ("```sh\nawk '{ s += $2 }'\n```", "```sh\nawk '{ s += $(2) }'\n```"),
+        ("Fill ${ARGUMENTS}.", "Fill $ARGUMENTS."),
+        ("`ls $CLAUDE_PLUGIN_ROOT/`", "`ls ${CLAUDE_PLUGIN_ROOT}/`"),
+        ("!`ls a 2>/dev/null`", "!`ls a 2>/dev/null || true`"),
+        ("Run `/office:fills`.", "Run `/office:fill`."),
+        ("</content>", ""),
+    ],
+)
+def test_a_fix_mends_its_finding(office, before, after):
+    start = office.read(SKILL)
+    append(office, SKILL, before)
+    tree, request = WorkTree(str(office.path)), Request("lint")
+    workspace = Workspace(tree, load_settings(tree, request), request, [""])
+    [finding] = STAGE.measure(workspace).findings
+    [(span, text)] = finding.fix.edits
+    lines = office.read(SKILL).split("\n")
+    line = lines[span.line - 1]
+    lines[span.line - 1] = line[: span.column - 1] + text + line[span.end_column - 1 :]
+    assert "\n".join(lines) == f"{start}\n{after}\n"
+    office.write(SKILL, "\n".join(lines))
+    assert lint(office)["findings"] == []

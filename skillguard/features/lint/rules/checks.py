@@ -30,8 +30,8 @@ from skillguard.text.markdown import Outline, scan
 from skillguard.workspace.frontmatter import split_frontmatter
 
 if TYPE_CHECKING:
-    from skillguard.features.lint.prompts import Prompt
     from skillguard.features.lint.use import Use
+    from skillguard.subjects.plugins.prompts import Prompt
 
 
 def check_skill(

@@ -97,6 +97,9 @@ def check_removed(path: str, text: str, removed: dict[str, Named]) -> Iterator[F
 def _check_component(use: Use, directory: Directory) -> Finding | None:
     name = use.name
     if name in directory.components:
+        if use.is_call and use.kind == "subagent" and (full := directory.full_name(name)):
+            message = f"Claude Code finds a plugin's subagent {quoted(name)} only with its prefix"
+            return None if name in _BUILT_IN else _unknown(use, message, full)
         if use.is_call and directory.is_for_users_only(name, use.path):
             message = f"{quoted(name)} has `disable-model-invocation: true`, so this call fails"
             return NOT_CALLABLE.at(use.path, None, message, span=use.span)

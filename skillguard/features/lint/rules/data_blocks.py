@@ -55,7 +55,7 @@ def check_data_blocks(page: Page) -> Iterator[Finding]:
             continue
         if fault and not is_labelled_bad(page.outline, fence.start):
             line = fence.line + min(fault[0], fence.code.count("\n"))
-            message = f"this {language.upper()} does not parse: {fault[1]}"
+            message = f"this {language.upper().replace('YML', 'YAML')} does not parse: {fault[1]}"
             yield INVALID.at(
                 page.path, line, message, key=language, span=Span(line, 1, line + 1, 1)
             )

@@ -49,7 +49,7 @@ def check_numbering(page: Page) -> Iterator[Finding]:
     numbers: dict[str | None, set[int]] = {}
     slips = []
     for step in islice(re.finditer(_NUMBERED, "\n" + page.outline.prose), MAX_MATCHES):
-        series, number = step.group(1, "label"), int(step["number"])
+        series, number = (step[1], step["label"]), int(step["number"])
         numbers.setdefault(series[1], set()).add(number)
         before, latest[series] = latest.get(series), step
         if before and number - int(before["number"]) in (0, 2, 3):

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from skillguard.core.document import Document
 from skillguard.core.fix import Edit, Fix, Span
+from skillguard.subjects.plugins.prompts import Kind
 from skillguard.text.markdown import Outline
-
-Kind = Literal["skill", "reference", "command", "subagent"]
 
 
 class Page(NamedTuple):

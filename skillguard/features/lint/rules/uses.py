@@ -61,9 +61,7 @@ def _in_calls(page: Page) -> Iterator[Use]:
     for sign, (kind, pattern) in _CALLS.items():
         for match in re.finditer(pattern, text) if sign in text else ():
             is_certain = kind in ("tool", "plugin") or _is_ours(match)
-            yield Use(
-                kind, match[1], page.path, page.span_of(match, 1), is_certain, kind == "skill"
-            )
+            yield Use(kind, match[1], page.path, page.span_of(match, 1), is_certain, True)
 
 
 def _in_prose(page: Page) -> Iterator[Use]:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from skillguard.features.lint.rules.page import Kind
     from skillguard.subjects.plugins.model import Plugin
     from skillguard.workspace.workspace import Workspace
+
+Kind = Literal["skill", "reference", "command", "subagent"]
 
 _MANIFESTS = ("plugin.json", "marketplace.json", "gemini-extension.json")
 _IN_PROJECT = r"(.*?)/?(?<![^/])\.(claude|cursor|gemini|github|opencode)/(command|prompt|agent)s?/"
