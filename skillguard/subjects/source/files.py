@@ -1,4 +1,4 @@
-"""Python, TypeScript and JavaScript files: each is read and parsed at most once in a run."""
+"""Source files: each is read and parsed at most once in a run."""
 
 from __future__ import annotations
 
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 Language = Literal["python", "typescript", "go", "rust", "csharp", "java"]
 LANGUAGES: tuple[Language, ...] = ("python", "typescript", "go", "rust", "csharp", "java")
 SCRIPT_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
-SOURCE_SUFFIXES = (".py", *SCRIPT_SUFFIXES)
+COMPILED: dict[str, Language] = {".go": "go", ".rs": "rust", ".cs": "csharp", ".java": "java"}
+SOURCE_SUFFIXES = (".py", *SCRIPT_SUFFIXES, *COMPILED)
 _MAX_SOURCE_BYTES = 4 * 1024 * 1024
 _MINIFIED_LINE = 500
 _SKIPPED_FOLDERS = frozenset(
@@ -45,30 +46,19 @@ _SKIPPED_NAME_PARTS = (
     ".min.",
     ".bundle.",
 )
-# Each is a way to define a tool. A client has `call_tool`, `.tools` and `tool.inputSchema` only.
-_PYTHON_SIGNS = (
-    *(name + end for name in (".tool", "@tool", "mcp_tool") for end in "( \r\n"),
-    *(
-        "add_tool(",
-        "Tool(",
-        "Tool.from_function",
-        '"inputSchema"',
-        "'inputSchema'",
-    ),
-)
-_SCHEMA_KEYS = ('"input_schema"', "'input_schema'", '"parameters"', "'parameters'")
-_SCHEMA_VALUES = ('"object"', "'object'", "schema(", "SCHEMA")
-_SCRIPT_SDKS = ("@modelcontextprotocol/", "fastmcp", "mcp-framework", "mcp-nest", "mcp-handler")
-_SCRIPT_SIGNS = (*_SCRIPT_SDKS, "registerTool", "inputSchema", "McpServer")
+_MOCK_FOLDERS = frozenset({"mock", "mocks", "fixtures", "__fixtures__", "testdata", "testutil"})
+_MOCK_ENDINGS = ("-tests", "_tests", "Tests", ".Test", "test-utils", "test-helpers", "e2e-test")
 
 
 class Source:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text
-        self.language: Literal["python", "typescript"] = (
-            "typescript" if path.lower().endswith(SCRIPT_SUFFIXES) else "python"
-        )
+        self.language = language_of(path) or "python"
+
+    @property
+    def is_compiled(self) -> bool:
+        return self.language in COMPILED.values()
 
     @cached_property
     def python(self) -> ast.Module:
@@ -88,27 +78,19 @@ class Source:
             ) from None
 
     @cached_property
-    def script(self) -> Node:
-        """The root of a TypeScript or JavaScript file. Bad syntax becomes ERROR nodes."""
-        with_jsx = not self.path.lower().endswith((".ts", ".mts", ".cts"))
-        return _parser(with_jsx).parse(self.text.encode(errors="replace")).root_node
+    def root(self) -> Node:
+        """In any language but Python. Bad syntax becomes ERROR nodes."""
+        with_jsx = self.language == "typescript" and not self.path.lower().endswith("ts")
+        return parse("tsx" if with_jsx else self.language, self.text)
 
-    @property
-    def is_server(self) -> bool:
-        """By substrings alone: whether it may define or answer MCP tools."""
-        text = self.text
-        if self.language == "python":
-            speaks_mcp = "mcp" in text or "MCP" in text or "inputSchema" in text
-            return speaks_mcp and (
-                self._has(_PYTHON_SIGNS)
-                or (self._has(_SCHEMA_KEYS) and self._has(_SCHEMA_VALUES))
-                or ("instructions" in text and self._has(("MCP(", "Server(")))
-            )
-        registers = "erver.tool(" in text or "erver.addTool(" in text
-        return (self._has(_SCRIPT_SIGNS) or registers) and self.is_readable
-
-    def _has(self, signs: tuple[str, ...]) -> bool:
-        return any(sign in self.text for sign in signs)
+    def syntax_error(self) -> BadFile | None:
+        """The first place that `root` has no reading for."""
+        node = self.root
+        while inner := next((each for each in node.children if each.has_error), None):
+            node = inner
+        cause = "the code cannot be parsed here, so tools near it may be missed"
+        remedy = "Correct the syntax. If it is valid, commit a `skillguard server snapshot`."
+        return BadFile(self.path, cause, remedy, line_of(node)) if node.has_error else None
 
     @property
     def is_readable(self) -> bool:
@@ -125,29 +107,11 @@ def read_source(tree: Tree, path: str) -> Source:
     return known[path]
 
 
-def server_source(tree: Tree, path: str) -> Source | None:
-    """The file, if it looks like MCP server source and is no test or build product."""
-    if not path.endswith(SOURCE_SUFFIXES) or is_test_or_built(path):
-        return None
-    try:
-        source = read_source(tree, path)
-    except BadFile:
-        return None
-    if source.is_server:
-        return source
-    # Many servers define tools through a helper of their own, far from any import of the SDK.
-    hinted = source.language == "typescript" and "Tool" in source.text and source.is_readable
-    return source if hinted and "description" in source.text and _uses_sdk(tree, path) else None
-
-
-def _uses_sdk(tree: Tree, path: str) -> bool:
-    manifests = (folder + "package.json" for folder in folders_above(path))
-    manifest = next(filter(tree.lists, manifests), None)
-    try:
-        text = read_source(tree, manifest).text if manifest else ""
-    except BadFile:
-        return False
-    return any(sdk in text for sdk in _SCRIPT_SDKS)
+def language_of(path: str) -> Language | None:
+    suffix = path[path.rfind(".") :].lower()
+    if suffix in SCRIPT_SUFFIXES:
+        return "typescript"
+    return "python" if suffix == ".py" else COMPILED.get(suffix)
 
 
 def folders_above(path: str) -> list[str]:
@@ -157,11 +121,22 @@ def folders_above(path: str) -> list[str]:
 
 def is_test_or_built(path: str) -> bool:
     *folders, name = path.split("/")
+    if "/src/main/" in f"/{path}":  # Below it, every folder is a Java package.
+        folders = folders[: folders.index("main")]
+    elif "tools" in folders or name.endswith((".go", ".rs", ".cs")):
+        folders = [each for each in folders if each != "build" or name.endswith("js")]
     return (
         not _SKIPPED_FOLDERS.isdisjoint(folders)
-        or name.startswith(("test_", "conftest."))
+        or name.startswith(("test_", "conftest.", "tests.rs"))
         or any(part in name for part in _SKIPPED_NAME_PARTS)
     )
+
+
+def is_left_out(path: str) -> bool:
+    """Also the mock servers that tests use."""
+    folders = path.partition("/src/main/")[0].split("/")[:-1]
+    is_mock = any(each in _MOCK_FOLDERS or each.endswith(_MOCK_ENDINGS) for each in folders)
+    return is_mock or is_test_or_built(path)
 
 
 def text_of(node: Node) -> str:
@@ -176,9 +151,14 @@ def field(node: Node | None, name: str) -> Node | None:
     return node.child_by_field_name(name) if node else None
 
 
+def field_text(node: Node | None, name: str) -> str:
+    child = field(node, name)
+    return text_of(child) if child else ""
+
+
 def children(node: Node | None) -> list[Node]:
     """The named ones, without comments."""
-    return [child for child in node.named_children if child.type != "comment"] if node else []
+    return [child for child in node.named_children if child.type[-7:] != "comment"] if node else []
 
 
 def descendants(node: Node, *kinds: str) -> Iterator[Node]:
@@ -191,10 +171,18 @@ def descendants(node: Node, *kinds: str) -> Iterator[Node]:
         pending.extend(reversed(current.named_children))
 
 
-@cache
-def _parser(with_jsx: bool) -> Parser:
-    import tree_sitter_typescript as grammars
-    from tree_sitter import Language as Grammar
-    from tree_sitter import Parser
+def parse(grammar: str, text: str) -> Node:
+    """`grammar` is a language other than Python, "tsx" or "bash"."""
+    return _parser(grammar).parse(text.encode(errors="replace")).root_node
 
-    return Parser(Grammar(grammars.language_tsx() if with_jsx else grammars.language_typescript()))
+
+@cache
+def _parser(grammar: str) -> Parser:
+    from importlib import import_module
+
+    import tree_sitter
+
+    package = {"tsx": "typescript", "csharp": "c_sharp"}.get(grammar, grammar)
+    load = f"language_{grammar}" if package == "typescript" else "language"
+    module = import_module(f"tree_sitter_{package}")
+    return tree_sitter.Parser(tree_sitter.Language(getattr(module, load)()))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from skillguard.files.tree import Tree
 from skillguard.subjects.source.files import SCRIPT_SUFFIXES, folders_above
+from skillguard.subjects.source.packages import workspace_packages
 
 
 def python_module(tree: Tree, importer: str, module: str, level: int) -> str | None:
@@ -25,11 +26,13 @@ def script_module(tree: Tree, importer: str, specifier: str) -> str | None:
     elif specifier.startswith(("~/", "@/", "#/", "src/")):
         # The usual aliases of tsconfig.json, for the package's root or its src/.
         targets = [root + specifier.partition("/")[2] for root in _with_src(folders)]
-    elif specifier.startswith("@"):  # A sibling in a monorepo, if there is one.
-        package, _, rest = specifier.partition("/")[2].partition("/")
-        targets = [f"packages/{package}/{src}{rest or 'index'}" for src in ("", "src/")]
-    else:
-        return None
+    else:  # A sibling in a workspace, if there is one.
+        steps = specifier.split("/", 2 if specifier.startswith("@") else 1)
+        name, rest = steps[: 1 + specifier.startswith("@")], steps[1 + specifier.startswith("@") :]
+        usual = f"packages/{name[-1]}/" if name[1:] else None
+        folder = workspace_packages(tree).folders.get("/".join(name), usual)
+        roots = [] if folder is None else _with_src([folder])
+        targets = [root + "".join(rest or ["index"]) for root in roots]
     return next(
         (path for target in targets for path in _spellings(target) if tree.lists(path)), None
     )

@@ -9,7 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from skillguard.core.problems import BadFile
 from skillguard.files.tree import Tree
-from skillguard.subjects.source.files import children, descendants, field, read_source, text_of
+from skillguard.subjects.source.files import (
+    children,
+    descendants,
+    field,
+    field_text,
+    read_source,
+    text_of,
+)
 from skillguard.subjects.source.imports import script_module
 from skillguard.subjects.source.values import Definition, Scope, Unknown
 
@@ -21,11 +28,6 @@ FUNCTIONS = frozenset(
 )
 _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 _MUTATORS = (".push", ".unshift", ".splice")
-
-
-def field_text(node: Node | None, name: str) -> str:
-    child = field(node, name)
-    return text_of(child) if child else ""
 
 
 def last_name(node: Node | None) -> str:
@@ -55,7 +57,7 @@ class ScriptScopes(ABC):
     def module(self, path: str) -> Scope | None:
         if path not in self._modules:
             try:
-                root = read_source(self._tree, path).script
+                root = read_source(self._tree, path).root
                 self._modules[path] = self.declare(root, Scope(path))
             except BadFile:
                 self._modules[path] = None

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from skillguard.files.tree import Tree
 from skillguard.subjects.source import zod
-from skillguard.subjects.source.files import children, field, text_of
+from skillguard.subjects.source.files import children, field, field_text, text_of
 from skillguard.subjects.source.script_scopes import (
     FUNCTIONS,
     ScriptScopes,
-    field_text,
     last_name,
     own_statements,
     parameters_of,

@@ -6,6 +6,7 @@ from skillguard.subjects.source.values import HOLE, Generated, Unknown, as_json,
 from skillguard.subjects.tools.model import UNKNOWN, Location, Origin, Part, Tool
 
 _SCHEMAS: tuple[Part, ...] = ("input_schema", "output_schema")
+_PLAIN = (dict, Generated)
 
 
 class Draft(NamedTuple):
@@ -17,6 +18,15 @@ class Draft(NamedTuple):
     output_schema: Any = None
     annotations: Any = None
     handler: Location | None = None
+
+    def doubted(self) -> "Draft":
+        """Some of its code could not be read."""
+
+        def marked(value: Any) -> Any:
+            return type(value)(value | {UNKNOWN: True}) if type(value) in _PLAIN else Unknown()
+
+        parts = (*_SCHEMAS, "annotations")
+        return self._replace(**{part: marked(getattr(self, part)) for part in parts})
 
     def finish(self, origin: Origin, path: str, line: int) -> Tool:
         unknown: set[Part] = set()

@@ -9,18 +9,19 @@ from skillguard.core.problems import BadFile
 from skillguard.subjects.source.files import (
     SOURCE_SUFFIXES,
     Source,
-    is_test_or_built,
+    is_left_out,
     read_source,
-    server_source,
 )
+from skillguard.subjects.tools.signs import may_define_tools, server_source
 
 if TYPE_CHECKING:
     from skillguard.files.tree import Tree
+    from skillguard.subjects.tools.compiled.reader import CompiledTools
     from skillguard.subjects.tools.model import ServerInstructions, Tool
     from skillguard.subjects.tools.python import PythonTools
     from skillguard.subjects.tools.script import ScriptTools
 
-LISTING_SUFFIXES = (".json", ".yaml", ".yml")
+LISTING_SUFFIXES = (".json", ".yaml", ".yml", ".snap")
 _MAX_UNNAMED_BYTES = 8 * 1024 * 1024
 
 
@@ -50,7 +51,7 @@ class ToolFinder:
         """Never raises: `read` reports what is wrong with the file."""
         try:
             source = server_source(self.tree, path)
-            if source and "instructions" in source.text:
+            if source and not source.is_compiled and "instructions" in source.text:
                 reader = self._python if source.language == "python" else self._script
                 return list(reader.instructions(source))
             if path.lower().endswith(LISTING_SUFFIXES) and self.tools_in(path):
@@ -64,16 +65,21 @@ class ToolFinder:
     def _read(self, path: str, named: bool) -> Found:
         if path.lower().endswith(SOURCE_SUFFIXES):
             source = read_source(self.tree, path) if named else server_source(self.tree, path)
-            return Found(tuple(self._read_source(source))) if source else Found()
+            return self._read_source(source) if source else Found()
         if path.lower().endswith(LISTING_SUFFIXES):
             return self._read_listing(path, named)
         if named and self.tree.read_text(path).lstrip().startswith(("{", "[")):
             return self._read_listing(path, named)
         return Found()
 
-    def _read_source(self, source: Source) -> list[Tool]:
+    def _read_source(self, source: Source) -> Found:
         try:
-            return (self._python if source.language == "python" else self._script).read(source)
+            if source.language == "python":
+                return Found(tuple(self._python.read(source)))
+            reader = self._compiled(source) if source.is_compiled else self._script
+            tools = tuple(reader.read(source))
+            matters = tools or may_define_tools(source)
+            return Found(tools, tuple(filter(None, [matters and source.syntax_error()])))
         except RecursionError:
             raise BadFile(source.path, "the code nests too deeply", "Flatten it.") from None
 
@@ -94,17 +100,24 @@ class ToolFinder:
         return Found(tuple(tools), tuple(problems))
 
     def _likely_listing(self, path: str) -> str | None:
-        if is_test_or_built(path) or "/traces/" in path or "/recordings/" in path:
+        if is_left_out(path) or "/traces/" in path or "/recordings/" in path:
             return None
         try:
             text = self.tree.read_text(path, _MAX_UNNAMED_BYTES)
         except BadFile:
+            return None
+        if path.endswith(".snap") and not text.lstrip().startswith("{"):
             return None
         lowered = text.lower()
         if "inputschema" in lowered or "input_schema" in lowered:
             return text
         about_tools = "function" in lowered or "tools" in lowered or "tool" in path.lower()
         return text if about_tools and "parameters" in lowered and "properties" in lowered else None
+
+    def _compiled(self, source: Source) -> CompiledTools:
+        from skillguard.subjects.tools.compiled.reader import compiled_tools
+
+        return compiled_tools(self.tree, source.language)
 
     @cached_property
     def _python(self) -> PythonTools:

@@ -7,8 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 from skillguard.files.tree import Tree
 from skillguard.subjects.source import zod
-from skillguard.subjects.source.files import Source, children, descendants, field, line_of, text_of
-from skillguard.subjects.source.script_scopes import field_text
+from skillguard.subjects.source.files import (
+    Source,
+    children,
+    descendants,
+    field,
+    field_text,
+    line_of,
+    text_of,
+)
 from skillguard.subjects.source.script_values import ScriptValues
 from skillguard.subjects.source.values import Definition, Scope, Unknown, is_text, member
 from skillguard.subjects.tools.draft import Draft
@@ -37,15 +44,16 @@ class ScriptTools:
         module = self._values.module(source.path)
         assert module is not None
         tools = []
-        for node in descendants(source.script, "call_expression", "object", "class_body"):
+        for node in descendants(source.root, "call_expression", "object", "class_body"):
             read = self._from_call if node.type == "call_expression" else self._from_object
             if draft := read(node, module):
+                draft = draft.doubted() if node.has_error else draft
                 tools.append(draft.finish("typescript", source.path, line_of(node)))
         return tools
 
     def instructions(self, source: Source) -> Iterator[ServerInstructions]:
         module = self._values.module(source.path)
-        for call in descendants(source.script, "new_expression"):
+        for call in descendants(source.root, "new_expression"):
             if module and _callee_name(call).endswith(("MCP", "Server")):
                 scope = self._values.scope_at(call, module)
                 for options in self._values.items(field(call, "arguments"), scope):

@@ -110,7 +110,7 @@ def test_only_exceptions_that_reach_the_caller_are_read(repo):
 def test_wording_is_followed_into_other_files(repo, files):
     for path, text in files.items():
         repo.write(path, text)
-    assert texts(repo.report("errors")) == ["Went wrong", "No {room} here"]
+    assert texts(repo.report("errors")) == ["Went wrong", "No {what} here"]
 
 
 def test_the_second_sdk_hides_ordinary_exceptions(repo):

@@ -33,7 +33,7 @@ def script_functions(source: Source, values: ScriptValues, is_script: bool) -> l
     module = values.module(source.path)
     assert module is not None
     reader = _Reader(values, is_script)
-    reader.visit(source.script, _Scope(reader.functions[0], Locals(module)))
+    reader.visit(source.root, _Scope(reader.functions[0], Locals(module)))
     for function in reader.functions:
         function.dispatches |= function.name in reader.dispatchers
     return reader.functions

@@ -1,0 +1,1 @@
+"""Go, Rust, C# and Java. Their syntax differs; one evaluator runs all four."""

@@ -1,0 +1,1 @@
+"""Tools in Go, Rust, C# and Java source."""

@@ -1,0 +1,114 @@
+"""Whether a file may belong to an MCP server, by substrings alone, so that no parser loads."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from skillguard.core.problems import BadFile
+from skillguard.subjects.source.files import (
+    SOURCE_SUFFIXES,
+    Source,
+    folders_above,
+    is_left_out,
+    read_source,
+)
+
+if TYPE_CHECKING:
+    from skillguard.files.tree import Tree
+
+# Each is a way to define a tool. A client has `call_tool`, `.tools` and `tool.inputSchema` only.
+_PYTHON_SIGNS = (
+    *(name + end for name in (".tool", "@tool", "mcp_tool") for end in "( \r\n"),
+    *("add_tool(", "Tool(", "Tool.from_function", '"inputSchema"', "'inputSchema'"),
+)
+_SCHEMA_KEYS = ('"input_schema"', "'input_schema'", '"parameters"', "'parameters'")
+_SCHEMA_VALUES = ('"object"', "'object'", "schema(", "SCHEMA")
+_SCRIPT_SDKS = ("@modelcontextprotocol/", "fastmcp", "mcp-framework", "mcp-nest", "mcp-handler")
+_SCRIPT_SIGNS = (*_SCRIPT_SDKS, "registerTool", "inputSchema", "McpServer")
+_SCRIPT_REGISTRATIONS = ("erver.tool(", "erver.addTool(", "registerTool(")
+_COMPILED_REGISTRATIONS = (
+    *("NewTool(", "AddTool(", "mcp.Tool{", "#[tool", "#[mcp_tool", "Tool::new(", "[McpServerTool"),
+    *("@Tool", "@McpTool", "Tool.builder("),
+)
+_PROTOCOL_SIGNS = (
+    *("modelcontextprotocol", "ModelContextProtocol", "/mcp-go", "/mcp-golang", "/go-mcp", "rmcp"),
+    *("mcp_sdk", "mcp-sdk", "mcpserver", "turbomcp", ".mcp.server", "mcp-server", "ai.mcp"),
+    *('"tools/list"', "Extensions.Mcp", "micronaut.mcp"),
+)
+
+
+def server_source(tree: Tree, path: str) -> Source | None:
+    """The file, if it looks like MCP server source and is no test, mock or build product."""
+    if not path.endswith(SOURCE_SUFFIXES) or is_left_out(path):
+        return None
+    try:
+        source = read_source(tree, path)
+    except BadFile:
+        return None
+    text = source.text
+    if source.language == "python":
+        return source if _is_python_server(text) else None
+    if source.is_compiled:
+        hinted = "ool" in text or "nputSchema" in text or "escription" in text
+        return source if hinted and _speaks_mcp(tree, source) else None
+    if not source.is_readable:
+        return None
+    # Many servers define tools through a helper of their own, far from any import of the SDK.
+    hinted = "Tool" in text and "description" in text
+    is_server = has(text, (*_SCRIPT_SIGNS, *_SCRIPT_REGISTRATIONS))
+    return source if is_server or (hinted and _uses_sdk(tree, path)) else None
+
+
+def may_define_tools(source: Source) -> bool:
+    return has(
+        source.text, _COMPILED_REGISTRATIONS if source.is_compiled else _SCRIPT_REGISTRATIONS
+    )
+
+
+def has(text: str, signs: tuple[str, ...]) -> bool:
+    return any(sign in text for sign in signs)
+
+
+def _is_python_server(text: str) -> bool:
+    return has(text, ("mcp", "MCP", "inputSchema")) and (
+        has(text, _PYTHON_SIGNS)
+        or (has(text, _SCHEMA_KEYS) and has(text, _SCHEMA_VALUES))
+        or ("instructions" in text and has(text, ("MCP(", "Server(")))
+    )
+
+
+def _speaks_mcp(tree: Tree, source: Source) -> bool:
+    """Whether any file in its language does: a wrapper may stand between it and the SDK."""
+    known: dict[str, bool] = vars(tree).setdefault("_speaks_mcp", {})
+    suffix = source.path[source.path.rfind(".") :]
+    if suffix not in known:
+        manifests = ("go.mod", "Cargo.toml", ".csproj", "pom.xml", ".gradle", ".gradle.kts")
+        paths = (p for p in tree.files if p.endswith(manifests) or _may_speak(p, suffix))
+        known[suffix] = any(has(_text(tree, path), _PROTOCOL_SIGNS) for path in paths)
+    return known[suffix] or has(source.text, _PROTOCOL_SIGNS)
+
+
+def _may_speak(path: str, suffix: str) -> bool:
+    """A server with no SDK shows in no manifest, and reading every file would be slow."""
+    lowered = path.lower()
+    named = "mcp" in lowered or "server" in lowered or "main." in lowered
+    return named and path.endswith(suffix) and not is_left_out(path)
+
+
+def _uses_sdk(tree: Tree, path: str) -> bool:
+    """By the nearest package.json, or one that it depends on in the same workspace."""
+    from skillguard.subjects.source.packages import workspace_packages
+
+    manifests = (folder + "package.json" for folder in folders_above(path))
+    manifest = next(filter(tree.lists, manifests), None)
+    if manifest is None or has(_text(tree, manifest), _SCRIPT_SDKS):
+        return manifest is not None
+    reached = workspace_packages(tree).needed_by(manifest.removesuffix("package.json"))
+    return any(has(_text(tree, folder + "package.json"), _SCRIPT_SDKS) for folder in reached)
+
+
+def _text(tree: Tree, path: str) -> str:
+    try:
+        return read_source(tree, path).text
+    except BadFile:
+        return ""
