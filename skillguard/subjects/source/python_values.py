@@ -68,6 +68,14 @@ def statements(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
                 pending.extend(reversed(getattr(node, field, ())))
 
 
+class Instance(Unknown):
+    """An object of one of the repository's classes. What its maker was given is not known."""
+
+    def __init__(self, kind: Definition) -> None:
+        super().__init__()
+        self.kind = kind
+
+
 class PythonValues:
     def __init__(
         self,
@@ -81,6 +89,7 @@ class PythonValues:
         self._model_schema = model_schema
         self._modules: dict[str, Scope | None] = {}
         self._bodies: dict[ast.AST, Scope] = {}
+        self._classes: dict[Scope, Definition] = {}
         self.budget = Budget()
 
     def module(self, path: str) -> Scope | None:
@@ -96,7 +105,10 @@ class PythonValues:
         """The scope of a class's or function's body, with its arguments unknown."""
         node = definition.node
         if node not in self._bodies:
-            self._bodies[node] = self._enter(definition, {})
+            kind = self._classes.get(definition.scope)
+            self._bodies[node] = self._enter(definition, {"self": Instance(kind)} if kind else {})
+            if isinstance(node, ast.ClassDef) and not self._as_written:
+                self._classes[self._bodies[node]] = definition
         return self._bodies[node]
 
     def evaluate(self, node: ast.expr | None, scope: Scope) -> Any:
@@ -223,6 +235,8 @@ class PythonValues:
     def _attribute(self, owner: Any, name: str) -> Any:
         if isinstance(owner, Scope):
             return owner.lookup(name)
+        if isinstance(owner, Instance):
+            return self._of_instance(owner, owner.kind, name, {})
         if isinstance(owner, Definition):
             if name == "__doc__":
                 return docstring(owner.node)
@@ -232,6 +246,33 @@ class PythonValues:
                 return self.inside(owner).lookup(name)
         is_enum_member = name == "value" and isinstance(owner, str | int)
         return owner if is_enum_member else Member(owner, name)
+
+    def _of_instance(self, this: Instance, kind: Any, name: str, given: dict[Any, Any]) -> Any:
+        """From `__init__`, the class's body or its first base. `given` is by place or keyword."""
+        if not isinstance(kind, Definition) or not isinstance(kind.node, ast.ClassDef):
+            return Unknown()
+        body = self.inside(kind)
+        maker = body.lookup("__init__") if body.defines("__init__") else None
+        if isinstance(maker, Definition) and isinstance(maker.node, Function):
+            names = [argument.arg for argument, _ in signature(maker.node)][1:]
+            by_name = {n: given.get(n, given.get(at, Unknown())) for at, n in enumerate(names)}
+            scope, values, given = self._enter(maker, by_name), [], {}
+            for node in statements(maker.node.body):
+                match node:
+                    case ast.Assign([ast.Attribute(ast.Name("self"), key)], value) if key == name:
+                        values.append(self.evaluate(value, scope))
+                    case ast.Expr(ast.Call() as call) if last_name(call) == "__init__":
+                        given = dict(enumerate(self._list(call.args, scope)))
+                        given |= self.keywords(call, scope)
+            if values:
+                return values[0] if len(values) == 1 else Unknown()
+        if body.defines(name):
+            value = body.lookup(name)
+            marks = getattr(getattr(value, "node", None), "decorator_list", ())
+            is_property = isinstance(value, Definition) and "property" in map(last_name, marks)
+            return self._result(value, [this], {}) if is_property else value
+        base = self.evaluate(next(iter(kind.node.bases), None), kind.scope)
+        return self.budget.spend(self._of_instance, this, base, name, given)
 
     def _call(self, node: ast.Call, scope: Scope) -> Any:
         name, arguments = last_name(node), self._list(node.args, scope)
@@ -253,7 +294,7 @@ class PythonValues:
             callee = self.evaluate(node.func, scope) if isinstance(owner, Scope | None) else None
             if isinstance(callee, Definition) and isinstance(callee.node, Function):
                 return self._result(callee, arguments, keywords), callee
-            return Unknown(), None
+            return Instance(callee) if isinstance(callee, Definition) else Unknown(), None
 
         return Call(owner, name, arguments, keywords, follow) if self._as_written else follow()[0]
 

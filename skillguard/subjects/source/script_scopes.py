@@ -75,9 +75,22 @@ class ScriptScopes(ABC):
             scope = self._blocks[key]
         return scope
 
+    def scope_within(self, node: Node, function: Node, parameters: Scope) -> Scope:
+        """Like `scope_at`, inside a function whose parameters are known."""
+        ancestors = []
+        while (parent := node.parent) is not None and parent != function:
+            ancestors.append(node := parent)
+        for ancestor in reversed(ancestors):
+            parameters = self._opened_by(ancestor, parameters)
+        return parameters
+
     def _opened_by(self, node: Node, outer: Scope) -> Scope:
         if node.type == "statement_block":
             return self.declare(node, Scope(outer.path, outer))
+        if node.type == "class_body":
+            scope = Scope(outer.path, outer)
+            scope.bind("this", partial(self._methods, node, scope))
+            return scope
         if node.type not in FUNCTIONS and node.type != "for_in_statement":
             return outer
         scope = Scope(outer.path, outer)
@@ -85,6 +98,10 @@ class ScriptScopes(ABC):
             for name in descendants(field(pattern, "pattern") or pattern, *_NAMES):
                 scope.set(text_of(name), Unknown())
         return scope
+
+    def _methods(self, body: Node, scope: Scope) -> dict[str, Any]:
+        methods = (each for each in children(body) if each.type == "method_definition")
+        return {field_text(each, "name"): Definition(each, scope) for each in methods}
 
     def declare(self, block: Node, scope: Scope) -> Scope:
         for statement in children(block):

@@ -91,6 +91,8 @@ class ScriptValues(ScriptScopes):
             case "identifier" | "shorthand_property_identifier":
                 name = text_of(node)
                 return named(name, scope.lookup(name)) if self._as_written else scope.lookup(name)
+            case "this" if not self._as_written:
+                return scope.lookup("this")
             case "string" | "template_string":
                 return concatenate(self._piece(piece, scope) for piece in children(node))
             case "number" | "unary_expression":
@@ -209,15 +211,20 @@ class ScriptValues(ScriptScopes):
 
         return Call(owner, name, arguments, follow=follow) if self._as_written else follow()[0]
 
-    def _result(self, function: Any, arguments: list[Any]) -> Any:
-        """What a function returns, if it has only one way to."""
-        if not isinstance(function, Definition) or not (body := field(function.node, "body")):
-            return Unknown()
+    def entered(self, function: Definition, arguments: list[Any]) -> Scope:
+        """The scope of its parameters in one call."""
         scope = Scope(function.scope.path, function.scope)
         for index, parameter in enumerate(parameters_of(function.node)):
             default = partial(self.evaluate, field(parameter, "value"), scope)
             given = partial(arguments.__getitem__, index) if index < len(arguments) else default
             self.destructure(field(parameter, "pattern") or parameter, given, scope)
+        return scope
+
+    def _result(self, function: Any, arguments: list[Any]) -> Any:
+        """What a function returns, if it has only one way to."""
+        if not isinstance(function, Definition) or not (body := field(function.node, "body")):
+            return Unknown()
+        scope = self.entered(function, arguments)
         if body.type != "statement_block":
             return self.evaluate(body, scope)
         returns = [node for node in own_statements(body) if node.type == "return_statement"]

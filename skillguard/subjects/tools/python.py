@@ -14,6 +14,7 @@ from skillguard.subjects.tools.python_schemas import PythonSchemas
 
 _SCHEMA_KEYS = ("inputSchema", "input_schema")
 _OUTPUT_KEYS = ("outputSchema", "output_schema")
+_MAX_ROUNDS = 500
 _SDKS = ("mcp", "fastmcp", "claude_agent_sdk")
 
 
@@ -47,15 +48,57 @@ class PythonTools:
             node, scope = pending.pop()
             if isinstance(node, Function | ast.ClassDef):
                 definition = Definition(node, scope)
-                for decorator in node.decorator_list:
-                    if isinstance(node, Function) and self._registers(decorator, scope):
-                        yield decorator.lineno, self._decorated(definition, decorator, scope)
+                if isinstance(node, Function):
+                    yield from self._from_decorators(definition, scope)
                 inner = self._values.inside(definition)
                 pending += [(child, inner) for child in reversed(node.body)]
+            elif isinstance(node, ast.For) and (rounds := self._rounds(node, scope)):
+                pending += [(child, each) for each in reversed(rounds) for child in node.body]
             elif isinstance(node, ast.expr) and (draft := self._from_expression(node, scope)):
                 yield node.lineno, draft
             else:
                 pending += [(child, scope) for child in reversed([*ast.iter_child_nodes(node)])]
+
+    def _from_decorators(self, function: Definition, scope: Scope) -> Iterator[tuple[int, Draft]]:
+        decorators = function.node.decorator_list
+        direct = [each for each in decorators if self._registers(each, scope)]
+        for decorator in direct:
+            yield decorator.lineno, self._decorated(function, decorator, scope)
+        own = (each for each in decorators if self._is_own_registration(each, scope))
+        if not direct and (decorator := next(own, None)):
+            # It may add to whatever it is given.
+            yield decorator.lineno, self._decorated(function, decorator, scope).doubted()
+
+    def _is_own_registration(self, decorator: ast.expr, scope: Scope) -> bool:
+        """A decorator of the repository's that registers, or another name for the SDK's."""
+        if "tool" not in last_name(decorator).lower():
+            return False
+        value = self._values.evaluate(getattr(decorator, "func", decorator), scope)
+        node = getattr(value, "node", None)
+        if node is None or isinstance(node, ast.stmt) and not _is_function(value):
+            return False
+        if _is_function(value) and node.name in ("tool", "mcp_tool", "register_tool"):
+            return True
+        inner = (each for each in ast.walk(node) if isinstance(each, ast.Attribute))
+        return any(each.attr in ("tool", "add_tool") for each in inner)
+
+    def _rounds(self, loop: ast.For, scope: Scope) -> list[Scope]:
+        """The names in each round of a loop that registers what a known list holds."""
+        calls = (last_name(each) for each in ast.walk(loop) if isinstance(each, ast.Call))
+        if not any(name.lower().endswith("tool") for name in calls):
+            return []
+        is_items = last_name(loop.iter) == "items" and isinstance(loop.iter, ast.Call)
+        source = getattr(getattr(loop.iter, "func", None), "value", None) if is_items else loop.iter
+        items = self._values.evaluate(source, scope)
+        items = list(map(list, items.items())) if is_items and isinstance(items, dict) else items
+        targets = getattr(loop.target, "elts", None)
+        rounds = []
+        for item in items[:_MAX_ROUNDS] if isinstance(items, list) else ():
+            rounds.append(inner := Scope(scope.path, scope))
+            values = [item] if targets is None else item if isinstance(item, list) else []
+            for target, value in zip(targets or [loop.target], values, strict=False):
+                inner.set(last_name(target), value)
+        return rounds
 
     def _from_expression(self, node: ast.AST, scope: Scope) -> Draft | None:
         if isinstance(node, ast.Call):
@@ -108,6 +151,8 @@ class PythonTools:
                 first and "description" in options and not isinstance(function, str)
             ):
                 return self._from_function(function, options)
+            if name == "add_tool" and isinstance(first, ast.Name | ast.Attribute):
+                return Draft(options.get("name"), Unknown(), Unknown())
         return None
 
     def _function(self, node: ast.expr | None, scope: Scope) -> Any:

@@ -32,6 +32,7 @@ _NAME_KEYS = ("name", "toolName")
 _HANDLER_KEYS = ("handler", "execute", "handle", "callback", "cb", "run", "invoke")
 _SDK_CALLS = ("tool", "registerTool", "registerToolTask", "registerAppTool")
 _HELPER = re.compile(r"(?!call|use|get|run|exec|invoke|remove|find|handle)\w*Tool")
+_MAY_HELP = re.compile(r"(?i)tool|^reg|^add|^def")
 _HOLDERS = ("array", "as_expression", "satisfies_expression", "parenthesized_expression")
 _NO_ARGUMENTS = {"type": "object", "properties": {}}
 
@@ -43,13 +44,46 @@ class ScriptTools:
     def read(self, source: Source) -> list[Tool]:
         module = self._values.module(source.path)
         assert module is not None
-        tools = []
+        drafts: dict[Node, list[Draft]] = {}
+        explained: set[Node] = set()
         for node in descendants(source.root, "call_expression", "object", "class_body"):
-            read = self._from_call if node.type == "call_expression" else self._from_object
-            if draft := read(node, module):
-                draft = draft.doubted() if node.has_error else draft
-                tools.append(draft.finish("typescript", source.path, line_of(node)))
-        return tools
+            if node.type != "call_expression":
+                drafts[node] = list(filter(None, [self._from_object(node, module)]))
+            elif helped := self._through_helper(node, module):
+                drafts[node] = list(helped.values())
+                explained.update(helped)
+            elif _may_register(node):
+                scope = self._values.scope_at(node, module)
+                drafts[node] = list(filter(None, [self._from_call(node, scope)]))
+        return [
+            (draft.doubted() if node.has_error else draft).finish(
+                "typescript", source.path, line_of(node)
+            )
+            for node, found in drafts.items()
+            for draft in found
+            if node not in explained or is_text(draft.name)
+        ]
+
+    def _through_helper(self, call: Node, module: Scope) -> dict[Node, Draft]:
+        """What the repository's own function registers when it is given these arguments."""
+        if not _MAY_HELP.search(_callee_name(call)) or len(children(field(call, "arguments"))) < 2:
+            return {}
+        scope = self._values.scope_at(call, module)
+        helper = self._values.evaluate(field(call, "function"), scope)
+        if not isinstance(helper, Definition):
+            return {}
+        inner = descendants(helper.node, "call_expression")
+        registrations = [each for each in inner if _callee_name(each) in _SDK_CALLS]
+        if len(registrations) != 1:
+            return {}
+        arguments = self._values.items(field(call, "arguments"), scope)
+        entered = self._values.entered(helper, arguments)
+        within = self._values.scope_within(registrations[0], helper.node, entered)
+        draft = self._from_call(registrations[0], within)
+        if not draft or not any(is_text(each) and each in str(draft.name) for each in arguments):
+            return {}
+        handler = _location(arguments[-1]) or draft.handler
+        return {registrations[0]: draft._replace(handler=handler)}
 
     def instructions(self, source: Source) -> Iterator[ServerInstructions]:
         module = self._values.module(source.path)
@@ -61,13 +95,9 @@ class ScriptTools:
                     if isinstance(text, str):
                         yield ServerInstructions(source.path, line_of(call), str(text))
 
-    def _from_call(self, call: Node, module: Scope) -> Draft | None:
-        method, nodes = _callee_name(call), children(field(call, "arguments"))
-        if len(nodes) < 2 or not (method in _SDK_CALLS or _HELPER.fullmatch(method)):
-            return None
-        arguments = self._values.items(
-            field(call, "arguments"), self._values.scope_at(call, module)
-        )
+    def _from_call(self, call: Node, scope: Scope) -> Draft | None:
+        method = _callee_name(call)
+        arguments = self._values.items(field(call, "arguments"), scope)
         if len(arguments) > 2 and isinstance(arguments[0], Unknown) and method != "tool":
             # Helpers often take the server first.
             arguments = arguments[1:] if isinstance(arguments[1], str) else arguments
@@ -127,6 +157,12 @@ class ScriptTools:
         return _from_fields(
             fields | {"name": _key(pair)}, _location(member(fields, *_HANDLER_KEYS))
         )
+
+
+def _may_register(call: Node) -> bool:
+    method = _callee_name(call)
+    is_named_so = method in _SDK_CALLS or _HELPER.fullmatch(method) is not None
+    return is_named_so and len(children(field(call, "arguments"))) > 1
 
 
 def _from_fields(fields: dict[str, Any], handler: Location | None) -> Draft:

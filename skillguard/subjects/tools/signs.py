@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from skillguard.core.problems import BadFile
@@ -47,7 +48,9 @@ def server_source(tree: Tree, path: str) -> Source | None:
         return None
     text = source.text
     if source.language == "python":
-        return source if _is_python_server(text) else None
+        decorates = "tool" in text and re.search(r"(?m)^\s*@[\w.]*tool", text)
+        is_server = _is_python_server(text) or (decorates and _needs_python_sdk(tree, path))
+        return source if is_server else None
     if source.is_compiled:
         hinted = "ool" in text or "nputSchema" in text or "escription" in text
         return source if hinted and _speaks_mcp(tree, source) else None
@@ -74,6 +77,14 @@ def _is_python_server(text: str) -> bool:
         has(text, _PYTHON_SIGNS)
         or (has(text, _SCHEMA_KEYS) and has(text, _SCHEMA_VALUES))
         or ("instructions" in text and has(text, ("MCP(", "Server(")))
+    )
+
+
+def _needs_python_sdk(tree: Tree, path: str) -> bool:
+    manifests = (f + m for f in folders_above(path) for m in ("pyproject.toml", "requirements.txt"))
+    manifest = next(filter(tree.lists, manifests), None)
+    return bool(
+        manifest and re.search(r"""(?m)(?:^|["'])(?:fast)?mcp\b(?!-)""", _text(tree, manifest))
     )
 
 

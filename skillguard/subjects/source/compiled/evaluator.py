@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 _MAX_CALLS_DEEP = 10
 _STEPS_FOR_A_CALL = 6_000
+_STEPS_WORTH_SAVING = 40
 _STEPS_FOR_A_RUN = 150_000
 _NEVER_RETURN = ("panic", "unreachable", "todo", "unimplemented", "bail", "Fatal", "Fatalf")
 _OF_A_TYPE = ("schema_for", "schema_from_type")
@@ -41,9 +42,17 @@ class _TooLong(Exception):
 
 
 class Evaluator(Expressions):
-    def __init__(self, project: Project, as_written: bool = False) -> None:
-        """`as_written` keeps calls as such, for a reader of the code's wording."""
+    def __init__(
+        self, project: Project, is_sought: Callable[[Any], bool], as_written: bool = False
+    ) -> None:
+        """A call that makes or takes what `is_sought` is never passed over.
+
+        `as_written` keeps calls as such, for a reader of the code's wording.
+        """
         super().__init__(project)
+        self._is_sought = is_sought
+        self._running: list[Node] = []
+        self._fruitless: dict[object, Any] = {}
         self.as_written = as_written
         self.gave_up = False
         """Set when a run was too long to finish."""
@@ -202,18 +211,56 @@ class Evaluator(Expressions):
         return Definition(function.node, frame)
 
     def _follow(self, function: Definition, step: Step, named: dict[Any, Any]) -> Any:
+        """Long calls that lead nowhere, such as reflection, are gone through only once."""
+        this = getattr(function.scope, "this", None)
+        outline = self._outline([this, *step.arguments, *named.values()])
+        key = outline and (function.scope.path, function.node.start_byte, outline)
+        if key in self._fruitless:
+            return self._fruitless[key]
+        left, made = self._steps_left, len(self.made)
+        result = self._bounded(function, step, named)
+        if key and left - self._steps_left > _STEPS_WORTH_SAVING and self._is_vague(result):
+            is_pure = not any(self._is_sought(value) for value, _ in self.made[made:])
+            self._fruitless |= {key: result} if is_pure else {}
+        return result
+
+    def _is_vague(self, result: Any) -> bool:
+        parts = result if isinstance(result, tuple) else [result]
+        return not any(isinstance(each, Definition) for each in parts) and bool(
+            self._outline(parts)
+        )
+
+    def _outline(self, values: Sequence[Any]) -> tuple[Any, ...] | None:
+        """All that a call can learn from them. None if it could change one."""
+        parts: list[Any] = []
+        for value in values:
+            if isinstance(value, dict) or (isinstance(value, Foreign) and self._is_sought(value)):
+                return None
+            if isinstance(value, list | tuple):
+                inner = self._outline(value) if self.project.language == "go" else None
+                if inner is None:
+                    return None
+                parts.append(inner)
+            elif isinstance(value, Unknown | Definition):
+                parts.append((isinstance(value, Typed) and value.name,))
+            else:
+                parts.append(value)
+        return tuple(parts)
+
+    def _bounded(self, function: Definition, step: Step, named: dict[Any, Any]) -> Any:
         """A call that runs too long is given up, and the code after it is still read."""
         trail, left = self.trail, self._steps_left
-        recurs = any(each.node == step.node for each in trail)
-        allowed = left if trail else min(left, _STEPS_FOR_A_CALL)
+        recurs = function.node in self._running
+        self._running.append(function.node)
+        allowed = min(left, _STEPS_FOR_A_CALL // (len(trail) + 1))
         self.trail, self._steps_left = (*trail, step), allowed
         try:
             if len(trail) < _MAX_CALLS_DEEP and not recurs:
                 return self.invoke(function, step.arguments, named)
         except _TooLong:
-            if trail:
-                raise
+            pass
         finally:
+            self._running.pop()
             self.trail, self._steps_left = trail, left - (allowed - self._steps_left)
         for each in (*step.arguments, getattr(function.scope, "this", None)):
             doubt(each)

@@ -54,8 +54,8 @@ class Expressions(Statements):
         self.trail: tuple[Step, ...] = ()
         self.made: list[tuple[Any, tuple[Step, ...]]] = []
         """Each record and library call, with the calls that led to it."""
-        self.groups: list[Sequence[Any]] = []
-        """The arguments of each call, and the fields of each record, that include a function."""
+        self.companions: dict[int, list[tuple[Any, Definition]]] = {}
+        """By a value's id: it, and each function that was passed or stored beside it."""
         self.closures: list[Definition] = []
         self.called: set[tuple[str, int]] = set()
         self._globals: dict[tuple[str, int, str], Any] = {}
@@ -98,8 +98,11 @@ class Expressions(Statements):
             self.note_group(list(value.values()))
 
     def note_group(self, values: Sequence[Any]) -> None:
-        if any(isinstance(each, Definition) for each in values):
-            self.groups.append(values)
+        for function in (each for each in reversed(values) if isinstance(each, Definition)):
+            for value in values:
+                while isinstance(value, Record | Foreign):  # A chain stands for its beginning.
+                    self.companions.setdefault(id(value), []).append((value, function))
+                    value = getattr(value, "owner", None)
 
     def frame_of(self, declared: Declared, this: Any = None) -> Frame:
         """The names in reach of a declaration."""
@@ -119,7 +122,7 @@ class Expressions(Statements):
         if name == "Self" or spelled.startswith(("[", "map[", "func", "struct")):
             owner = frame.owner if spelled == "Self" else None
             return Typed(node, frame, owner.name if owner else "", owner)
-        declared = self.project.find(name, frame.path, spelled.partition(name)[0].rstrip(".:"))
+        declared = self.project.find(name, frame.path, spelled[: spelled.find(name)].rstrip(".:"))
         return Typed(node, frame, name, declared if declared and declared.kind == "type" else None)
 
     def variable(self, name: str, frame: Frame) -> Any:
@@ -340,6 +343,7 @@ class Expressions(Statements):
 
     def _tuple(self, node: Node, frame: Frame) -> Any:
         values = tuple(self.evaluate(part, frame) for part in children(node))
+        self.note_group(values)
         return values[0] if len(values) == 1 else values
 
     def _list(self, node: Node, frame: Frame) -> Items:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -103,7 +102,7 @@ def merged(first: Any, second: Any) -> Any:
     if isinstance(first, tuple) and isinstance(second, tuple) and len(first) == len(second):
         return tuple(map(merged, first, second))
     if isinstance(first, str) and isinstance(second, str):
-        shared = os.path.commonprefix([first, second])
+        shared = first if second.startswith(first) else ""
         return concatenate([shared, Unknown()]) if shared else Either(first, second)
     if isinstance(second, list) and isinstance(first, list | None):
         extra = [item for item in second if not any(item is each for each in first or ())]

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _DECLARES = re.compile(r" (?:class|struct|enum|record|interface) +(?:class |struct )?(\w+)")
 _RUST_DECLARES = re.compile(r"\b(?:struct|enum|trait|type|fn|const|static) +(?:fn +)?(\w+)")
 _GO_IMPORT = re.compile(r'(?m)^(?:import)?[ \t]*(\w+ +)?"([\w./~-]+)"')
+_IMPORT = re.compile(r"\n(?:pub )?(?:use|import|using(?= static)) ([^;]+);")
 _MAX_BASES = 6
 
 
@@ -37,6 +38,7 @@ class Project:
         self._in_folder: dict[str, dict[tuple[str, str], list[Declared]]] = {}
         self._found: dict[tuple[str, str, str], Declared | None] = {}
         self._members: dict[tuple[str, str], list[Declared]] = {}
+        self._lines: dict[str, list[tuple[str, set[str]]]] = {}
         self._imports: dict[str, dict[str, str | None]] = {}
 
     @cached_property
@@ -119,20 +121,23 @@ class Project:
         """A Java import spells the whole path; a Rust one names some module or crate of it."""
         steps = _steps(path)
         if self.language == "java":
-            return {step for step in route if step.islower()} <= steps
+            return {step for step in route if step.islower()} - {"static"} <= steps
         return self.language == "csharp" or not route.isdisjoint(steps)
 
     def _import_of(self, name: str, path: str) -> str:
-        text = read_source(self.tree, path).text
-        lines = re.findall(r"(?m)^(?:pub )?(?:use|import) (?:static )?([^;]+);", text)
-        return next((line for line in lines if name in re.findall(r"\w+", line)), "")
+        return next((line for line, words in self._import_lines(path) if name in words), "")
+
+    def _import_lines(self, path: str) -> list[tuple[str, set[str]]]:
+        if path not in self._lines:
+            lines = _IMPORT.findall("\n" + read_source(self.tree, path).text)
+            self._lines[path] = [(line, set(re.findall(r"\w+", line))) for line in lines]
+        return self._lines[path]
 
     def static_imports(self, path: str) -> list[Declared]:
         """The types whose members a Java or C# file may use without naming them."""
-        text = read_source(self.tree, path).text
-        lines = re.findall(r"(?:import|using) static ([\w.]+)", text)
-        names = {word for line in lines for word in line.split(".") if word[:1].isupper()}
-        return list(filter(None, (self.find(name, path) for name in sorted(names))))
+        lines = (words for _, words in self._import_lines(path) if "static" in words)
+        names = sorted({word for words in lines for word in words if word[0].isupper()})
+        return list(filter(None, (self.find(name, path) for name in names)))
 
     def _around(self, owner: Declared) -> list[Declared]:
         """The declarations of the files that may add members to a type."""

@@ -9,6 +9,7 @@ from typing import Any
 
 from skillguard.subjects.source.compiled import syntax
 from skillguard.subjects.source.compiled.objects import DOUBT, Foreign, Frame, Record, Typed
+from skillguard.subjects.source.compiled.syntax import Declared
 from skillguard.subjects.source.files import children, field, line_of, text_of
 from skillguard.subjects.source.values import (
     UNKNOWN,
@@ -25,7 +26,7 @@ from skillguard.subjects.tools.draft import Draft
 from skillguard.subjects.tools.model import Location
 
 SCHEMA_KEYS = ("rawinputschema", "inputschema", "inputtype", "parameters", "schema")
-HANDLER_KEYS = ("handle", "execute", "call", "run", "invoke")
+_HANDLER_KEYS = ("handle", "execute", "call", "run", "invoke")
 _HINTS = ("readOnly", "destructive", "idempotent", "openWorld")
 _TOOL_KIND = re.compile(r"(?i)\w*tool(?:def\w*|info|spec\w*|metadata|descriptor|config|schema)?")
 # The parts that each constructor takes by position. A `*` stands for options.
@@ -96,7 +97,7 @@ class BuiltTools:
         output = self.schema(parts.get("rawoutputschema") or parts.get("outputschema"))
         if "options" in parts and schema is None:
             schema = Generated(parts["options"])
-        elif not isinstance(schema, dict) or (schema.get("properties") is None and UNKNOWN in schema):
+        elif not isinstance(schema, dict) or isinstance(schema.get("properties"), Unknown):
             taken, returned = self._signature(handler)
             output = output or (returned if given is None else None)
             schema = taken or (Unknown() if schema is None else schema)
@@ -226,6 +227,12 @@ def key_of(name: object) -> str:
     return str(name).lower().replace("_", "")
 
 
+def may_be_tool(value: Any) -> bool:
+    if isinstance(value, Record):
+        return "ool" in value.kind or any(key_of(key) == "inputschema" for key in value)
+    return "Tool" in value.name or "Tool" in getattr(value.owner, "name", "")
+
+
 def is_from_sdk(value: Any) -> bool:
     return isinstance(value, Foreign) or (value.kind == "Tool" and not value.declared)
 
@@ -249,6 +256,11 @@ def hints_in(value: Any) -> dict[str, Any]:
     hints = {f"{hint}Hint": by_key.get(hint.lower()) for hint in _HINTS}
     hints |= {"title": by_key.get("title"), UNKNOWN: value.get(UNKNOWN)}
     return {key: item for key, item in hints.items() if item is not None}
+
+
+def handler_among(members: Sequence[Declared]) -> Declared | None:
+    functions = (each for each in members if each.kind == "function")
+    return next((each for each in functions if key_of(each.name).startswith(_HANDLER_KEYS)), None)
 
 
 def location_of(function: object) -> Location | None:

@@ -1,4 +1,4 @@
-"""Tools that are declared: functions and structs with an attribute, and types shaped like a tool."""
+"""Tools that are declared: what has an attribute, and types that are shaped like a tool."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from skillguard.subjects.source.compiled.syntax import Declared, Slot
 from skillguard.subjects.source.files import field, field_text, text_of
 from skillguard.subjects.source.values import UNKNOWN, Definition, Generated, Unknown, is_text
 from skillguard.subjects.tools.compiled.built import (
-    HANDLER_KEYS,
+    handler_among,
     SCHEMA_KEYS,
     BuiltTools,
     hints_in,
@@ -196,10 +196,8 @@ class DeclaredTools:
         return Draft(name, description, schema, Unknown(), Unknown(), self._handler(kind))
 
     def _handler(self, kind: Declared) -> Any:
-        for each in self._project.members(kind):
-            if each.kind == "function" and key_of(each.name).startswith(HANDLER_KEYS):
-                return location_of(self._evaluator.value_of(each))
-        return None
+        method = handler_among(self._project.members(kind))
+        return location_of(self._evaluator.value_of(method)) if method else None
 
 
 def _member_key(name: str) -> str:

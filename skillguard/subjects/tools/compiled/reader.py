@@ -15,7 +15,12 @@ from skillguard.subjects.source.compiled.project import Project, project_of
 from skillguard.subjects.source.compiled.syntax import CONSTRUCTOR, Declared
 from skillguard.subjects.source.files import Language, Source, folders_above, line_of
 from skillguard.subjects.source.values import Definition, Unknown, is_text
-from skillguard.subjects.tools.compiled.built import BuiltTools, is_from_sdk
+from skillguard.subjects.tools.compiled.built import (
+    BuiltTools,
+    handler_among,
+    is_from_sdk,
+    may_be_tool,
+)
 from skillguard.subjects.tools.compiled.declared import DeclaredTools
 from skillguard.subjects.tools.compiled.types import TypeSchemas
 from skillguard.subjects.tools.draft import Draft
@@ -23,7 +28,7 @@ from skillguard.subjects.tools.model import Tool
 
 _BUILDS = re.compile(
     rb"Tool(?:Def\w*|Info|Spec\w*|Metadata|Descriptor|Config)?\s*\{|Tool::new|Tool\.Create"
-    rb"|Tool(?<=NewTool)(?:WithRawSchema)?\(|Tool(?:(?<=AddTool)|(?<=sterTool)|(?<=rverTool))s?[\[(]"
+    rb"|Tool(?<=NewTool)(?:WithRawSchema)?\(|Tool(?:(?<=AddTool)|(?<=sterTool)|(?<=NewServerTool))s?[\[(]"
     rb"|Tool(?:Callback)?\.builder|Tool(?:(?<=[ .]Tool)|(?<=newTool))(?:Def\w*)?\("
     rb'|nput_?[sS]chema"?\s*[:=,\]]'
 )
@@ -36,6 +41,7 @@ class _Made(NamedTuple):
     value: Any
     trail: tuple[Step, ...]
     name: Any
+    entry: Declared
 
     @property
     def places(self) -> tuple[_Place, ...]:
@@ -45,7 +51,7 @@ class _Made(NamedTuple):
 class CompiledTools:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._evaluator = Evaluator(project)
+        self._evaluator = Evaluator(project, may_be_tool)
         self._built = BuiltTools(TypeSchemas(self._evaluator))
         self._declared = DeclaredTools(self._built)
         self._tools: dict[str, list[Tool]] = {}
@@ -120,9 +126,9 @@ class CompiledTools:
             if holds_one and (entry.path, start) not in evaluator.called:
                 evaluator.safely(evaluator.invoke, closure, None)
         found = [
-            _Made(value, trail, parts.get("name"))
+            _Made(value, trail, parts.get("name"), entry)
             for value, trail in list(evaluator.made)
-            if isinstance(value, Record | Foreign) and (parts := self._built.parts(value))
+            if may_be_tool(value) and (parts := self._built.parts(value))
         ]
         if evaluator.gave_up:
             evaluator.gave_up = False
@@ -181,14 +187,15 @@ class CompiledTools:
         draft = draft.doubted() if any(step.node.has_error for step in made.trail) else draft
         return draft.finish(self._project.language, place.path, line_of(place.node))
 
-    def _handler(self, made: _Made) -> Definition | None:
-        """The function that is handed over with the tool, or with its name."""
-        beside = (g for g in self._evaluator.groups if any(_stands_for(v, made.value) for v in g))
-        for group in (*(step.arguments for step in made.trail[:-1]), *beside):
-            functions = [each for each in group if isinstance(each, Definition)]
-            if handlers := [each for each in functions if _may_handle(each)]:
-                return handlers[-1]
-        return None
+    def _handler(self, made: _Made) -> Any:
+        """The function that is handed over with the tool, or a method of the class that makes it."""
+        given = (each for step in made.trail[:-1] for each in reversed(step.arguments))
+        beside = (function for _, function in self._evaluator.companions.get(id(made.value), ()))
+        functions = (each for each in (*given, *beside) if isinstance(each, Definition))
+        owner = self._evaluator.frame_of(made.entry).owner
+        is_its_class = owner and made.entry.name in (CONSTRUCTOR, "new")
+        method = handler_among(self._project.members(owner)) if owner and is_its_class else None
+        return next(filter(_may_handle, functions), method and self._evaluator.value_of(method))
 
 
 def compiled_tools(tree: Tree, language: Language) -> CompiledTools:
@@ -197,13 +204,6 @@ def compiled_tools(tree: Tree, language: Language) -> CompiledTools:
     if language not in known:
         known[language] = CompiledTools(project_of(tree, language))
     return known[language]
-
-
-def _stands_for(value: Any, tool: Any) -> bool:
-    """A builder's chain stands for the tool that it began as."""
-    while value is not tool and isinstance(value, Foreign):
-        value = value.owner
-    return value is tool
 
 
 def _may_handle(function: Definition) -> bool:

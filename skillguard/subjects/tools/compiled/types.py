@@ -99,7 +99,7 @@ class TypeSchemas:
             return {"type": "array", "items": self.of_text(match[match.lastindex or 0], frame)}
         head, _, inner = text.removesuffix(">").partition("<")
         name = re.split(r"\W+", head.rstrip("{}: "))[-1]
-        declared = self._project.find(name, frame.path, head.rpartition(name)[0].rstrip(".:"))
+        declared = self._project.find(name, frame.path, head[: head.rfind(name)].rstrip(".:"))
         if declared and declared.kind == "type" and not inner:
             return self.of_declared(declared)
         match _TYPES.get(name):
