@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from skillguard.core.finding import Finding, invalid_file
 from skillguard.core.problems import BadFile
 from skillguard.core.skill import folder_prefix
-from skillguard.subjects.source.files import SOURCE_SUFFIXES, Source, is_test_or_built, read_source
+from skillguard.subjects.source.files import SOURCE_SUFFIXES, Source, is_left_out, read_source
 
 if TYPE_CHECKING:
     from skillguard.features.errors.model import ErrorMessage
@@ -24,6 +24,11 @@ _SCRIPT_FOLDERS = ("", "scripts", "bin")
 _PYTHON_REGISTRATIONS = (".tool(", ".tool\n", "@tool", "add_tool(", "Tool(", "from_function(")
 _PYTHON_ANSWERS = (".call_tool()", ".call_tool(validate", "on_call_tool", "ToolError", "cpError")
 _SCRIPT_ANSWERS = ("isError: true", "isError:true", "McpError", "CallToolRequest", "tools/call")
+_COMPILED_ANSWERS = (
+    *("NewToolResultError", "IsError: true", "IsError = true", "isError(true)", "McpException("),
+    *("CallToolResult::error", "McpError::", "ErrorData::", "ToolCallException("),
+    "ToolResponse.error(",
+)
 _FAILURES = ("exit", "Exit", "rror", "ERROR", "ailed", "raise ", "throw ", "traceback", "die ")
 # A Python module with none of these is a library: nothing in it reaches a terminal.
 _PYTHON_OUTPUTS = ("print(", "print_exc", "echo(", "stderr", "exit(", "SystemExit", "__main__")
@@ -69,7 +74,7 @@ class Gathering:
             if path.lower().endswith((".jsonl", ".ndjson", ".json")):
                 self._read_rows_or_trace(tree, path)
             elif not (path.endswith("SKILL.md") or self._source(path)):
-                cause = "this is no Python, TypeScript, JavaScript, shell or JSON Lines file"
+                cause = "this is no JSON Lines file, and no source in a language that is read"
                 self._note(BadFile(path, cause, "Name a source file, or a .jsonl file."))
 
     def _read_rows_or_trace(self, tree: Tree, path: str) -> None:
@@ -112,7 +117,7 @@ class Gathering:
         return True
 
     def _source(self, path: str) -> Source | None:
-        is_test = is_test_or_built(path) or "-tests/" in path or "-test/" in path
+        is_test = is_left_out(path) or "-test/" in path
         if is_test and path not in self._named:
             return None
         has_suffix = path.lower().endswith(_SCRIPT_SUFFIXES)
@@ -142,8 +147,8 @@ class Gathering:
 
     def _is_script(self, source: Source) -> bool:
         path, text = source.path, source.text
-        if path in self._named:
-            return True
+        if path in self._named or source.is_compiled:
+            return not source.is_compiled
         owner = self._workspace.owner(path)
         if owner is None:
             return False
@@ -166,7 +171,9 @@ class Gathering:
 def _may_register(source: Source) -> bool:
     if source.path.endswith(".py"):
         return any(sign in source.text for sign in _PYTHON_REGISTRATIONS)
-    return source.language == "typescript" and ("Tool" in source.text or "tool(" in source.text)
+    return source.is_compiled or (
+        source.language == "typescript" and ("Tool" in source.text or "tool(" in source.text)
+    )
 
 
 def _answers_calls(source: Source) -> bool:
@@ -174,6 +181,8 @@ def _answers_calls(source: Source) -> bool:
     if source.path.endswith(".py"):
         flags = "isError=True" in text or "is_error=True" in text or "MCPError" in text
         return "mcp" in text and (flags or any(sign in text for sign in _PYTHON_ANSWERS))
+    if source.is_compiled:
+        return any(sign in text for sign in _COMPILED_ANSWERS)
     answers = source.language == "typescript" and any(sign in text for sign in _SCRIPT_ANSWERS)
     in_mcp = "content" in text or "McpError" in text or "setRequestHandler" in text
     return answers and in_mcp and source.is_readable

@@ -60,11 +60,23 @@ ERROR_MASKED = Rule(
     "info",
     "errors",
     "A handler's message never reaches the caller",
-    "The Python SDK's MCPServer passes on the text of a ToolError. For any other exception the "
-    "model sees only `Error executing tool <name>`.",
-    "Raise ToolError if the model is meant to read this.",
+    "The Python SDK's MCPServer passes on the text of a ToolError, and the C# SDK that of an "
+    "McpException. For any other exception the model sees only that the tool failed.",
+    "Raise ToolError, or throw McpException, if the model is meant to read this.",
     bad='raise ValueError("limit must be at most 50. Send a smaller one.")',
     good='raise ToolError("limit must be at most 50. Send a smaller one.")',
+    minutes=2,
+)
+ERROR_AS_SUCCESS = Rule(
+    "error-as-success",
+    "warning",
+    "errors",
+    "A handler returns a failure as an ordinary result",
+    "The client gets `isError` false. It shows the call as successful, and code that chains tools "
+    "goes on with the error's text as if it were data.",
+    "Raise the SDK's tool error, or return a result with `isError` set.",
+    bad='return f"Error: order {order_id} was not found"',
+    good='raise ToolError(f"Error: order {order_id} was not found")',
     minutes=2,
 )
 
@@ -117,15 +129,13 @@ def error_findings(
     groups: defaultdict[tuple[Rule, str, str], list[Judged]] = defaultdict(list)
     for item in judged:
         message = item.message
-        rule = _rule_for(item, settings)
-        if rule is None:
-            continue
-        if message.origin == "row":
-            key = f"{message.line}"
-        else:
-            key = "" if message.path in crowded and rule is not ERROR_LEAK else message.tool or ""
-        kind = item.assessment.leaks[0] if rule is ERROR_LEAK else ""
-        groups[rule, message.path, f"{key} {kind}"].append(item)
+        for rule in filter(
+            None, (_rule_for(item, settings), message.as_success and ERROR_AS_SUCCESS)
+        ):
+            by_file = message.path in crowded and rule is not ERROR_LEAK
+            key = f"{message.line}" if message.origin == "row" else "" if by_file else message.tool
+            kind = item.assessment.leaks[0] if rule is ERROR_LEAK else ""
+            groups[rule, message.path, f"{key or ''} {kind}"].append(item)
     return [_finding(rule, key, items) for (rule, _, key), items in groups.items()]
 
 
@@ -196,6 +206,8 @@ def _finding(rule: Rule, key: str, items: Sequence[Judged]) -> Finding:
     text = quoted(without_wrappers(message.text) or message.text, 100)
     if rule is ERROR_MASKED:
         said = f"the SDK hides {text} from the caller"
+    elif rule is ERROR_AS_SUCCESS:
+        said = f"{quoted(message.text, 100)} is returned as a success, with `isError` false"
     elif rule is ERROR_INCOMPLETE:
         *others, last = (_LACKS[element] for element in assessment.missing)
         said = f"{text} does not say {', '.join(others) + ' or ' if others else ''}{last}"

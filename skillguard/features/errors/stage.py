@@ -14,20 +14,8 @@ if TYPE_CHECKING:
     from skillguard.workspace.change import Change
     from skillguard.workspace.workspace import Workspace
 
-_CODE = (
-    ".py",
-    ".ts",
-    ".tsx",
-    ".mts",
-    ".cts",
-    ".js",
-    ".jsx",
-    ".mjs",
-    ".cjs",
-    ".sh",
-    ".bash",
-    ".zsh",
-)
+_SCRIPTS = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+_CODE = (".py", *_SCRIPTS, ".go", ".rs", ".cs", ".java", ".sh", ".bash", ".zsh")
 _PROSE = (".md", ".rst", ".txt")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from skillguard.core.finding import Finding, invalid_file
+from skillguard.core.finding import Finding, Gap, invalid_file
 from skillguard.core.measurement import Checked, Evidence, Measurement
 from skillguard.core.problems import CannotRun
 from skillguard.workspace.stage import Stage
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from skillguard.workspace.workspace import Workspace
 
 _SCRIPTS = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
-_CANDIDATES = (".json", ".yaml", ".yml", ".py", *_SCRIPTS)
+_CANDIDATES = (".json", ".yaml", ".yml", ".snap", ".py", *_SCRIPTS, ".go", ".rs", ".cs", ".java")
 _PROMPT_NAMES = ("system-prompt", "system_prompt", "systemprompt", "system.prompt")
 
 
@@ -34,17 +34,23 @@ class ToolsStage(Stage):
 
     def measure(self, workspace: Workspace) -> Measurement:
         survey, faults = self._survey(workspace, workspace.files, self._named(workspace))
-        if survey is None:
-            return self._finish(workspace, Measurement(), faults)
-        from skillguard.features.tools.run.measure import measure_survey
+        result = Measurement()
+        if survey is not None:
+            from skillguard.features.tools.run.measure import measure_survey
 
-        return self._finish(workspace, measure_survey(survey), faults)
+            result = measure_survey(survey)
+        result = result._replace(gaps=[*result.gaps, *_unread(workspace, survey)])
+        return self._finish(workspace, result, faults)
 
     def measure_change(self, change: Change) -> Measurement:
         named = self._named(change.head)
         head, faults = self._survey(change.head, change.head.files, named)
+        unread = _unread(change.head, head)
+        # Only what blocks is compared with the base's.
+        before = _unread(change.base, None) if any(g.blocks_when_strict for g in unread) else []
         if head is None and not faults:
-            return self._finish(change.head, _all_removed(change), faults)
+            result = _all_removed(change)._replace(gaps=unread, base_gaps=before)
+            return self._finish(change.head, result, faults)
         from skillguard.features.tools.run.measure import measure_both
 
         # A tool may have come from any file, in scope or not.
@@ -52,7 +58,11 @@ class ToolsStage(Stage):
         known = [p for p in paths if change.revision.lists(p) and change.base.includes(p)]
         base, base_faults = self._survey(change.base, known, named, always=True)
         result = measure_both(head, base, change.head_path) if head and base else Measurement()
-        result = result._replace(base_findings=[*result.base_findings, *base_faults])
+        result = result._replace(
+            base_findings=[*result.base_findings, *base_faults],
+            gaps=[*result.gaps, *unread],
+            base_gaps=[*result.base_gaps, *before],
+        )
         return self._finish(change.head, result, faults)
 
     def _named(self, workspace: Workspace) -> set[str]:
@@ -97,6 +107,19 @@ class ToolsStage(Stage):
         return result._replace(findings=findings, sections={"tools": [], **result.sections})
 
 
+def _unread(workspace: Workspace, survey: Survey | None) -> list[Gap]:
+    if workspace.request.command not in ("check", "tools"):
+        return []
+    from skillguard.features.tools.run.unread import unread_servers
+
+    servers = (
+        [s for s in survey.servers if any(t.path in survey.paths for t in s.tools)]
+        if survey
+        else []
+    )
+    return unread_servers(workspace, servers)
+
+
 def _all_removed(change: Change) -> Measurement:
     """With no tool left, those of the changed files are gone."""
     changed = (path for path in change.changed if path.lower().endswith(_CANDIDATES))
@@ -120,8 +143,9 @@ def _faults(path: str, found: Found, named: bool) -> list[Finding]:
         from skillguard.features.tools.rules.description import NO_TOOLS
 
         return [NO_TOOLS.at(path, 1, "the file holds no tool definitions")]
-    # Source that this Python cannot parse may be fine on the one that runs it.
-    lenient = path.endswith(".py") and not named
+    # Source that this Python or grammar cannot parse may be fine for a newer one.
+    is_source = not path.lower().endswith((".json", ".yaml", ".yml", ".snap"))
+    lenient = is_source and (not named or bool(found.tools))
     findings = map(invalid_file, found.problems)
     return [each._replace(severity="warning") if lenient else each for each in findings]
 

@@ -75,7 +75,7 @@ class PythonTools:
             return False
         value = self._values.evaluate(getattr(decorator, "func", decorator), scope)
         node = getattr(value, "node", None)
-        if node is None or isinstance(node, ast.stmt) and not _is_function(value):
+        if node is None or (isinstance(node, ast.stmt) and not _is_function(value)):
             return False
         if _is_function(value) and node.name in ("tool", "mcp_tool", "register_tool"):
             return True

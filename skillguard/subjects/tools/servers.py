@@ -10,7 +10,18 @@ from skillguard.subjects.tools.finder import ToolFinder
 from skillguard.subjects.tools.model import Tool
 from skillguard.workspace.workspace import Workspace
 
-_MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "deno.json", "requirements.txt")
+_MANIFESTS = (
+    *(
+        "/package.json",
+        "/pyproject.toml",
+        "/setup.py",
+        "/deno.json",
+        "/requirements.txt",
+        "/go.mod",
+    ),
+    *("/Cargo.toml", ".csproj", "/pom.xml", "/build.gradle", "/build.gradle.kts", "/Package.swift"),
+    *("/Gemfile", "/composer.json", "/mix.exs", "/pubspec.yaml"),
+)
 _STARTS_A_SERVER = re.compile(r"(?:new (?:Mcp)?|= ?(?:MCP)?)Server\b|(?:new |= ?)FastMCP\b")
 _GENERATED_COPY = 10
 
@@ -42,8 +53,12 @@ def is_anonymous(tool: Tool) -> bool:
 
 def neighbours(workspace: Workspace, found: Iterable[Tool]) -> list[str]:
     """The files that may hold other tools of the same servers."""
-    sources = {tool.path for tool in found if tool.in_source or tool.origin == "snapshot"}
-    packages = tuple({_package(workspace, path) for path in sources})
+    sources = {
+        tool.path
+        for tool in found
+        if tool.in_source or tool.origin == "snapshot" or tool.path.endswith(".snap")
+    }
+    packages = tuple({package_of(workspace, path) for path in sources})
     return [path for path in workspace.all_files if path.startswith(packages)]
 
 
@@ -61,7 +76,7 @@ def gather_servers(
     packages: defaultdict[str, list[str]] = defaultdict(list)
     for path, tools in by_path.items():
         if tools[0].in_source:
-            packages[_package(workspace, path)].append(path)
+            packages[package_of(workspace, path)].append(path)
     servers = []
     for package, files in packages.items():
         # A folder of examples holds many servers, each whole in its file.
@@ -72,19 +87,19 @@ def gather_servers(
         for label, members in groups.items():
             tools = _merged(tool for member in members for tool in by_path[member])
             others = set(files).difference(members)
-            near = (d for d in doubts if _package(workspace, d.path) == package)
+            near = (d for d in doubts if package_of(workspace, d.path) == package)
             servers.append(Server(label, tools, tuple(d for d in near if d.path not in others)))
-    for path, tools in by_path.items():
-        if not tools[0].in_source:
-            servers.append(Server(path, tools, tuple(d for d in doubts if d.path == path)))
+    for label, files in _listings(by_path).items():
+        tools = [tool for path in files for tool in by_path[path]]
+        servers.append(Server(label, tools, tuple(d for d in doubts if d.path in files)))
     return sorted(_without_copies(servers, named), key=lambda server: server.path)
 
 
 def described_by(workspace: Workspace, servers: list[Server], path: str) -> list[Tool]:
     """The tools of the server that is set up in that file."""
     own = [s for s in servers if any(tool.path == path for tool in s.tools)]
-    package = _package(workspace, path)
-    near = (s for s in servers if _package(workspace, s.tools[0].path) == package)
+    package = package_of(workspace, path)
+    near = (s for s in servers if package_of(workspace, s.tools[0].path) == package)
     shared = [s for s in near if s.tools[0].in_source] if not own else []
     return [tool for server in own or (shared if len(shared) == 1 else ()) for tool in server.tools]
 
@@ -98,9 +113,25 @@ def _doubts(finder: ToolFinder, path: str) -> Iterator[Doubt]:
             yield Doubt(path, tool.line, "registers tools whose names are made at run time")
 
 
-def _package(workspace: Workspace, path: str) -> str:
-    lists = workspace.tree.lists
-    return next((f for f in folders_above(path) if any(lists(f + m) for m in _MANIFESTS)), "")
+def package_of(workspace: Workspace, path: str) -> str:
+    """The folder of the nearest manifest."""
+    known = vars(workspace.tree)
+    if "_package_folders" not in known:
+        manifests = (each for each in workspace.tree.files if f"/{each}".endswith(_MANIFESTS))
+        known["_package_folders"] = {folders_above(each)[0] for each in manifests}
+    return next(
+        (folder for folder in folders_above(path) if folder in known["_package_folders"]), ""
+    )
+
+
+def _listings(by_path: dict[str, list[Tool]]) -> dict[str, list[str]]:
+    """By the server's path. Files of one tool each, side by side, are one listing."""
+    folders = defaultdict(list)
+    for path, tools in by_path.items():
+        if not tools[0].in_source:
+            is_single = len(tools) == 1 and tools[0].origin != "snapshot"
+            folders[folders_above(path)[0] or "." if is_single else path].append(path)
+    return {paths[0] if len(paths) == 1 else folder: paths for folder, paths in folders.items()}
 
 
 def _merged(tools: Iterable[Tool]) -> list[Tool]:
@@ -129,18 +160,18 @@ def _completeness(tool: Tool) -> tuple[int, int]:
 
 def _without_copies(servers: list[Server], named: Collection[str]) -> list[Server]:
     """A snapshot, or a list generated from the source, is scored only where the source is not."""
-    authored = {
-        tool.name
-        for server in servers
-        for tool in server.tools
-        if tool.in_source and "description" not in tool.unknown
-    }
+    in_source = [tool for server in servers for tool in server.tools if tool.in_source]
+    known = {tool.name for tool in in_source}
+    authored = {tool.name for tool in in_source if "description" not in tool.unknown}
     kept = []
     for server in servers:
-        first, others = server.tools[0], [t for t in server.tools if t.name not in authored]
+        first = server.tools[0]
+        is_saved = first.path != server.path or first.path.endswith(".snap")
+        others = [t for t in server.tools if t.name not in (known if is_saved else authored)]
         copied = len(server.tools) - len(others)
-        is_copy = first.origin == "snapshot" or copied >= max(_GENERATED_COPY, 4 * len(others))
-        if first.in_source or server.path in named or not is_copy:
+        enough = len(others) if is_saved else max(_GENERATED_COPY, 4 * len(others))
+        is_copy = first.origin == "snapshot" or copied >= enough
+        if first.in_source or any(tool.path in named for tool in server.tools) or not is_copy:
             kept.append(server)
         elif others:
             kept.append(server._replace(tools=others))

@@ -34,10 +34,12 @@ _TRACES = ("format_exc", "format_exception", "format_tb", "format_stack")
 _TRANSPARENT = ("str", "repr", "dumps", "dedent", "pformat", "String", "stringify")
 _SAME_TEXT = frozenset(
     {"strip", "lstrip", "rstrip", "model_dump", "model_dump_json"}
-    | {"trim", "toString", "join", "filter"}
+    | {"trim", "toString", "join", "filter", "Error"}
 )
-_EXCEPTION_TEXT = ("args", "strerror", "stderr", "message", "msg")
+_EXCEPTION_TEXT = ("args", "strerror", "stderr", "message", "msg", "Message")
+_STACKS = ("stack", "StackTrace")
 _ENVIRONMENTS = ("environ", "env")
+_READS_ENVIRONMENT = ("getenv", "Getenv", "GetEnvironmentVariable")
 _MESSAGE_KEYWORDS = ("message", "detail", "msg")
 
 
@@ -127,13 +129,13 @@ class _Phrasing:
     def _member(self, owner: Any, name: str) -> Wording:
         if _name(owner) in _ENVIRONMENTS and name:
             return environment_variable(name)
-        if name and name not in (*_EXCEPTION_TEXT, "stack"):
+        if name and name not in (*_EXCEPTION_TEXT, *_STACKS):
             return filled(name)
         whole = self.of(owner)
         caught = "exception" in whole.exposes
         if not name:  # A slice of a secret is how secrets are masked.
             return whole if whole.exposes - {"secret"} else filled(_name(owner) or "value")
-        if name == "stack":
+        if name in _STACKS:
             is_error = caught or whole.text.lower().endswith(("{e}", "err}", "error}", "ception}"))
             return exposed("stack trace") if is_error else filled(name)
         return whole.as_text() if caught else filled(name)
@@ -144,12 +146,19 @@ class _Phrasing:
             return exposed("stack trace")
         if name in ("exc_info", "exception") and owner == "sys":
             return exposed("exception")
+        if (owner, name) in (("debug", "Stack"), ("Backtrace", "force_capture")):
+            return exposed("stack trace")
+        if name in ("getMessage", "getStackTrace"):
+            return self._member(call.owner, "message" if name == "getMessage" else "stack")
+        if name == "ToString" and isinstance(unnamed(call.owner), Caught):
+            return exposed("stack trace")  # In .NET, it has the frames too.
         is_separator = name == "join" and isinstance(call.owner, str)
-        if name in _SAME_TEXT and call.owner is not None and not is_separator:
+        is_helper = name == "Error" and call.arguments
+        if name in _SAME_TEXT and call.owner is not None and not is_separator and not is_helper:
             return self.of(call.owner)
         given = list(map(self.of, call.arguments))
         keywords = {key: self.of(item) for key, item in call.keywords.items() if key != UNKNOWN}
-        if given and (name == "getenv" or (name == "get" and owner == "environ")):
+        if given and (name in _READS_ENVIRONMENT or (name == "get" and owner == "environ")):
             return environment_variable(given[0].text)
         if name == "get" and given and given[0].literal:
             return filled(given[0].text)
@@ -163,15 +172,17 @@ class _Phrasing:
             return result._replace(calls=result.calls | {anonymous_name(handler.node)})
         if keywords and not given and name[:1].isupper():
             return record(keywords)
-        return self._imported_text(call) or result_of(name or "value", [*given, *keywords.values()])
+        unfollowed = result_of(name or "value", [*given, *keywords.values()])
+        return self._followed(call, given, unfollowed.failure) or unfollowed
 
-    def _imported_text(self, call: Call) -> Wording | None:
-        """What a function of this file returns is read where it stands."""
-        text, function = call.follow()
-        if isinstance(text, str) and function.scope.path != self._path:
-            wording = self.of(text)
+    def _followed(self, call: Call, given: list[Wording], is_error_helper: bool) -> Wording | None:
+        """Text from another file, or a failure that a helper wraps. The rest is read in place."""
+        result, function = call.follow()
+        if isinstance(result, str) and function.scope.path != self._path:
+            wording = self.of(result)
             return wording if wording.literal else None
-        return None
+        wraps = isinstance(result, dict) and "content" in result and not is_error_helper
+        return self.of(result) if wraps and any(each.announces_failure for each in given) else None
 
 
 def _name(value: Any) -> str:

@@ -12,10 +12,11 @@ from skillguard.features.errors.read.flow import Function, Seen, seen_exits
 
 if TYPE_CHECKING:
     from skillguard.files.tree import Tree
-    from skillguard.subjects.source.files import Source
+    from skillguard.subjects.source.compiled.evaluator import Evaluator
+    from skillguard.subjects.source.files import Language, Source
     from skillguard.subjects.source.python_values import PythonValues
     from skillguard.subjects.source.script_values import ScriptValues
-    from skillguard.subjects.tools.model import Tool
+    from skillguard.subjects.tools.model import Location, Tool
 
 SHELL_SUFFIXES = (".sh", ".bash", ".zsh")
 
@@ -25,10 +26,11 @@ class Sources:
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
+        self._evaluators: dict[Language, Evaluator] = {}
 
     def handler_messages(self, source: Source, tools: Sequence[Tool]) -> list[ErrorMessage]:
         """`tools` are those whose handlers lie in this file. Raises BadFile."""
-        functions = self._functions(source, is_script=False)
+        functions = self._functions(source, False, [t.handler for t in tools if t.handler])
         entries: dict[Function, str | None] = {f: None for f in functions if f.dispatches}
         # The outermost function that ends on a line wins: decorators blur where one starts.
         by_end = {function.end_line: function for function in reversed(functions)}
@@ -36,10 +38,14 @@ class Sources:
             if tool.handler and (function := by_end.get(tool.handler.end_line)):
                 shared = function in entries or "name" in tool.unknown
                 entries[function] = None if shared else tool.name
-        masks = source.language == "python" and (
-            "mcp.server.mcpserver" in source.text
-            or "import MCPServer" in source.text
-            or "mask_error_details=True" in source.text
+        masks = (
+            source.language == "csharp"
+            or (source.language == "python"
+            and (
+                "mcp.server.mcpserver" in source.text
+                or "import MCPServer" in source.text
+                or "mask_error_details=True" in source.text
+            ))
         )
         return list(_messages(seen_exits(functions, entries), source.path, "handler", masks))
 
@@ -54,8 +60,14 @@ class Sources:
             seen = seen_exits(functions, dict.fromkeys(functions[:1]))
         return list(_messages(seen, source.path, "script", masks=False))
 
-    def _functions(self, source: Source, is_script: bool) -> list[Function]:
+    def _functions(
+        self, source: Source, is_script: bool, handlers: Sequence[Location] = ()
+    ) -> list[Function]:
         try:
+            if source.is_compiled:
+                from skillguard.features.errors.read.compiled import compiled_functions
+
+                return compiled_functions(source, self._compiled(source.language), handlers)
             if source.language == "python":
                 from skillguard.features.errors.read.python import python_functions
 
@@ -65,6 +77,15 @@ class Sources:
             return script_functions(source, self._script, is_script)
         except RecursionError:
             raise BadFile(source.path, "the code nests too deeply", "Flatten it.") from None
+
+    def _compiled(self, language: Language) -> Evaluator:
+        from skillguard.subjects.source.compiled.evaluator import Evaluator
+        from skillguard.subjects.source.compiled.project import project_of
+
+        if language not in self._evaluators:
+            project = project_of(self._tree, language)
+            self._evaluators[language] = Evaluator(project, lambda _: False, as_written=True)
+        return self._evaluators[language]
 
     @cached_property
     def _python(self) -> PythonValues:

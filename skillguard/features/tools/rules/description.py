@@ -52,8 +52,8 @@ NO_TOOLS = Rule(
     "tools",
     "A file named to `skillguard tools` holds no tool definitions",
     "A file that was passed over must not look as if it had passed.",
-    "Name a `tools/list` result, an OpenAI or Anthropic tool array, or the Python or TypeScript "
-    "file that registers the tools. `skillguard server snapshot` lists a server in any language.",
+    "Name a `tools/list` result, an OpenAI or Anthropic tool array, or the source file "
+    "that registers the tools. `skillguard server snapshot` lists a server in any language.",
     bad="skillguard tools package.json",
     good="skillguard tools src/server.ts",
     minutes=1,

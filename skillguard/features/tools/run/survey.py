@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from skillguard.core.finding import Finding, Gap, invalid_file
@@ -12,7 +13,9 @@ from skillguard.features.tools.model import Assessment
 from skillguard.features.tools.rubric.assess import assess
 from skillguard.features.tools.rules.checks import check_tools
 from skillguard.features.tools.rules.description import not_static
+from skillguard.features.tools.rules.output import check_output
 from skillguard.features.tools.run.prompts import configured_prompts, read_prompts
+from skillguard.subjects.source.files import is_left_out, language_of, read_source
 from skillguard.subjects.tools.finder import ToolFinder
 from skillguard.subjects.tools.model import Tool
 from skillguard.subjects.tools.servers import (
@@ -21,6 +24,7 @@ from skillguard.subjects.tools.servers import (
     gather_servers,
     is_anonymous,
     neighbours,
+    package_of,
 )
 from skillguard.workspace.workspace import Workspace
 
@@ -107,7 +111,23 @@ class Survey:
                 checked = check_tools(own, server.tools, self.workspace.settings)
                 found += [finding for finding in checked if finding.path in shown]
         found += self._prompt_findings(self.tools)
+        found += self._output_findings()
         return found + self._instruction_findings() + self._faults
+
+    def _output_findings(self) -> list[Finding]:
+        workspace, found = self.workspace, []
+        for package in {package_of(workspace, tool.path) for tool in self.tools if tool.in_source}:
+            sources = []
+            for path in set(self.read):
+                is_ours = language_of(path) and package_of(workspace, path) == package
+                with suppress(BadFile):
+                    sources += (
+                        [read_source(workspace.tree, path)]
+                        if is_ours and not is_left_out(path)
+                        else []
+                    )
+            found += check_output(sources, self.tools)
+        return [finding for finding in found if workspace.in_scope(finding.path)]
 
     def _instruction_findings(self) -> list[Finding]:
         found: list[Finding] = []

@@ -87,7 +87,7 @@ class Evaluator(Expressions):
             return compute(*given)
         except Leave:
             return Unknown()
-        except (_TooLong, RecursionError):
+        except (_TooLong, RecursionError, IndexError):  # Bad syntax leaves nodes without parts.
             self.gave_up = True
             return Unknown()
         finally:
@@ -177,6 +177,8 @@ class Evaluator(Expressions):
             follow = partial(self._follow, self._with_types(target, typed), step, named)
             if not self.as_written:
                 return follow()
+            if "rror" in name or not (_gives_text(target) or any(map(_is_words, given))):
+                return Call(owner, name, given, named)
             return Call(owner, name, given, named, lambda: (self.safely(follow), target))
         if isinstance(target, Typed) and target.declared and len(given) == 1:
             if target.declared.node.type in ("type_spec", "type_alias"):
@@ -343,6 +345,14 @@ class Evaluator(Expressions):
         given = [Unknown() for _ in syntax.parameters(constructor or kind.node)]
         self.safely(self._construct, kind, made, Step(kind.path, kind.node, given), {})
         return made
+
+
+def _gives_text(function: Definition) -> bool:
+    return syntax.type_name(syntax.result_type(function.node)) in ("string", "String", "str")
+
+
+def _is_words(value: object) -> bool:
+    return isinstance(value, str) and " " in value
 
 
 def _declared_type(creation: Node) -> Node | None:

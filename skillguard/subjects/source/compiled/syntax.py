@@ -185,7 +185,7 @@ def arguments(listed: Node | None) -> Arguments:
     found: Arguments = []
     for node in children(expression_in(listed) if listed and in_macro else listed):
         if node.type in ("argument", "attribute_argument"):
-            found.append((field_text(node, "name") or None, children(node)[-1]))
+            found.append((field_text(node, "name") or None, node.children[-1]))
         elif node.type == "element_value_pair":
             found.append((field_text(node, "key"), children(node)[-1]))
         elif in_macro and node.type == "assignment_expression":

@@ -97,7 +97,7 @@ class BuiltTools:
         output = self.schema(parts.get("rawoutputschema") or parts.get("outputschema"))
         if "options" in parts and schema is None:
             schema = Generated(parts["options"])
-        elif not isinstance(schema, dict) or isinstance(schema.get("properties"), Unknown):
+        elif not isinstance(schema, dict) or _says_nothing(schema):
             taken, returned = self._signature(handler)
             output = output or (returned if given is None else None)
             schema = taken or (Unknown() if schema is None else schema)
@@ -267,6 +267,12 @@ def location_of(function: object) -> Location | None:
     if not isinstance(function, Definition):
         return None
     return Location(function.scope.path, line_of(function.node), function.node.end_point[0] + 1)
+
+
+def _says_nothing(schema: dict[str, Any]) -> bool:
+    """As when a wrapper fills it in by reflection."""
+    properties = schema.get("properties")
+    return list(properties) == [UNKNOWN] if isinstance(properties, dict) else bool(properties)
 
 
 def _is_edit(change: Call) -> bool:

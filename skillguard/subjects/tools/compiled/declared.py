@@ -13,9 +13,9 @@ from skillguard.subjects.source.compiled.syntax import Declared, Slot
 from skillguard.subjects.source.files import field, field_text, text_of
 from skillguard.subjects.source.values import UNKNOWN, Definition, Generated, Unknown, is_text
 from skillguard.subjects.tools.compiled.built import (
-    handler_among,
     SCHEMA_KEYS,
     BuiltTools,
+    handler_among,
     hints_in,
     key_of,
     location_of,

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from skillguard.files.tree import Tree
 from skillguard.subjects.source.compiled.evaluator import Evaluator
-from skillguard.subjects.source.compiled.objects import Foreign, Record, Step
+from skillguard.subjects.source.compiled.objects import Foreign, Step
 from skillguard.subjects.source.compiled.project import Project, project_of
 from skillguard.subjects.source.compiled.syntax import CONSTRUCTOR, Declared
 from skillguard.subjects.source.files import Language, Source, folders_above, line_of
@@ -27,12 +27,16 @@ from skillguard.subjects.tools.draft import Draft
 from skillguard.subjects.tools.model import Tool
 
 _BUILDS = re.compile(
-    rb"Tool(?:Def\w*|Info|Spec\w*|Metadata|Descriptor|Config)?\s*\{|Tool::new|Tool\.Create"
+    rb"Tool(?:(?<!ServerTool)|(?<=server.ServerTool))(?:Def\w*|Info|Spec\w*|Metadata|Descriptor|Config)?\s*\{|Tool::new|Tool\.Create"
     rb"|Tool(?<=NewTool)(?:WithRawSchema)?\(|Tool(?:(?<=AddTool)|(?<=sterTool)|(?<=NewServerTool))s?[\[(]"
     rb"|Tool(?:Callback)?\.builder|Tool(?:(?<=[ .]Tool)|(?<=newTool))(?:Def\w*)?\("
     rb'|nput_?[sS]chema"?\s*[:=,\]]'
 )
-_DECLARES = ("#[tool", "::tool", "mcp_tool", "Tool", "nputSchema", "input_schema")
+_DECLARES = {
+    "go": ("Description()",),
+    "rust": ("#[tool", "::tool", "mcp_tool", "Tool", "input_schema"),
+    **dict.fromkeys(("csharp", "java"), ("Tool", "nputSchema")),
+}
 _MAX_CLIMB = 5
 _Place = tuple[str, int, int]
 
@@ -70,7 +74,7 @@ class CompiledTools:
         return self._tools[path]
 
     def _declared_in(self, source: Source) -> Iterator[Tool]:
-        if not any(sign in source.text for sign in _DECLARES):
+        if not any(sign in source.text for sign in _DECLARES[source.language]):
             return
         for declared in self._project.declared_in(source.path):
             may_be_marked = declared.kind == "type" or source.language != "go"
@@ -164,7 +168,7 @@ class CompiledTools:
         return found
 
     def _distinct(self, named: list[_Made]) -> Iterator[Tool]:
-        """A tool is met again from each caller, and an author's own record of it is a copy."""
+        """A tool is met again from each caller, and an author's own record is a copy."""
         by_name: defaultdict[str, list[_Made]] = defaultdict(list)
         for made in sorted(named, key=lambda made: len(made.trail)):
             by_name[made.name].append(made)
