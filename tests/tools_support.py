@@ -25,13 +25,13 @@ def python_server(**descriptions):
     return "\n".join(lines) + "\n"
 
 
-def read_tools(folder, files):
+def read_tools(folder, files, problems=0):
     """The tools of the first file, by name."""
     for path, text in files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
     found = ToolFinder(WorkTree(str(folder))).read(next(iter(files)))
-    assert not found.problems
+    assert len(found.problems) == problems
     return {tool.name: tool for tool in found.tools}
 
 

@@ -129,9 +129,8 @@ def error_findings(
     groups: defaultdict[tuple[Rule, str, str], list[Judged]] = defaultdict(list)
     for item in judged:
         message = item.message
-        for rule in filter(
-            None, (_rule_for(item, settings), message.as_success and ERROR_AS_SUCCESS)
-        ):
+        as_success = ERROR_AS_SUCCESS if message.as_success else None
+        for rule in filter(None, (_rule_for(item, settings), as_success)):
             by_file = message.path in crowded and rule is not ERROR_LEAK
             key = f"{message.line}" if message.origin == "row" else "" if by_file else message.tool
             kind = item.assessment.leaks[0] if rule is ERROR_LEAK else ""

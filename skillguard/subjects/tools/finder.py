@@ -78,8 +78,8 @@ class ToolFinder:
                 return Found(tuple(self._python.read(source)))
             reader = self._compiled(source) if source.is_compiled else self._script
             tools = tuple(reader.read(source))
-            matters = tools or may_define_tools(source)
-            return Found(tools, tuple(filter(None, [matters and source.syntax_error()])))
+            problem = source.syntax_error() if tools or may_define_tools(source) else None
+            return Found(tools, (problem,) if problem else ())
         except RecursionError:
             raise BadFile(source.path, "the code nests too deeply", "Flatten it.") from None
 

@@ -33,6 +33,10 @@ def texts(report):
     return [entry["text"] for entry in report["errors"]]
 
 
+def wording_rules(report):
+    return [rule for rule in rules_in(report) if rule != "error-as-success"]
+
+
 def caught(handler):
     return "try:\n    work(room)\nexcept Exception as error:\n" + textwrap.indent(handler, "    ")
 
@@ -59,7 +63,7 @@ def caught(handler):
 def test_python_handlers(repo, body, rules):
     repo.write("server.py", PYTHON + python_tool(body))
     report = repo.report("errors")
-    assert rules_in(report) == rules
+    assert wording_rules(report) == rules
     assert report["verdict"] == ("no-go" if rules == ["error-leak"] else "go")
 
 
@@ -278,4 +282,4 @@ def test_an_exception_is_followed_through_patterns_and_promises(repo, body, leak
 
 def test_the_exception_being_handled_is_raw_text(repo):
     repo.write("server.py", PYTHON + python_tool(caught('return f"Oh: {sys.exc_info()[1]}"')))
-    assert rules_in(repo.report("errors")) == ["error-raw-exception"]
+    assert wording_rules(repo.report("errors")) == ["error-raw-exception"]

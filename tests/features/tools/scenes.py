@@ -89,7 +89,13 @@ def named_file(repo, example):
     return listing(repo, entry(), flags=["tools.json", example.split()[-1]])
 
 
+def after_a_tool(repo, example):
+    repo.write("server.py", f"{SERVER}@server.tool()\ndef get_order(): ...\n{example}\n")
+    return repo.report("tools")
+
+
 SCENES = {
+    "server-prints-to-stdout": after_a_tool,
     "tools": as_parameter,
     **dict.fromkeys(("parameter-required-undeclared", "tool-schema-invalid"), as_schema),
     **dict.fromkeys(("tool-name-duplicate", "tool-name-invalid"), as_entries),

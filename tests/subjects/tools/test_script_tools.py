@@ -119,4 +119,4 @@ def test_lookalikes_are_left_alone(tmp_path, code):
 
 def test_tools_after_a_syntax_error_are_still_found(tmp_path):
     source = SDK + 'const = ;\nserver.tool("find", "Finds.", {}, run);'
-    assert list(read_tools(tmp_path, {"s.ts": source})) == ["find"]
+    assert list(read_tools(tmp_path, {"s.ts": source}, problems=1)) == ["find"]

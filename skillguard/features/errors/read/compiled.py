@@ -176,7 +176,9 @@ class _Before(Frame):
 def _caught(clause: Node) -> tuple[str, list[str]]:
     """The variable, and the types."""
     declaration = syntax.child(clause, "catch_declaration", "catch_formal_parameter")
-    kinds = children(syntax.child(declaration, "catch_type")) or [field(declaration, "type")]
+    kinds: list[Node | None] = [*children(syntax.child(declaration, "catch_type"))] or [
+        field(declaration, "type")
+    ]
     name = field(declaration, "name")
     return text_of(name) if name else "", [syntax.type_name(kind) for kind in kinds]
 

@@ -38,14 +38,13 @@ class Sources:
             if tool.handler and (function := by_end.get(tool.handler.end_line)):
                 shared = function in entries or "name" in tool.unknown
                 entries[function] = None if shared else tool.name
-        masks = (
-            source.language == "csharp"
-            or (source.language == "python"
+        masks = source.language == "csharp" or (
+            source.language == "python"
             and (
                 "mcp.server.mcpserver" in source.text
                 or "import MCPServer" in source.text
                 or "mask_error_details=True" in source.text
-            ))
+            )
         )
         return list(_messages(seen_exits(functions, entries), source.path, "handler", masks))
 

@@ -134,6 +134,7 @@ def _shows_sql(text: str) -> bool:
     for pattern in patterns:
         for match in re.finditer(pattern, text):
             before = " " + text[max(match.start() - 300, 0) : match.start()].lower()
+            before = before.replace("```sql", "")  # A fence, not a label such as "SQL:".
             offered = any(
                 f"{edge}{sign}" in before for sign in _ADVICE.split("|") for edge in " (\n"
             )

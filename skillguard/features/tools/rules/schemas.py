@@ -32,6 +32,10 @@ UNDECLARED = Rule(
 )
 _ADD_ONE = 'With no parameters, add: {"type": "object", "additionalProperties": false}'
 _TYPES = "string, number, integer, boolean, object, array or null"
+_PLAIN_KEYWORDS = {
+    **dict.fromkeys(("description", "title", "format"), (str,)),
+    **dict.fromkeys(("minimum", "maximum"), (int, float)),
+}
 _COMBINERS = ("allOf", "anyOf", "oneOf", "patternProperties", "$ref", UNKNOWN)
 _DEFINITION = re.compile(r"#/(?:\$defs|definitions)/[^/%]+")
 _DATA_KEYS = ("default", "const", "enum", "examples")
@@ -68,6 +72,27 @@ def _check_schema(tool: Tool, part: str, schema: Any) -> Iterator[Finding]:
             yield UNDECLARED.at(tool.path, tool.line, message, key=key)
 
 
+def _is_plainly_valid(schema: Any) -> bool:
+    """Most schemas use only these keywords, and the validator takes 8 ms for each."""
+    if not isinstance(schema, Mapping):
+        return False
+    for key, value in schema.items():
+        if key == "properties":
+            holds = isinstance(value, Mapping) and all(map(_is_plainly_valid, value.values()))
+        elif key in ("items", "additionalProperties"):
+            holds = type(value) is bool or _is_plainly_valid(value)
+        elif key in ("required", "enum"):
+            is_words = type(value) is list and all(type(each) is str for each in value)
+            holds = is_words and len(set(value)) == len(value)
+        elif key == "type":
+            holds = value in ("string", "number", "integer", "boolean", "array", "object", "null")
+        else:
+            holds = key in ("default", UNKNOWN) or type(value) in _PLAIN_KEYWORDS.get(key, ())
+        if not holds:
+            return False
+    return True
+
+
 def _fault(schema: Any, is_input: bool, is_function: bool) -> str | None:
     if not isinstance(schema, Mapping):
         return "is not an object"
@@ -78,6 +103,8 @@ def _fault(schema: Any, is_input: bool, is_function: bool) -> str | None:
         return 'does not have `"type": "object"` at its top'
     if pointer := next(_dangling(schema), None):
         return f"refers to {quoted(pointer)}, which it does not define"
+    if _is_plainly_valid(schema):
+        return None
     dialect = schema.get("$schema")
     errors = _validator(dialect if isinstance(dialect, str) else "").iter_errors(schema)
     error = min(errors, key=lambda error: [*map(str, error.absolute_path)], default=None)

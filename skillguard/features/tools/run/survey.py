@@ -115,7 +115,8 @@ class Survey:
         return found + self._instruction_findings() + self._faults
 
     def _output_findings(self) -> list[Finding]:
-        workspace, found = self.workspace, []
+        workspace = self.workspace
+        found: list[Finding] = []
         for package in {package_of(workspace, tool.path) for tool in self.tools if tool.in_source}:
             sources = []
             for path in set(self.read):

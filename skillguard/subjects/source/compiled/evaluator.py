@@ -103,6 +103,7 @@ class Evaluator(Expressions):
         self.called.add((outer.path, node.start_byte))
         for receiver in children(field(node, "receiver")):
             frame.variables[field_text(receiver, "name")] = frame.this, self.now
+        value: Any
         for index, slot in enumerate(syntax.parameters(node)):
             if given is None:
                 value = self.typed(slot.type, frame) if slot.type else Unknown()

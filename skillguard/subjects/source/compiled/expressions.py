@@ -232,7 +232,8 @@ class Expressions(Statements):
         return self.values(syntax.arguments(listed), frame)
 
     def values(self, nodes: syntax.Arguments, frame: Frame) -> tuple[list[Any], dict[Any, Any]]:
-        given, named = [], {}
+        given: list[Any] = []
+        named = {}
         for key, node in nodes:
             if key:
                 named[key] = self.evaluate(node, frame)
@@ -368,7 +369,8 @@ class Expressions(Statements):
         if kind and kind.type in _LIST_TYPES:
             return Items(self.now, [value_of(element) for element in children(body)])
         typed = self.typed(kind, frame) if kind else None
-        declared, is_map = typed and typed.declared, kind is not None and kind.type == "map_type"
+        declared = typed.declared if typed else None
+        is_map = kind is not None and kind.type == "map_type"
         underlying = field(declared.node, "type") if declared else kind
         if declared and underlying and underlying.type in (*_LIST_TYPES, "map_type"):
             return self._composite(underlying, body, frame)

@@ -97,7 +97,7 @@ class Library:
         record = Record(self._now())
         for pair in [None] if isinstance(pairs, Unknown | str) else pairs:
             known = isinstance(pair, tuple) and len(pair) == 2 and is_text(pair[0])
-            spread(record, dict([pair]) if known else None)
+            spread(record, {pair[0]: pair[1]} if pair and known else None)
         return record
 
     def _put_all(self, target: Any, source: Any) -> None:

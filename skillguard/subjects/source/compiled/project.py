@@ -157,11 +157,11 @@ class Project:
 
     def _package(self, folder: str) -> dict[tuple[str, str], list[Declared]]:
         if folder not in self._in_folder:
-            self._in_folder[folder] = index = defaultdict(list)
+            self._in_folder[folder] = {}
             for path in self.sources:
                 if path.startswith(folder) and "/" not in path[len(folder) :]:
                     for each in self.declared_in(path):
-                        index[each.owner, each.name].append(each)
+                        self._in_folder[folder].setdefault((each.owner, each.name), []).append(each)
         return self._in_folder[folder]
 
     def _go_folder(self, target: str) -> str | None:

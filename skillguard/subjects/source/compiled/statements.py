@@ -225,12 +225,13 @@ class Statements(ABC):
                 if not leave.to_loop:
                     raise
 
+        items: list[Any]
         if isinstance(source, dict):
             items = [Unknown() if key == UNKNOWN else (key, source[key]) for key in source]
         elif isinstance(source, list):
             items = [each if type(each) is Unknown or not is_go else (0, each) for each in source]
         else:
-            items = [] if source is None else [Unknown()]
+            items = [] if is_go and source is None else [Unknown()]
         for item in items[:_MAX_ROUNDS] + [Unknown()] * (len(items) > _MAX_ROUNDS):
             if type(item) is Unknown:
                 self._one_of([partial(run, item)])

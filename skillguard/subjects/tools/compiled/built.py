@@ -74,8 +74,8 @@ class BuiltTools:
         signature = _SIGNATURES.get(f"{owner}.{value.name}") or _SIGNATURES.get(value.name)
         given = list(value.arguments)
         if (owner, value.name) == ("McpServerTool", "Create") and given:
-            options = given[1] if given[1:] and isinstance(given[1], dict) else {}
-            return {key_of(k): v for k, v in options.items()} | {"handler": given[0], UNKNOWN: True}
+            told = given[1] if given[1:] and isinstance(given[1], dict) else {}
+            return {key_of(k): v for k, v in told.items()} | {"handler": given[0], UNKNOWN: True}
         if signature is None or (
             given and isinstance(given[0], dict | Foreign) and value.name == "RegisterTool"
         ):

@@ -192,7 +192,7 @@ class CompiledTools:
         return draft.finish(self._project.language, place.path, line_of(place.node))
 
     def _handler(self, made: _Made) -> Any:
-        """The function that is handed over with the tool, or a method of the class that makes it."""
+        """The function handed over with the tool, or a method of the class that makes it."""
         given = (each for step in made.trail[:-1] for each in reversed(step.arguments))
         beside = (function for _, function in self._evaluator.companions.get(id(made.value), ()))
         functions = (each for each in (*given, *beside) if isinstance(each, Definition))

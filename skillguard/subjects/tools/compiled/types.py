@@ -188,7 +188,7 @@ class TypeSchemas:
         if "skip" in options or "skip_deserializing" in options:
             return None
         opaque = "with" in options or "schema_with" in options
-        schema = {UNKNOWN: True} if opaque else dict(self.of_node(slot.type, frame))
+        schema: Schema = {UNKNOWN: True} if opaque else dict(self.of_node(slot.type, frame))
         if text := options.get("description") or syntax.documentation(slot.node):
             schema["description"] = text
         if isinstance(limits := options.get("range"), dict):
