@@ -56,14 +56,16 @@ class SkillChanges:
         self.entries.append(entry)
 
     def _removed(self, skill: Skill) -> None:
-        self._retired.add(self._change.head_path(skill.path))
+        path = self._change.head_path(skill.path)
+        self._retired.add(path)
         remains = self._remains(skill)
         self._note("untested" if remains else "removed", skill)
         excludes = self._change.head.settings.excludes
         # What `exclude` hides is a loosened setting, and is reported as one.
-        if remains and not (excludes and excludes(remains)):
+        is_excluded = remains == path and excludes and excludes(path)
+        if remains and not is_excluded:
             message = f"the skill {quoted(skill.name)} is now this file, which is not checked"
-            remedy = "Name it SKILL.md, outside any folder of fixtures, or delete it."
+            remedy = "Name it SKILL.md, outside fixtures and exclusions, or delete it."
             self.findings.append(EVIDENCE_LOST.at(remains, 1, message, help=remedy))
 
     def _remains(self, skill: Skill) -> str | None:

@@ -48,8 +48,8 @@ def _turn_demands(turn: Turn) -> Iterator[str]:
     if turn.order != "any":
         yield from ("the order of its calls" for _ in turn.calls[1:2])
     if turn.order == "exact":
-        yield "no other calls"
-    yield from (f"no call of {worded(tool)}" for tool in turn.forbidden)
+        yield "that no other tool is called"
+    yield from (f"that {worded(tool)} is not called" for tool in turn.forbidden)
     if turn.max_steps is not None:
         yield f"at most {turn.max_steps} steps"
     yield from demands_of("that the answer", turn.answer)
