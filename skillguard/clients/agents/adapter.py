@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from skillguard.clients.agents.job import Fault, Job, Limit, Offer
+from skillguard.clients.agents.job import Fault, Job, Limit, Offer, files_in
 from skillguard.clients.agents.place import Place, put
 
 Record = Mapping[str, Any]
@@ -44,6 +44,8 @@ class Meter:
     """What a client's stream has told so far."""
 
     model: str = ""
+    version: str = ""
+    offered: list[str] | None = None
     turns: int = 0
     input_tokens: int | None = None
     output_tokens: int | None = None
@@ -126,7 +128,7 @@ class Adapter(ABC):
     def install(self, place: Place, offer: Offer) -> list[list[str]]:
         """Puts its files in place, and gives the client's commands that are still to be run."""
         folder = place.plugins if offer.is_plugin else place.project / self.skills_folder
-        put(folder, {f"{offer.name}/{path}": data for path, data in offer.files.items()})
+        put(folder, files_in(".", [offer]))
         return []
 
 

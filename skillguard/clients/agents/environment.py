@@ -53,6 +53,14 @@ def inherited(but: tuple[str, ...]) -> dict[str, str]:
     return {k: v for k, v in os.environ.items() if not k.startswith(but + _LEADING_BACK)}
 
 
+def in_the_project(place: Place) -> dict[str, str]:
+    """For a program that we know nothing of: the user's variables, but not the way back."""
+    # Claude Code refuses to start when CLAUDECODE says that it is running inside itself.
+    gone = ("CLAUDECODE", "OLDPWD", "INIT_CWD", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+    kept = {name: value for name, value in os.environ.items() if name not in gone}
+    return kept | {"PWD": str(place.project)}
+
+
 def starting_with(prefixes: tuple[str, ...]) -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name.startswith(prefixes)}
 

@@ -21,7 +21,9 @@ _VERSION = re.compile(r"\d+\.\d+\.\d+(?:-[\w.]*\w)?")
 class Agent:
     """A client as it is installed here."""
 
-    def __init__(self, name: str, command: Sequence[str]) -> None:
+    def __init__(self, name: str, command: Sequence[str], is_wrapped: bool = False) -> None:
+        """`is_wrapped` is for a command of the user's, which may not know `--version`."""
+        self._is_wrapped = is_wrapped
         self.name = name
         self.title = CLIENTS[name].title
         self.command = command
@@ -30,7 +32,7 @@ class Agent:
     @cached_property
     def version(self) -> str:
         """Empty if it does not say."""
-        if installed := self._npm_version():
+        if (installed := self._npm_version()) or self._is_wrapped:
             return installed
         with fresh_place() as place:
             environment = bare_environment(place)
@@ -51,6 +53,12 @@ def adapter_of(name: str) -> Adapter:
     module = import_module(f".adapters.{name.replace('-', '_')}", __package__)
     adapter: Adapter = module.ADAPTER
     return adapter
+
+
+def client_behind(program: str) -> str | None:
+    """The name of the client whose program this is, by its file name."""
+    names = {client.program: name for name, client in CLIENTS.items()}
+    return names.get(Path(program).stem.lower())
 
 
 def install_remedy(name: str) -> str:

@@ -1,6 +1,6 @@
 """What an agent is asked to do, and what came of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from skillguard.subjects.traces.model import Event
@@ -22,6 +22,12 @@ class Offer(NamedTuple):
     """The name of its folder."""
     files: Mapping[str, bytes]
     is_plugin: bool = False
+
+
+def files_in(folder: str, offers: Iterable[Offer]) -> dict[str, bytes]:
+    return {
+        f"{folder}/{one.name}/{path}": data for one in offers for path, data in one.files.items()
+    }
 
 
 class Limits(NamedTuple):
@@ -48,7 +54,7 @@ class Job(NamedTuple):
     @property
     def skill_names(self) -> set[str]:
         """By their folders."""
-        paths = (f"{offer.name}/{path}" for offer in self.offers for path in offer.files)
+        paths = files_in("", self.offers)
         return {path.split("/")[-2] for path in paths if path.endswith("/SKILL.md")}
 
 
@@ -78,3 +84,7 @@ class Run(NamedTuple):
     """As the agent left it. Like `root`, it is removed when the `with` block ends."""
     root: str
     """Holds the project, the home and the plugins: the prefix to scrub from a recording."""
+    version: str = ""
+    """The client's."""
+    offered: Sequence[str] | None = None
+    """The skills that the client said it had, if it said."""

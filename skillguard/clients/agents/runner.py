@@ -1,27 +1,20 @@
 """One prompt, in a real client, in a fresh project."""
 
-import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from contextlib import contextmanager
 
 from skillguard.clients.agents.adapter import Meter, records_in
 from skillguard.clients.agents.child import Ended, supervise
+from skillguard.clients.agents.connection import Connection, connected
 from skillguard.clients.agents.environment import (
     bare_environment,
-    inherited,
-    prepare_shells,
-    secrets_in,
-    starting_with,
 )
 from skillguard.clients.agents.events import events_in, read_events
 from skillguard.clients.agents.faults import fault_of, last_words
 from skillguard.clients.agents.find import Agent, install_remedy
 from skillguard.clients.agents.job import Fault, Job, Limit, Run
-from skillguard.clients.agents.logins import lent
 from skillguard.clients.agents.place import Place, fresh_place, put
-from skillguard.clients.agents.relay import Relay
 from skillguard.clients.agents.sandbox import confined, why_no_sandbox
 from skillguard.core.problems import CannotRun
 from skillguard.subjects.traces.known_skills import KnownSkills
@@ -40,54 +33,42 @@ def run_job(
     if job.access == "sandbox" and (reason := why_no_sandbox()):
         raise CannotRun(f"the agent cannot be confined: {reason}", "Run where a sandbox works.")
     with fresh_place() as place:
-        yield _Attempt(agent, job, place, cancel or threading.Event()).run(known)
+        with connected(agent.adapter, place, job) as connection:
+            run = _Attempt(agent, job, place, connection, cancel or threading.Event()).run(known)
+        yield run
 
 
 class _Attempt:
-    def __init__(self, agent: Agent, job: Job, place: Place, cancel: threading.Event) -> None:
+    def __init__(
+        self, agent: Agent, job: Job, place: Place, connection: Connection, cancel: threading.Event
+    ) -> None:
         self._agent = agent
         self._adapter = agent.adapter
         self._job = job
         self._place = place
+        self._connection = connection
+        self._relay = connection.relay
         self._cancel = cancel
         self._meter = Meter()
-        self._relay: Relay | None = None
-        self._logins: list[Path] = []
 
     def run(self, known: KnownSkills | None) -> Run:
-        job, meter = self._job, self._meter
-        with ExitStack() as stack:
-            arguments, environment = self._connect(stack)
-            if fault := self._furnish(environment):
-                return self._result([], fault, 0)
-            prompt = job.prompt if job.prompt.strip() else "(empty message)"  # Blank is refused.
-            command = [*self._agent.command, *arguments]
-            ended = self._start(command, environment, prompt, self._watch)
+        job, meter, environment = self._job, self._meter, self._connection.environment
+        if fault := self._furnish(environment):
+            return self._result([], fault, 0)
+        prompt = job.prompt if job.prompt.strip() else "(empty message)"  # Blank is refused.
+        command = [*self._agent.command, *self._connection.arguments]
+        ended = self._start(command, environment, prompt, self._watch)
         meter.stopped_by = meter.stopped_by or self._limit_reached()
         if ended.timed_out and not meter.ended:
             meter.stopped_by = "time"
         events = self._events(ended.output, known)
         fault = fault_of(self._agent, ended, meter, self._relay)
-        if not (fault or meter.stopped_by or events):
-            cause = f"{self._agent.title} printed no run in a known format"
+        is_blank = all(event.kind == "user" for event in events)
+        if is_blank and ended.status == 0 and not (meter.stopped_by or meter.error):
+            what = "no run in a known format" if ended.output.strip() else "nothing"
+            cause = f"{self._agent.title} printed {what}"
             fault = Fault("client", cause, install_remedy(self._agent.name))
         return self._result(events, fault, ended.seconds)
-
-    def _connect(self, stack: ExitStack) -> tuple[Sequence[str], dict[str, str]]:
-        adapter, job, place = self._adapter, self._job, self._place
-        # A client with a shell is shown none of the user's variables; a wrapper may need them.
-        environment = inherited(adapter.own_variables) if job.access in ("none", "skills") else {}
-        environment |= bare_environment(place)
-        if route := adapter.route(job):
-            self._relay = Relay(route, None if adapter.caps_turns else job.limits.turns)
-            route = stack.enter_context(self._relay.open())
-        else:
-            environment |= starting_with(adapter.login_variables)
-            self._logins = stack.enter_context(lent(adapter.login_files(), place))
-        launch = adapter.launch(place, job, route)
-        environment |= launch.environment
-        path = environment.get("PATH", os.defpath)
-        return launch.arguments, environment | prepare_shells(place, path, secrets_in(environment))
 
     def _furnish(self, environment: dict[str, str]) -> Fault | None:
         job, place = self._job, self._place
@@ -120,7 +101,7 @@ class _Attempt:
 
         job, place = self._job, self._place
         if job.access == "sandbox":
-            command = confined(command, place, job.hidden, self._logins)
+            command = confined(command, place, job.hidden, self._connection.logins)
         return supervise(command, place.project, environment, job.limits.seconds, text, look)
 
     def _watch(self, lines: str) -> bool:
@@ -169,6 +150,8 @@ class _Attempt:
             seconds,
             str(self._place.project),
             str(self._place.root),
+            meter.version or self._agent.version,
+            meter.offered,
         )
 
 

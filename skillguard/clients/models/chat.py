@@ -57,6 +57,9 @@ class Reply(NamedTuple):
     loaded_skills: tuple[str, ...] = ()
     """The skills that an agent's own CLI loaded."""
     state: State = ()
+    client: str = ""
+    """The agent client that gave it, where one did."""
+    client_version: str = ""
 
     @property
     def unfinished(self) -> bool:

@@ -1,70 +1,40 @@
-"""A program in place of an API: an agent's own CLI, or anything that answers on standard output."""
+"""A program in place of an API: anything that answers on standard output."""
 
-import json
 import os
 import re
 import shutil
-import signal
-import subprocess
-import tempfile
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import ExitStack
 
+from skillguard.clients.agents.child import supervise
+from skillguard.clients.agents.connection import connected
+from skillguard.clients.agents.environment import in_the_project
+from skillguard.clients.agents.faults import last_words
+from skillguard.clients.agents.find import Agent, adapter_of, client_behind
+from skillguard.clients.agents.job import Job, Offer, files_in
+from skillguard.clients.agents.place import fresh_place, put
 from skillguard.clients.models.agent_output import AgentFailed, read_reply
 from skillguard.clients.models.chat import CallFailed, ChatRequest, Reply, ToolsUnsupported
 from skillguard.clients.models.provider import is_scripted
 from skillguard.clients.models.providers import Options
-from skillguard.clients.processes import ProcessFamily, split_command
+from skillguard.clients.processes import split_command
 from skillguard.clients.redaction import redact
 from skillguard.core.finding import quoted
-from skillguard.files.storage import write_atomically
 
-
-class Preset(NamedTuple):
-    program: str
-    arguments: str
-    skills_folder: str
-
-
-# Test queries say things like "drop the table", so the agents get no way to change anything.
-PRESETS = {
-    "claude-code": Preset(
-        "claude",
-        "--print --output-format stream-json --verbose --max-turns 3 --no-session-persistence "
-        "--setting-sources project --strict-mcp-config --tools Skill --allowedTools Skill",
-        ".claude/skills",
-    ),
-    "codex": Preset(
-        "codex",
-        "exec --json --ephemeral --skip-git-repo-check --sandbox read-only",
-        ".agents/skills",
-    ),
-}
 _PASSING = re.compile(r"overloaded|rate.?limit|\b(?:429|50[0234]|529)\b|timed? ?out", re.IGNORECASE)
-_STUB_BODY = "This skill has no steps. Reply with the single word: loaded"
 
 
-def create(options: Options) -> "CommandProvider":
-    return CommandProvider(options.kind, options.model, options.command, options.timeout)
+class ProgramProvider(ABC):
+    """Each call has an empty project, so that the repository is neither read nor changed."""
 
+    model: str
+    skills_folder = ""
+    """Where it looks for skills, if that is known."""
 
-class CommandProvider:
-    def __init__(self, kind: str, name: str, command: str | None, timeout: float = 300) -> None:
-        """With a preset, `command` stands in for the program and the preset's arguments follow."""
-        self._preset = PRESETS.get(kind)
-        self._timeout = timeout
-        self._words = _split(command or (self._preset.program if self._preset else ""))
-        if self._preset:
-            self._words += self._preset.arguments.split() + (["--model", name] if name else [])
-            self.model = f"{kind}:{name}" if name else kind
-        else:
-            self.model = name or os.path.basename(self._words[0])
-        self._scripted = is_scripted(name)
-
-    @property
-    def skills_folder(self) -> str | None:
-        return self._preset.skills_folder if self._preset else None
+    @abstractmethod
+    def run(self, text: str, offers: Sequence[Offer] = (), skills_folder: str = "") -> Reply:
+        """One run, with `text` on standard input and these skills in the project."""
 
     def chat(self, request: ChatRequest) -> Reply:
         if request.tools:
@@ -74,63 +44,12 @@ class CommandProvider:
             )
         messages = request.messages
         labelled = (f"<{m.role}>\n{m.content}\n</{m.role}>" for m in messages)
-        text = messages[0].content if len(messages) == 1 else "\n\n".join(labelled)
-        if not self._preset:
-            return self.run(text, os.getcwd())
-        # An empty project, so that the repository's own instructions and hooks play no part.
-        with project_with({}, "") as project:
-            return self.run(text, project)
+        return self.run(messages[0].content if len(messages) == 1 else "\n\n".join(labelled))
 
-    def run(self, text: str, project: str, installed: Collection[str] = ()) -> Reply:
-        """One run in the folder `project`, with `text` on standard input."""
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            output, errors = os.path.join(scratch, "output"), os.path.join(scratch, "errors")
-            try:
-                status = self._execute(text, project, output, errors)
-                reply = read_reply(output, status, installed, bool(self._preset or installed))
-            except AgentFailed as failure:
-                raise self._explained(str(failure), errors) from None
-        return reply._replace(scripted=reply.scripted or self._scripted)
-
-    def _execute(self, text: str, project: str, output: str, errors: str) -> int:
-        program = shutil.which(self._words[0])
-        if program is None:
-            raise CallFailed(
-                f"the program {quoted(self._words[0])} was not found",
-                "Install it, or give its path with --command.",
-            )
-        # Claude Code refuses to start when this says that it is running inside itself.
-        environment = {name: value for name, value in os.environ.items() if name != "CLAUDECODE"}
-        with open(output, "wb") as stdout, open(errors, "wb") as stderr:
-            try:
-                process = subprocess.Popen(
-                    [os.path.abspath(program), *self._words[1:]],
-                    stdin=subprocess.PIPE,
-                    stdout=stdout,
-                    stderr=stderr,
-                    cwd=project,
-                    env=environment,
-                    start_new_session=True,
-                )
-            except OSError as error:
-                raise AgentFailed(f"could not be started: {error.strerror}") from None
-        question = text if text.strip() else "(empty message)"  # The CLIs refuse blank input.
-        with process:
-            try:
-                process.communicate(question.encode(errors="replace"), self._timeout)
-            except subprocess.TimeoutExpired:
-                family = ProcessFamily(process.pid)
-                family.note_descendants()
-                family.signal(getattr(signal, "SIGKILL", signal.SIGTERM))
-                raise AgentFailed(f"was still running after {self._timeout:g} s") from None
-        return process.returncode
-
-    def _explained(self, cause: str, errors: str) -> CallFailed:
-        with open(errors, encoding="utf-8", errors="replace") as file:
-            complaint = redact(file.read()).strip()[-300:]
-        cause = redact(cause)[:400].rstrip(". ") + (
-            f", saying {quoted(complaint, 300)}" if complaint else ""
-        )
+    def explained(self, cause: str, errors: str = "") -> CallFailed:
+        complaint = last_words(errors)
+        saying = f", saying {quoted(complaint, 300)}" if complaint else ""
+        cause = redact(cause)[:400].rstrip(". ") + saying
         return CallFailed(
             f"{self.model} {cause}",
             "Run the program by hand to see that it works and is logged in; "
@@ -139,25 +58,47 @@ class CommandProvider:
         )
 
 
-@contextmanager
-def project_with(skills: Mapping[str, Mapping[str, str]], skills_folder: str) -> Iterator[str]:
-    """A temporary project that offers these frontmatters, by folder name.
+class CommandProvider(ProgramProvider):
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._words = split_program(options.command or "")
+        self.model = options.model or os.path.basename(self._words[0])
 
-    Bodies are left out: choosing does not depend on them, and loading one can run commands.
-    """
-    with tempfile.TemporaryDirectory(prefix="project-", ignore_cleanup_errors=True) as project:
-        for folder, fields in skills.items():
-            lines = [f"{key}: {json.dumps(v, ensure_ascii=False)}" for key, v in fields.items()]
-            write_atomically(
-                os.path.join(project, skills_folder, folder, "SKILL.md"),
-                "\n".join(["---", *lines, "---", "", _STUB_BODY, ""]),
-            )
-        yield project
+    def run(self, text: str, offers: Sequence[Offer] = (), skills_folder: str = "") -> Reply:
+        command, seconds = located(self._words), self._options.timeout
+        question = text if text.strip() else "(empty message)"  # The CLIs refuse blank input.
+        with fresh_place() as place, ExitStack() as stack:
+            put(place.project, files_in(skills_folder, offers))
+            environment = in_the_project(place)
+            # A known client keeps the user's arguments, but not their servers and skills.
+            if client := client_behind(command[0]):
+                job = Job(question, access="skills", base_url=self._options.base_url)
+                connection = stack.enter_context(connected(adapter_of(client), place, job))
+                environment = connection.environment
+            ended = supervise(command, place.project, environment, seconds, question)
+        try:
+            if ended.status is None:
+                raise AgentFailed(f"was still running after {seconds:g} s")
+            reply = read_reply(ended.output, ended.status, text, [one.name for one in offers])
+        except AgentFailed as failure:
+            raise self.explained(str(failure), ended.errors) from None
+        scripted = reply.scripted or is_scripted(self._options.model)
+        version = Agent(client, command, is_wrapped=True).version if client else ""
+        return reply._replace(scripted=scripted, client=client or "", client_version=version)
 
 
-def _split(command: str) -> list[str]:
-    """Files are made absolute, since the program may run elsewhere."""
+def split_program(command: str) -> list[str]:
+    """Files are made absolute, since the program runs elsewhere."""
     return [
         os.path.abspath(word) if os.path.isfile(word) and re.search(r"[./\\]", word) else word
         for word in split_command(command, "--command")
     ]
+
+
+def located(words: Sequence[str]) -> list[str]:
+    if (program := shutil.which(words[0])) is None:
+        raise CallFailed(
+            f"the program {quoted(words[0])} was not found",
+            "Install it, or give its path with --command.",
+        )
+    return [os.path.abspath(program), *words[1:]]

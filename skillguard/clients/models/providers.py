@@ -7,6 +7,7 @@ from importlib import import_module
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from skillguard.clients.agents.known import CLIENTS
 from skillguard.core.problems import CannotRun
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ def _api(factory: str, help: str, *key_variables: str) -> Kind:
     return Kind(factory, help, key_variables, is_api=True)
 
 
+_AGENT_KEYS = ("CLAUDE_CODE_OAUTH_TOKEN", "CODEX_API_KEY", "GEMINI_API_KEY", "COPILOT_GITHUB_TOKEN")
 _CLOUD = "Claude in that cloud"
 PROVIDERS = {
     "openai": _api("openai_provider:OpenAIProvider.create", "OpenAI or alike", "OPENAI_API_KEY"),
@@ -59,9 +61,8 @@ PROVIDERS = {
     ),
     "vertex": _api("anthropic_clouds:VertexProvider.create", _CLOUD, "CLOUDSDK_AUTH_ACCESS_TOKEN"),
     "foundry": _api("anthropic_clouds:FoundryProvider.create", _CLOUD, "ANTHROPIC_FOUNDRY_API_KEY"),
-    "claude-code": Kind("command_provider:create", "that agent's CLI"),
-    "codex": Kind("command_provider:create", "that agent's CLI"),
-    "command": Kind("command_provider:create", "the program in --command"),
+    **dict.fromkeys(CLIENTS, Kind("agent_provider:AgentProvider", "that agent's CLI", _AGENT_KEYS)),
+    "command": Kind("command_provider:CommandProvider", "the program in --command"),
 }
 KEY_VARIABLES = tuple({name: None for kind in PROVIDERS.values() for name in kind.key_variables})
 
@@ -73,7 +74,7 @@ def create(options: Options) -> Provider:
         raise CannotRun(
             "no model is named",
             "Give --model NAME (with --base-url for a local server), "
-            "or --provider claude-code or codex to use that agent's own CLI.",
+            f"or an agent's own CLI as --provider: {', '.join(CLIENTS)}.",
         )
     if options.parameters and not kind.is_api:
         raise CannotRun(

@@ -47,6 +47,8 @@ class ReplyRow(Filed):
     loaded_skills: tuple[str, ...] = ()
     input_tokens: int | None = None
     output_tokens: int | None = None
+    client: str = ""
+    client_version: str = ""
 
 
 class EmbeddingRow(Filed):
@@ -104,6 +106,8 @@ def entry_from(node: Node) -> tuple[str, Entry]:
         row.output_tokens,
         row.scripted,
         row.loaded_skills,
+        client=row.client,
+        client_version=row.client_version,
     )
     return row.key, Entry(row.model, row.run, row.about, reply)
 
@@ -120,6 +124,8 @@ def row_from(key: str, entry: Entry) -> Row:
         "loaded_skills": list(reply.loaded_skills) or None,
         "input_tokens": reply.input_tokens,
         "output_tokens": reply.output_tokens,
+        "client": reply.client or None,
+        "client_version": reply.client_version or None,
     }
     row["text"] = reply.text
     return row | {name: value for name, value in optional.items() if value is not None}

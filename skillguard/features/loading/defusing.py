@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from skillguard.clients.agents.offers import CODEX_POLICY
 from skillguard.core.problems import BadFile
 from skillguard.files.tree import Tree
 from skillguard.subjects.plugins.model import Plugin, holds, inside
 
-CODEX_POLICY = "agents/openai.yaml"
 ENDPOINT = "http://endpoint.invalid"
 """Stands for the loopback endpoint, whose port is not known yet."""
 

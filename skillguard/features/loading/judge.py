@@ -5,17 +5,14 @@ import os
 from collections.abc import Iterator, Sequence
 
 from skillguard.clients.agents.find import Agent
+from skillguard.clients.agents.offers import MANUAL, switches_of
 from skillguard.core.finding import Finding, Severity, quoted
 from skillguard.core.skill import Skill
 from skillguard.features.loading import rules
-from skillguard.features.loading.defusing import CODEX_POLICY
 from skillguard.features.loading.install import Installed, Seen
 from skillguard.features.loading.section import LoadEntry, LoadState
 from skillguard.files.tree import Tree
-from skillguard.subjects.plugins.model import mapping, read_quietly
 from skillguard.text.words import plural
-
-_MANUAL = "disable-model-invocation"
 
 
 def load_entry(agent: Agent, tree: Tree, skill: Skill, seen: Seen) -> LoadEntry:
@@ -56,9 +53,9 @@ def skill_findings(agent: Agent, skill: Skill, seen: Seen, entry: LoadEntry) -> 
             path, line, message, key=key, magnitude=len(written) - kept
         )
     if entry["listed"] and not skill.model_invocable:
-        message = f"{client} offers {quoted(skill.name)} to its model despite `{_MANUAL}`"
-        line = skill.frontmatter.line(_MANUAL)
-        if _MANUAL in agent.adapter.hidden_by:
+        message = f"{client} offers {quoted(skill.name)} to its model despite `{MANUAL}`"
+        line = skill.frontmatter.line(MANUAL)
+        if MANUAL in agent.adapter.hidden_by:
             advice = "The client stopped reading before this field. Move it above the description."
             yield rules.MANUAL_SKILL_LISTED.at(
                 path, line, message, help=advice, severity="error", key=key
@@ -96,27 +93,13 @@ def overflow_finding(agent: Agent, bare: Sequence[Skill], plugins: int) -> Findi
 
 def _state(agent: Agent, tree: Tree, skill: Skill, seen: Seen) -> LoadState:
     if seen.listed is None:
-        return "hidden" if _switches(tree, skill) & set(agent.adapter.hidden_by) else "dropped"
+        return "hidden" if switches_of(tree, skill) & set(agent.adapter.hidden_by) else "dropped"
     if not seen.shows_descriptions:
         return "name-only"
     shown, written = _flat(seen.listed.description), _flat(skill.description)
     if not shown:
         return "over-budget" if written else "altered"
     return "listed" if written and written in shown else "altered"
-
-
-def _switches(tree: Tree, skill: Skill) -> set[str]:
-    path = skill.file(CODEX_POLICY)
-    settings = mapping(read_quietly(tree, path).value if tree.lists(path) else None)
-    is_on = {
-        _MANUAL: not skill.model_invocable,
-        "paths": bool(skill.fields.get("paths")),
-        "allow_implicit_invocation": mapping(settings.get("policy")).get(
-            "allow_implicit_invocation"
-        )
-        is False,
-    }
-    return {switch for switch, on in is_on.items() if on}
 
 
 def _flat(text: str) -> str:

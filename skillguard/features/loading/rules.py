@@ -21,8 +21,8 @@ PLUGIN_NOT_INSTALLED = Rule(
     "A real client refuses to install the plugin",
     "Nobody who uses that client gets any of its skills, commands or servers.",
     "Correct the manifest or the marketplace as the client says.",
-    bad='{"name": "office", "author": "Docs team"}',
-    good='{"name": "office", "author": {"name": "Docs team"}}',
+    bad='{"name": "office", "skills": "skills"}',
+    good='{"name": "office", "skills": "./skills"}',
 )
 DESCRIPTION_ALTERED = Rule(
     "description-altered",

@@ -1,10 +1,10 @@
 """Asks a model, or a real agent, which skills it would load for a query."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from skillguard.clients.agents.offers import stub_of
 from skillguard.clients.models.calls import RESUME, Calls
 from skillguard.clients.models.chat import (
     CallFailed,
@@ -17,7 +17,7 @@ from skillguard.clients.models.chat import (
     Unanswered,
     prompt,
 )
-from skillguard.clients.models.command_provider import CommandProvider, project_with
+from skillguard.clients.models.command_provider import ProgramProvider
 from skillguard.clients.models.json_reply import extract_json
 from skillguard.clients.models.provider import Provider
 from skillguard.clients.redaction import redact
@@ -25,6 +25,7 @@ from skillguard.core.finding import quoted
 from skillguard.core.skill import Skill
 from skillguard.features.triggers.listing import listing
 from skillguard.text.templating import render_template
+from skillguard.workspace.workspace import Workspace
 
 _SKILL_TOOL = ToolSpec(
     "Skill",
@@ -52,34 +53,35 @@ class NoChoice(CallFailed):
 class Choice(NamedTuple):
     names: tuple[str, ...]
     scripted: bool
+    client: str = ""
+    client_version: str = ""
 
 
-@contextmanager
 def chooser(
-    provider: Provider, calls: Calls, catalogue: Sequence[Skill], skills_folder: str | None = None
-) -> Iterator[Callable[[str], Choice]]:
+    provider: Provider, calls: Calls, workspace: Workspace, skills_folder: str | None = None
+) -> Callable[[str], Choice]:
     """Each use makes one planned call. `skills_folder` is where a program looks for skills."""
-    shown = [skill for skill in catalogue if skill.model_invocable]
-    if not (isinstance(provider, CommandProvider) and (skills_folder or provider.skills_folder)):
-        yield _ModelChooser(provider, calls, shown).choose
-        return
-    names, stubs = {}, {}
-    for skill in shown:
+    if not (isinstance(provider, ProgramProvider) and (skills_folder or provider.skills_folder)):
+        shown = [skill for skill in workspace.catalogue if skill.model_invocable]
+        return _ModelChooser(provider, calls, shown).choose
+    names, stubs = {}, []
+    for skill in workspace.catalogue:
         folder = re.sub(r"[^\w-]", "-", skill.name)[:100] or "skill"
-        while folder in stubs:
+        while folder in names:
             folder += "-2"
-        fields = {"description": skill.description, "when_to_use": skill.when_to_use}
-        stubs[folder] = {"name": folder} | {key: text for key, text in fields.items() if text}
+        stubs.append(stub_of(workspace.tree, skill, folder))
         names[folder] = skill.name
-    with project_with(stubs, skills_folder or provider.skills_folder or "") as project:
 
-        def choose(query: str) -> Choice:
-            reply = calls.make(lambda: provider.run(query, project, names))
-            # The agent's built-in skills are kept too: losing a query to one is worth knowing.
-            loaded = {names.get(name.rpartition(":")[2], name) for name in reply.loaded_skills}
-            return Choice(tuple(sorted(loaded)), reply.scripted)
+    def choose(query: str) -> Choice:
+        reply = calls.make(lambda: provider.run(query, stubs, skills_folder or ""))
+        if reply.unfinished and not reply.loaded_skills:
+            calls.left_unfinished(reply)
+            raise Unanswered(None)
+        # The agent's built-in skills are kept too: losing a query to one is worth knowing.
+        loaded = {names.get(name.rpartition(":")[2], name) for name in reply.loaded_skills}
+        return Choice(tuple(sorted(loaded)), reply.scripted, reply.client, reply.client_version)
 
-        yield choose
+    return choose
 
 
 def catalogue_prompt(catalogue: Iterable[Skill]) -> str:
@@ -139,7 +141,7 @@ class _ModelChooser:
             return self._provider.chat(request)
         except ToolsUnsupported:
             self._tools = ()
-            if not isinstance(self._provider, CommandProvider):
+            if not isinstance(self._provider, ProgramProvider):
                 self._calls.note(
                     f"{self._provider.model} takes no tools, so it was asked to name the skill "
                     "in words. An agent that calls a tool may choose differently."

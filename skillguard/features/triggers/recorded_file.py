@@ -36,6 +36,8 @@ class Recorded(NamedTuple):
     runs: Annotated[int, Option("How many were asked for. Fewer in `chose`: interrupted.", 1)]
     chose: Annotated[tuple[tuple[str, ...], ...], "For each run, the skills that were loaded."]
     lost_to: Annotated[Mapping[str, str], "Names, by fingerprint, of skills that took it."] = {}
+    client: Annotated[str, "The agent client that was asked, where one was."] = ""
+    client_version: str = ""
 
     @property
     def place(self) -> Place:
@@ -51,7 +53,12 @@ class Recorded(NamedTuple):
             "scripted": self.scripted,
             "context": self.context,
         }
-        return row | {"lost_to": dict(sorted(self.lost_to.items()))} if self.lost_to else row
+        optional = {
+            "lost_to": dict(sorted(self.lost_to.items())),
+            "client": self.client,
+            "client_version": self.client_version,
+        }
+        return row | {key: value for key, value in optional.items() if value}
 
 
 ROWS = Rows(KIND, (ContextRow, Recorded))

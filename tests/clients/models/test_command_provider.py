@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from skillguard.clients.agents.job import Offer
 from skillguard.clients.models.chat import (
     CallFailed,
     ChatRequest,
@@ -9,14 +10,18 @@ from skillguard.clients.models.chat import (
     ToolsUnsupported,
     prompt,
 )
-from skillguard.clients.models.command_provider import CommandProvider
+from skillguard.clients.models.providers import Options, create
 from skillguard.core.problems import CannotRun
 from tests.agent_support import claude_stream, codex_stream, printing, stand_in
 
 
+def program(kind, model, command, timeout=60):
+    return create(Options(kind, model, None, command, timeout, {}))
+
+
 def run(tmp_path, kind, records, status=0):
-    provider = CommandProvider(kind, "", printing(tmp_path, records, status))
-    return provider.run("fill in this form", str(tmp_path), ["pdf-forms"])
+    provider = program(kind, "", printing(tmp_path, records, status))
+    return provider.run("fill in this form", [Offer("pdf-forms", {"SKILL.md": b""})])
 
 
 @pytest.mark.parametrize(
@@ -59,22 +64,22 @@ def test_a_broken_run_is_an_error_and_not_a_silence(tmp_path, kind, records, sta
 def test_a_preset_passes_its_flags_and_the_question_goes_to_standard_input(tmp_path):
     seen = tmp_path / "seen.json"
     body = f"json.dump([sys.argv[1:], sys.stdin.read()], open({str(seen)!r}, 'w'))"
-    provider = CommandProvider("claude-code", "haiku", printing(tmp_path, claude_stream(), 0, body))
+    provider = program("claude-code", "haiku", printing(tmp_path, claude_stream(), 0, body))
     provider.chat(ChatRequest(prompt("--help $(id)")))
     arguments, question = json.loads(seen.read_text())
-    assert " ".join(arguments).endswith("--tools Skill --allowedTools Skill --model haiku")
+    assert " ".join(arguments).endswith("--tools= --disable-slash-commands --model haiku")
     assert (question, provider.model) == ("--help $(id)", "claude-code:haiku")
 
 
 def test_any_program_can_answer_in_plain_text(tmp_path):
-    provider = CommandProvider("command", "mine", stand_in(tmp_path, "print(input().upper())"))
+    provider = program("command", "mine", stand_in(tmp_path, "print(input().upper())"))
     assert provider.chat(ChatRequest(prompt("hello"))).text == "HELLO"
     with pytest.raises(ToolsUnsupported):
         provider.chat(ChatRequest(prompt("hello"), (ToolSpec("t", "", {}),)))
 
 
 def test_a_program_that_hangs_is_stopped(tmp_path):
-    provider = CommandProvider("command", "", stand_in(tmp_path, "time.sleep(600)"), timeout=0.2)
+    provider = program("command", "", stand_in(tmp_path, "time.sleep(600)"), timeout=0.2)
     with pytest.raises(CallFailed, match="still running"):
         provider.chat(ChatRequest(prompt("hello")))
 
@@ -85,4 +90,4 @@ def test_a_program_that_hangs_is_stopped(tmp_path):
 )
 def test_a_bad_command_is_explained(command, says):
     with pytest.raises(CannotRun, match=says):
-        CommandProvider("command", "", command).chat(ChatRequest(prompt("hello")))
+        program("command", "", command).chat(ChatRequest(prompt("hello")))

@@ -1,7 +1,7 @@
 """Claude Code."""
 
-import json
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -29,6 +29,7 @@ from skillguard.clients.agents.job import Access, Job, Limit
 from skillguard.clients.agents.place import Place
 from skillguard.core.problems import CannotRun
 
+_SETTINGS = ".claude/settings.json"
 _CLOUDS = ("CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY")
 _KEYS = ("ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN")
 _WORKING_TOOLS = "Skill,Bash,Read,Write,Edit,NotebookEdit,Task,Monitor,WebFetch,WebSearch"
@@ -85,7 +86,6 @@ class ClaudeCode(Adapter):
             "DISABLE_AUTOUPDATER": "1",
             "ENABLE_CLAUDEAI_MCP_SERVERS": "false",
         }
-        # The user's own settings are in another home, and so out of reach.
         settings: dict[str, object] = {"disableAllHooks": job.access in ("none", "skills")}
         if route is None:
             environment |= self._login_variables()
@@ -99,9 +99,10 @@ class ClaudeCode(Adapter):
             environment[route.variable or "ANTHROPIC_API_KEY"] = route.key
         if job.access == "sandbox":
             environment["IS_SANDBOX"] = "1"  # Or else root may not skip the questions.
+        write_settings(place, _SETTINGS, settings)
         arguments = ["--print", "--output-format", "stream-json", "--verbose"]
         arguments += ["--max-turns", str(job.limits.turns), "--strict-mcp-config"]
-        arguments += ["--settings", json.dumps(settings), *_PERMISSIONS[job.access]]
+        arguments += _PERMISSIONS[job.access]
         if job.limits.dollars is not None:
             arguments += ["--max-budget-usd", str(job.limits.dollars)]
         if job.model:
@@ -111,8 +112,13 @@ class ClaudeCode(Adapter):
     def listing(self, request: str, stream: Sequence[Record]) -> list[Listed]:
         block = request.partition(_LISTING_STARTS)[2].lstrip().partition("\n\n")[0]
         entries = (line[2:].partition(": ") for line in block.split("\n") if line.startswith("- "))
+        commands = {name for record in stream for name in record.get("slash_commands", ())}
         return [
-            Listed(name, text.replace("&lt;", "<").replace("&gt;", ">"))
+            # It goes by the folder, and adds a name that differs in brackets.
+            Listed(
+                name if name in commands else re.sub(r" \(.*\)$", "", name),
+                text.replace("&lt;", "<").replace("&gt;", ">"),
+            )
             for name, _, text in entries
         ]
 
@@ -121,12 +127,15 @@ class ClaudeCode(Adapter):
         return [f"{error.get('plugin')}: {error.get('message')}" for error in errors]
 
     def enable_plugins(self, place: Place, plugins: Mapping[str, Path]) -> bool:
-        return enable_in_settings(place, ".claude/settings.json", plugins)
+        return enable_in_settings(place, _SETTINGS, plugins)
 
     def read(self, record: Record, meter: Meter) -> None:
         kind, message = record.get("type"), table(record.get("message"))
         if record.get("subtype") == "init":
             meter.model = str(record.get("model") or "")
+            meter.version = str(record.get("claude_code_version") or "")
+            if isinstance(skills := record.get("skills"), list):
+                meter.offered = list(map(str, skills))
         elif kind == "assistant" and not record.get("parent_tool_use_id"):
             meter.turns += message.get("id") != meter.last_seen
             meter.last_seen = message.get("id")

@@ -20,7 +20,7 @@ from skillguard.clients.agents.adapter import (
     variable,
     write_settings,
 )
-from skillguard.clients.agents.job import Job, Offer
+from skillguard.clients.agents.job import Job, Offer, files_in
 from skillguard.clients.agents.place import Place, put
 
 _EXTENSIONS = ".gemini/extensions"
@@ -83,8 +83,7 @@ class Gemini(Adapter):
     def install(self, place: Place, offer: Offer) -> list[list[str]]:
         if not offer.is_plugin:
             return super().install(place, offer)
-        files = {f"{offer.name}/{path}": data for path, data in offer.files.items()}
-        put(place.home / _EXTENSIONS, files)
+        put(place.home, files_in(_EXTENSIONS, [offer]))
         return []
 
     def listing(self, request: str, stream: Sequence[Record]) -> list[Listed]:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from skillguard.clients.models.chat import ChatRequest, Reply, Unanswered
-from skillguard.clients.models.command_provider import CommandProvider
+from skillguard.clients.models.command_provider import ProgramProvider
 from skillguard.clients.models.models import Asker, Models
 from skillguard.clients.models.recording import read_recording
 from skillguard.core.finding import quoted
@@ -79,7 +79,7 @@ class Recorder:
     def _refuse_tools_to_a_program(self, scenarios: Sequence[Scenario]) -> None:
         """At once, before other runs are paid for."""
         agent = self._models.providers[0]
-        for one in scenarios if isinstance(agent, CommandProvider) else ():
+        for one in scenarios if isinstance(agent, ProgramProvider) else ():
             if self._server_for(one) or self._materials.briefing(one, False, ()).tools:
                 raise CannotRun(
                     f"{one.path}: {quoted(one.name)} needs tools, for a server or the skill's "

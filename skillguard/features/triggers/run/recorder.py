@@ -70,11 +70,9 @@ class Recorder:
         with ExitStack() as stack:
             for file in self._files:
                 stack.callback(file.close)
-            catalogue, calls = self._workspace.catalogue, self._models.calls
+            calls = self._models.calls
             choosers = {
-                provider.model: stack.enter_context(
-                    chooser(provider, calls, catalogue, skills_folder)
-                )
+                provider.model: chooser(provider, calls, self._workspace, skills_folder)
                 for provider in self._models.providers
             }
             self._models.map(partial(self._ask, choosers), self._askers)
@@ -174,6 +172,8 @@ class _SkillFile:
         entry = entry._replace(
             chose=chose,
             scripted=entry.scripted or choice.scripted,
+            client=choice.client,
+            client_version=choice.client_version,
             lost_to=self._takers(chose) if self._queries[question[1]] else {},
         )
         if entry.context not in self._recording.contexts:
