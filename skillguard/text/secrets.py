@@ -22,6 +22,8 @@ _SHAPES = (
         r"[A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n){1,20}[A-Za-z0-9+/=]{40}[\w+/=\s\\]{0,8000}",
     ),
 )
+_WORD_MARKS = b"".join(b"w" if bytes([n]).isalnum() or n in b"_-" else b" " for n in range(256))
+_SHORTEST_TOKEN = b"w" * 20
 _PLACEHOLDER_WORDS = ("example", "xxxx", "your", "123456", "fake", "dummy", "redacted")
 
 
@@ -33,14 +35,26 @@ class Secret(NamedTuple):
 
 def find_secrets(text: str) -> Iterator[Secret]:
     """Credentials in `text`, leaving out those that are plainly made up."""
+    words = _long_words(text)
     for kind, prefix, rest in _SHAPES:
-        if prefix not in text:
+        if prefix not in (text if prefix.endswith(" ") else words):
             continue
         for match in re.finditer(re.escape(prefix) + rest, text):
             inside_word = match.start() > 0 and text[match.start() - 1].isalnum()
             after_escape = text[max(match.start() - 2, 0) : match.start()] in ("\\n", "\\t")
             if (after_escape or not inside_word) and not _is_placeholder(match[0]):
                 yield Secret(kind, match.start(), match.end())
+
+
+def _long_words(text: str) -> str:
+    """Every token is among these. Searching them, not the text, for each prefix is far quicker."""
+    data = text.encode(errors="replace")
+    marked = data.translate(_WORD_MARKS) + b" "
+    words, end = [], 0
+    while (start := marked.find(_SHORTEST_TOKEN, end)) >= 0:
+        end = marked.find(b" ", start)
+        words.append(data[start:end])
+    return b" ".join(words).decode()
 
 
 def _is_placeholder(token: str) -> bool:

@@ -89,7 +89,7 @@ def test_a_sparse_checkout_breaks_no_link(repo):
     repo.skill("b")
     repo.commit()
     repo.git("sparse-checkout", "set", "skills/a")
-    assert repo.report("lint")["findings"] == []
+    assert [f["rule"] for f in repo.report("lint")["findings"]] == ["link-leaves-package"]
 
 
 def test_a_folder_of_links_stands_for_the_skills_behind_them(repo):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from skillguard.core.finding import Finding, Rule, quoted
 from skillguard.core.limits import MAX_MATCHES
@@ -42,16 +42,18 @@ def check_consistency(page: Page) -> Iterator[Finding]:
 
 def _repeats(page: Page) -> Iterator[Finding]:
     titles = re.findall(r"\n## .*", page.outline.prose)
+    text, seen = page.outline.text, set()
     if len(set(titles)) == len(titles):
         return
-    text, seen = page.outline.text, set()
-    for section in re.finditer(r"(?m)^(## .*)((?:\n(?!##? ).*)*)", text):
-        words = " ".join(section[0].split()).rstrip("- ")
-        is_long = len(section[2].strip()) >= _SHORTEST_COPY
-        if words in seen and is_long and not page.outline.fence_at(section.start()):
-            message = f"the section {quoted(section[1][3:])} repeats an earlier one word for word"
-            yield REPEATED.at(page.path, None, message, span=page.span_of(section, 1))
-        seen.add(words)
+    starts = [heading.start() for heading in re.finditer(r"\n## ", text)]
+    for start, end in pairwise([*starts, len(text)]):
+        section = text[start:end].rstrip("-\n ")
+        title, _, content = section[4:].partition("\n")
+        if section in seen and len(content) > _SHORTEST_COPY and not page.outline.fence_at(start):
+            message = f"the section {quoted(title)} repeats an earlier one word for word"
+            span = page.span(text, start + 4, start + 4 + len(title))
+            yield REPEATED.at(page.path, None, message, span=span)
+        seen.add(section)
 
 
 def _tables(page: Page) -> Iterator[Finding]:

@@ -88,7 +88,6 @@ _PROJECT_FILES = frozenset(
 )
 
 
-_SIGNS = (".md", "scripts/", "references/", "assets/", "_ROOT", "_DIR", "{baseDir}")
 _USUAL_FOLDERS = (*BUNDLE_FOLDERS, "resources", "templates", "examples", "workflows")
 _IN_NAMED_SKILL = r"(?:.*/)?(skills/[\w-]+)/(.+)"
 
@@ -162,7 +161,7 @@ class _Checker:
         page, text = self.page, self.page.outline.text
         exact = set(self.bundle.files)
         by_lower_case = {path.lower(): path for path in self.bundle.files}
-        for mention in islice(mentions(text, None if exact else _SIGNS), 10 * MAX_MATCHES):
+        for mention in islice(mentions(text, everywhere=bool(exact)), 10 * MAX_MATCHES):
             wanted = join(page.home, mention.path)
             if wanted in exact or wanted in self._judged:
                 continue

@@ -95,7 +95,7 @@ def _pointers(page: Page, pages: Mapping[str, Page]) -> Iterator[tuple[str, int]
         if path := next(filter(pages.__contains__, places), None):
             yield path, link.span.line
     if page.kind == "skill":
-        for mention in islice(mentions(page.outline.text, [".md"]), 10 * MAX_MATCHES):
+        for mention in islice(mentions(page.outline.text, everywhere=False), 10 * MAX_MATCHES):
             if (path := join(page.home, mention.path)) in pages:
                 yield path, 1
 

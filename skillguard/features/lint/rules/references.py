@@ -2,10 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from skillguard.core.fix import Span
+from skillguard.core.limits import MAX_MATCHES
 from skillguard.features.lint.rules.page import Page
 from skillguard.text.markdown import line_around
 
@@ -18,6 +20,7 @@ _DEFINITION = r"\]:[ \t]+<?([^\s<>]{1,300}\.\w{1,5}(?:#[\w-]*)?)>?" + _TITLE + r
 _SKILL_FOLDER = r"(?:\$\{?\w*SKILL_\w+\}?|\{baseDir\}|[<{]skill[-_ ](?!name)\w+[>}])[\"']?/\Z"
 _PATH_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./"
 _PATH_END = r"\.[A-Za-z][A-Za-z0-9]{0,4}(?![\w/{<-]|\.\w|\*(?!\*))|/(?<=\w/)(?:`|\*\*(?!/))"
+_AFTER_OWN_FOLDER = r"""/(?<=[s}">RT]/)(?:(?<=scripts/)|(?<=references/)|(?<=assets/)|(?<!s/))"""
 _PLACEHOLDER = (
     r"[{}<>$*|\[\]]|…|\.\.\.|path/to|(?:^|/)(?:your[-_]|(?:foo|bar)[./])|\b(?:xxx+|yyyy|nnn+)\b"
 )
@@ -122,12 +125,15 @@ def _local(match: re.Match[str]) -> str | None:
     return target if is_path and not re.search(_PLACEHOLDER, target.lower()) else None
 
 
-def mentions(text: str, signs: Sequence[str] | None = None) -> Iterator[Mention]:
-    """Each likely path to a file or bundled folder; with `signs`, on their lines."""
-    regions = [(0, len(text))] if signs is None else _lines_with(text, signs)
-    for match in (
-        end for region in regions for end in re.compile(_PATH_END).finditer(text, *region)
-    ):
+def mentions(text: str, everywhere: bool) -> Iterator[Mention]:
+    """Each likely path to a file or a bundled folder: `everywhere`, or on promising lines."""
+    lines = [(0, len(text))]
+    if not everywhere:
+        signs = chain(re.finditer(r"\.md", text), re.finditer(_AFTER_OWN_FOLDER, text))
+        lines = sorted(
+            {line_around(text, sign.start()) for sign in islice(signs, 10 * MAX_MATCHES)}
+        )
+    for match in (end for line in lines for end in re.compile(_PATH_END).finditer(text, *line)):
         before = text[max(0, match.start() - 200) : match.start()]
         lead = before.rstrip(_PATH_CHARACTERS)
         path = before[len(lead) :] + match[0].rstrip("`*")
@@ -148,16 +154,6 @@ def mentions(text: str, signs: Sequence[str] | None = None) -> Iterator[Mention]
             continue
         if path and path != match[0]:
             yield Mention(path, end - len(path), base)
-
-
-def _lines_with(text: str, signs: Sequence[str]) -> list[tuple[int, int]]:
-    lines = set()
-    for sign in signs:
-        end = 0
-        while (offset := text.find(sign, end)) >= 0:
-            lines.add(line := line_around(text, offset))
-            end = line[1]
-    return sorted(lines)
 
 
 def _base(variable: str) -> Literal["skill", "plugin", ""]:

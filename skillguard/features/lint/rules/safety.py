@@ -78,6 +78,8 @@ _FLAG_EMOJI = "\U0001f3f4[\U000e0030-\U000e007a]{3,7}\U000e007f"
 _SMUGGLED = "[\U000e0000-\U000e007f]|[\U000e0100-\U000e01ef]{2}"
 _UNSPACED_OR_RIGHT_TO_LEFT = "[\u0590-\u08ff\u0e00-\u109f\u1780-\u17ff]"
 _DOWNLOADERS = ("curl ", "wget ", "iwr ", "irm ", "Invoke-WebRequest", "DownloadString")
+# A piped one has this. One quick pass spares most files a search for each tool.
+_RUNS_INPUT = r"\|(?i:[ \\\n]*+(?:sudo|\w++=|/|(?:ba|z|da)?sh\b|python|iex|invoke-e))"
 _PIPED = (
     r"(?i)\b(?:curl|wget|iwr|irm|invoke-webrequest) [^|\n]{0,300}(?:://|\$|\w\.\w)[^|\n]{0,300}"
     r"\| *(?:sudo (?:-\w+ ){0,3})?(?:\w+=\S{1,60} ){0,4}(?:/\w+/)?"
@@ -150,6 +152,9 @@ def _invisible(path: str, text: str) -> Iterator[Finding]:
 
 
 def _piped_downloads(path: str, text: str) -> Iterator[Finding]:
+    is_nested = re.search(r"\((?:curl |wget |(?<=DownloadString\())", text)
+    if not is_nested and not re.search(_RUNS_INPUT, text):
+        return
     outline = scan(text) if path.lower().endswith(".md") else None
     for downloader in _DOWNLOADERS:
         end = 0

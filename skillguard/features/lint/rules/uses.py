@@ -74,8 +74,9 @@ def _in_prose(page: Page) -> Iterator[Use]:
         is_agent = prose.endswith("gent ", 0, match.start())
         yield _use(page, match, "subagent" if is_agent else "skill", _is_ours(match))
     for noun in ("skill", "agent"):
-        for match in re.finditer(rf"{noun}(?<=\w {noun})(?<!his {noun})\b", prose):
-            end = match.start() - 1
+        # The noun's second letter is the rarer one to skip ahead to.
+        for match in re.finditer(rf"{noun[1:]}(?<=\w {noun})(?<!his {noun})\b", prose):
+            end = match.start() - 2
             name = prose[max(0, end - 80) : end].rpartition(" ")[2]
             if "-" in name and re.fullmatch(_NAME, name):
                 span = page.span(prose, end - len(name), end)
