@@ -50,7 +50,7 @@ def read_table(path: Path) -> list[Row]:
 
 
 def find_clones(places: list[Path]) -> dict[str, Path]:
-    clones = {}
+    clones: dict[str, Path] = {}
     for place in places:
         if place.is_dir():
             clones |= {clone.name.replace("+", "/", 1): clone for clone in place.iterdir()}

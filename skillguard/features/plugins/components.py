@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from skillguard.core.document import Document
@@ -10,7 +10,7 @@ from skillguard.core.finding import Finding, Severity, quoted
 from skillguard.core.fix import Edit, Fix, Span
 from skillguard.core.limits import MAX_SKILL_BYTES
 from skillguard.core.problems import BadFile
-from skillguard.core.skill import Fault, as_list
+from skillguard.core.skill import Fault, as_list, folder_prefix
 from skillguard.features.plugins.rules import COMPONENT_FIELD, COMPONENT_INVALID
 from skillguard.features.plugins.shapes import (
     ANY,
@@ -27,6 +27,7 @@ from skillguard.features.plugins.tool_names import TOOLS, miscased
 from skillguard.files.tree import Tree
 from skillguard.text.words import nearest, word_set
 from skillguard.workspace.frontmatter import split_frontmatter
+from skillguard.workspace.skills import peek_name
 
 Role = Literal["command", "subagent", "project command", "project subagent", "Gemini subagent"]
 
@@ -47,6 +48,8 @@ _SUBAGENT_FIELDS = word_set(
     "name description tools disallowedTools model permissionMode maxTurns skills mcpServers hooks "
     "memory background effort isolation color initialPrompt"
 )
+_MODELS = r"(?i)^[a-z]+(\[1m\])?$|claude|[:/$]"
+"""An alias, of which there are more each year, or an id of Anthropic, a cloud or a gateway."""
 _PROJECT_ONLY = ("permissionMode", "hooks", "mcpServers")
 _GEMINI: Mapping[str, Shape] = {
     "name!": matching("a-z, 0-9, `-` and `_`", r"[a-z0-9_-]+"),
@@ -83,6 +86,16 @@ def check_component(tree: Tree, path: str, role: Role) -> Iterator[Finding]:
         yield from _check_gemini_fields(source)
     elif not path.endswith(".agent.md"):  # Copilot's have fields and tools of their own.
         yield from _check_fields(source, role)
+
+
+def check_subagent_names(tree: Tree, paths: Sequence[str]) -> Iterator[Finding]:
+    """Of the subagents in one folder that share a name, only one can be called."""
+    first: dict[tuple[str, str], str] = {}
+    for path in paths:
+        name = peek_name(tree, path)
+        if name and (other := first.setdefault((folder_prefix(path), name), path)) != path:
+            message = f"the subagent {quoted(other)} is named {quoted(name)} too"
+            yield COMPONENT_FIELD.at(path, 1, message, help="Rename one of them.")
 
 
 def check_gemini_command(tree: Tree, path: str) -> Iterator[Finding]:
@@ -174,6 +187,11 @@ def _check_fields(source: Source, role: Role) -> Iterator[Finding]:
     if wrong := miscased(as_list(fields.get(limit))):
         message = f"`{limit}` misses the tool `{wrong[0]}`: letter case counts"
         yield source.at(COMPONENT_FIELD, (limit,), message)
+    model = fields.get("model")
+    if isinstance(model, str) and model and not re.search(_MODELS, model):
+        message = f"Claude Code has no model {quoted(model)}"
+        remedy = "Write an alias such as `sonnet`, a full model id, or `inherit`."
+        yield source.at(COMPONENT_FIELD, ("model",), message, help=remedy)
     if isinstance(fields.get("argument-hint"), list):
         line = source.document.line("argument-hint")
         message = "`argument-hint` is read as a list, which some clients refuse"

@@ -156,9 +156,10 @@ def _unloaded_skills(
         and packaging.holders(folder)[0].root == root
     ]
     is_nearly_all = bool(shelves) and len(left) <= (1 - _MOST_LOADED) * len(around)
+    has_none = not any(plugin.skills for plugin in plugins) and not declared
     for folder in left:
         is_nested = not declared and holds(inside(root, "skills"), folder)
-        if is_nested or is_nearly_all or posixpath.dirname(folder) in shelves:
+        if has_none or is_nested or is_nearly_all or posixpath.dirname(folder) in shelves:
             yield f"{folder}/SKILL.md"
 
 
@@ -170,7 +171,9 @@ def _unlisted(plugin: Plugin, field: str, path: str) -> Finding:
     else:
         assert plugin.manifest is not None
         document, line = plugin.manifest, plugin.manifest.line(field)
-    cause = f"no `{field}` list names it" if plugin.declared(field) else "it lies too deep"
+    cause = (
+        f"no `{field}` list names it" if plugin.declared(field) else "it is not in `skills/NAME`"
+    )
     message = f"Claude Code does not load {written}: {cause}"
     remedy = f"Add it to `{field}`." if plugin.declared(field) else None
     span = Span(line, 1, line + 1, 1)

@@ -141,7 +141,7 @@ def _check_entry(
             yield source.at(rules.PATH_MISSING, (*address, "source"), message)
     own = plugin.fields.get("name")
     # A second entry under an old name keeps earlier installs alive.
-    is_alias = plugin.client == "claude-code" and own in (e.name for e in marketplace.entries)
+    is_alias = plugin.client == "claude-code" and any(e.name == own for e in marketplace.entries)
     if isinstance(own, str) and own and entry.name and own != entry.name and not is_alias:
         message = f"the entry {name} is named {quoted(own)} in {quoted(plugin.path)}"
         severity: Severity = "error" if plugin.client == "codex" else "warning"

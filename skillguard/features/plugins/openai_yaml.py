@@ -10,6 +10,7 @@ from skillguard.features.plugins.source import Source, label
 from skillguard.files.tree import Tree
 from skillguard.subjects.plugins.model import holds, inside, mapping
 from skillguard.text.words import nearest
+from skillguard.workspace.skills import read_skill
 
 _ICONS = ("icon_small", "icon_large")
 _SECTIONS: Mapping[str, Mapping[str, Shape]] = {
@@ -35,6 +36,11 @@ def check_openai_yaml(tree: Tree, plugin_root: str | None, source: Source) -> It
             message = f"Codex ignores {label(address)}"
             yield source.at(OPENAI_YAML, address, message, help=f"Write it as {label(right)}.")
     skill = inside(source.path, "../..")
+    is_manual = read_skill(tree, inside(skill, "SKILL.md")).fields.get("disable-model-invocation")
+    if is_manual is True and "allow_implicit_invocation" not in source.text:
+        message = "Codex still chooses this skill, though it sets `disable-model-invocation`"
+        remedy = "Add `allow_implicit_invocation: false` under `policy`."
+        yield source.at(OPENAI_YAML, ("policy",), message, help=remedy)
     shelves = [inside(root, "assets") for root in (skill, plugin_root) if root is not None]
     for key in _ICONS:
         written, address = mapping(fields.get("interface")).get(key), ("interface", key)

@@ -7,7 +7,12 @@ from itertools import groupby
 
 from skillguard.core.finding import Finding, Rule
 from skillguard.features.plugins import layout, rules
-from skillguard.features.plugins.components import Role, check_component, check_gemini_command
+from skillguard.features.plugins.components import (
+    Role,
+    check_component,
+    check_gemini_command,
+    check_subagent_names,
+)
 from skillguard.features.plugins.hooks import check_hook_file
 from skillguard.features.plugins.manifests import check_manifest
 from skillguard.features.plugins.marketplaces import check_marketplace
@@ -18,6 +23,8 @@ from skillguard.features.plugins.versions import check_same_version
 from skillguard.subjects.plugins.find import OTHER_MANIFESTS, packaging
 from skillguard.subjects.plugins.model import Plugin, inside
 from skillguard.workspace.workspace import Workspace
+
+_BROKEN = ("yaml", "misplaced")
 
 
 class Review:
@@ -54,6 +61,7 @@ class Review:
             workspace = self._workspace
             for finding in (
                 *layout.check_places(leader),
+                *check_subagent_names(self._tree, leader.subagents),
                 *layout.check_unloaded(workspace, self._packaging, claude),
             ):
                 is_due = self._is_due(finding.path) or self._is_due(finding.skill or leader.path)
@@ -83,6 +91,12 @@ class Review:
     def _loose(self, path: str) -> Iterator[Finding]:
         if path.endswith("/SKILL.md"):
             yield from layout.check_project_skill(self._workspace, path)
+        elif path.endswith(".md") and ".claude/" not in path:
+            # With no manifest this may be any folder of notes, so only a broken header counts.
+            if not self._packaging.holders(path) and self._workspace.all_skill_paths:
+                role: Role = "command" if path.startswith("commands/") else "subagent"
+                found = self._component(path, role)
+                yield from (f._replace(severity="warning") for f in found if f.key in _BROKEN)
         elif path.endswith(".md"):
             is_command = ".claude/commands/" in path
             if not any((path, role) in self._done for role in ("command", "subagent")):

@@ -90,7 +90,9 @@ def check_file(
     try:
         text = tree.read_text(path)
         source = Source(parse_document(text, path), text)
-    except BadFile as problem:
+    except BadFile:
+        if tree.is_link(path) and not tree.exists(path):
+            problem = BadFile(path, "this symbolic link leads nowhere", "Replace it with the file.")
         yield unreadable(rule, problem)
     else:
         yield from check(source)

@@ -91,6 +91,8 @@ def _has_manifest(workspace: Workspace) -> bool:
 
 
 def _is_loose(path: str) -> bool:
+    if path.startswith(("agents/", "commands/")) and path.endswith(".md"):
+        return path.count("/") == 1
     if ".claude/" not in path:
         return path.endswith((*_MANIFESTS, _OPENAI_YAML))
     if path.endswith("/SKILL.md"):

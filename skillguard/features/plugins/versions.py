@@ -2,10 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from skillguard.core.finding import Finding, quoted
+from skillguard.core.document import Address
+from skillguard.core.finding import Finding, Severity, quoted
 from skillguard.core.problems import BadFile
 from skillguard.core.skill import ancestry
 from skillguard.features.plugins.rules import DISAGREE, MANIFEST_INVALID, NOT_BUMPED
@@ -22,6 +23,7 @@ _RELEASE_TOOLS = (
 )
 _NOT_SHIPPED = r"(?i)(^|/)(evals?|tests?|__tests__)/|(^|/)(readme|changelog|license)[^/]*$"
 _RECENT_BUMPS = 8
+_LOG = ("log", "--no-merges", "--no-renames", "--no-textconv", "--no-show-signature")
 
 
 def check_same_version(leader: Plugin, source: Source) -> Iterator[Finding]:
@@ -65,7 +67,8 @@ class Bumps:
         bump = head.settings.table(PluginsSettings, plugin.path).bump
         if not changed or bump == "at-release" or (bump == "auto" and self._bumps_at_release):
             return
-        path, address = plugin.path, ("version",)
+        path = plugin.path
+        address: Address = ("version",)
         if plugin.entry and "version" not in plugin.fields:
             path = plugin.entry.document.path
             address = ("plugins", plugin.entry.position, "version")
@@ -73,9 +76,34 @@ class Bumps:
             f"{plural(len(changed), 'file')} of {quoted(plugin.name)} changed, "
             f"but its version is still {quoted(plugin.version)}"
         )
+        severity: Severity = "warning"
+        if bump == "auto" and (waiting := self._waiting(before, path)) >= 2:
+            severity, message = "info", f"{message}; {waiting} earlier commits wait for a bump too"
         yield from check_file(
-            head.tree, path, MANIFEST_INVALID, lambda s: iter([s.at(NOT_BUMPED, address, message)])
+            head.tree,
+            path,
+            MANIFEST_INVALID,
+            lambda source: iter([source.at(NOT_BUMPED, address, message, severity=severity)]),
         )
+
+    def _waiting(self, plugin: Plugin, manifest: str) -> int:
+        """How many commits have changed the plugin since its version last did."""
+        parts = [f":(literal){part}" for part in sorted(_parts(plugin))]
+        try:
+            if not (bumps := self._bumps(1, [f":(literal){manifest}"])):
+                return 0
+            since = f"{bumps[0]}..{self._change.revision.commit}"
+            return int(
+                git(plugin.tree.root, "rev-list", "--count", "--no-merges", since, "--", *parts)
+            )
+        except GitFailed:
+            return 0
+
+    def _bumps(self, count: int, manifests: Sequence[str], *flags: str) -> list[str]:
+        """The latest commits that touch a version in these files."""
+        base = self._change.revision
+        search = (f"-{count}", '-G"version"', "--format=%H", "-s", *flags)
+        return git(base.root, *_LOG, *search, base.commit, "--", *manifests).decode().split()
 
     @cached_property
     def _bumps_at_release(self) -> bool:
@@ -98,14 +126,12 @@ class Bumps:
     def _bumps_apart(self) -> bool:
         """Whether most recent bumps were commits of their own, with no change to a part."""
         manifests = [f":(glob)**/.claude-plugin/{name}.json" for name in ("plugin", "marketplace")]
-        root, commit = self._change.head.tree.root, self._change.revision.commit
-        log = ("log", "--no-merges", "--no-renames", "--no-textconv", "--no-show-signature")
-        search = (f"-{_RECENT_BUMPS}", '-G"version"', "--diff-filter=M", "--format=%H", "-s")
+        root = self._change.revision.root
         try:
-            bumps = git(root, *log, *search, commit, "--", *manifests).decode().split()
+            bumps = self._bumps(_RECENT_BUMPS, manifests, "--diff-filter=M")
             if len(bumps) < 2:
                 return False
-            listing = git(root, *log, "--no-walk", "--format=%x00", "--name-only", *bumps, "--")
+            listing = git(root, *_LOG, "--no-walk", "--format=%x00", "--name-only", *bumps, "--")
         except GitFailed:  # A partial clone may lack the old files.
             return False
         commits = listing.decode(errors="replace").split("\0")[1:]

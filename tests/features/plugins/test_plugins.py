@@ -103,7 +103,13 @@ FAULTS = {
     "warning component-invalid": [
         GEMINI | {"agents/a.md": headed("name: a\ndescription: b\ntools: [Read]")},
         {"agents/a.md": "<!-- licence -->\n" + SKILL},
+        {MANIFEST: None, "agents/a.md": headed('description: "a" b'), "agents/notes.md": "Notes"},
         {".claude/agents/a.md": headed("description: b")},
+    ],
+    "warning component-field-ignored": [
+        {"agents/a.md": headed("description: b\nmodel: sonnet-4.5")},
+        {"agents/a.md": headed("description: b\npermissionMode: plan")},
+        {"agents/a.md": SKILL, "agents/b.md": SKILL},
     ],
     "warning openai-yaml-invalid": [
         {OPENAI: text}
@@ -144,6 +150,18 @@ def test_a_fault_is_one_finding(repo, expected, files):
 def test_what_works_draws_nothing(repo, files):
     write_plugin(repo, files)
     assert findings(repo) == []
+
+
+def test_a_skill_for_people_only_must_tell_codex_too(repo):
+    repo.skill("fill", extra="disable-model-invocation: true")
+    repo.write(OPENAI, "interface:\n  display_name: Forms\n")
+    assert said(repo) == ["warning openai-yaml-invalid"]
+
+
+def test_a_plugin_that_loads_none_of_its_skills(repo):
+    repo.write(f"kit/{MANIFEST}", manifest())
+    repo.skill("fill", under="kit")
+    assert said(repo) == ["warning component-not-loaded"]
 
 
 def test_a_template_blocks_only_when_it_is_named(repo):
@@ -231,6 +249,14 @@ def test_history_tells_when_versions_go_up(repo, with_content):
         repo.commit()
     repo.write(GUIDE, "Edited")
     assert bumps(repo) == with_content
+
+
+def test_a_change_that_joins_others_waiting_for_a_bump_is_a_note(repo):
+    for edition in "123":
+        write_plugin(repo, {GUIDE: edition})
+        repo.commit()
+    repo.write(GUIDE, "Edited")
+    assert said(repo, "check", "--base", "main") == ["info version-not-bumped"]
 
 
 def test_the_comment_shows_the_plugins_that_changed(repo):
