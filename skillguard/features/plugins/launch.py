@@ -95,7 +95,10 @@ def _check_own(
     folders = set(written.split("/")[:-1])
     if folders & _INSTALLED and plugin.hook_files:  # A hook may install it on first use.
         return
-    severity: Severity = "error" if is_alone and not folders & _BUILT else "warning"
+    is_built = bool(folders & _BUILT) or not written.endswith(_SCRIPTS)
+    if is_built and plugin.client == "gemini":  # It installs from a release's archive, if any.
+        return
+    severity: Severity = "error" if is_alone and not is_built else "warning"
     yield from absence(plugin.tree, source, address, plugin.root, written, LAUNCH_BROKEN, severity)
 
 

@@ -90,10 +90,11 @@ def check_file(
     try:
         text = tree.read_text(path)
         source = Source(parse_document(text, path), text)
-    except BadFile:
-        if tree.is_link(path) and not tree.exists(path):
-            problem = BadFile(path, "this symbolic link leads nowhere", "Replace it with the file.")
-        yield unreadable(rule, problem)
+    except BadFile as problem:
+        dangling = BadFile(path, "this symbolic link leads nowhere", "Replace it with the file.")
+        yield unreadable(
+            rule, dangling if tree.is_link(path) and not tree.exists(path) else problem
+        )
     else:
         yield from check(source)
 

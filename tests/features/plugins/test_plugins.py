@@ -120,7 +120,9 @@ FAULTS = {
         {"package.json": {"files": [".claude-plugin", "skills"]}},
     ],
 }
+BINARY = {"mcpServers": {"pdf": {"command": "${extensionPath}${/}pdf-server"}}}
 IN_ORDER = [
+    {"gemini-extension.json": GEMINI["gemini-extension.json"] | BINARY},
     {},
     server("hooks/check.sh", cwd=ROOT),
     server("${CLAUDE_PLUGIN_ROOT:-.}/hooks/check.sh", f"{ROOT}/output.js"),
