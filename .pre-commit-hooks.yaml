@@ -49,6 +49,18 @@
   verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0
+- id: skillguard-scripts
+  name: skillguard scripts
+  description: Bundled scripts, and the documented commands that call them.
+  entry: skillguard-hook scripts
+  language: python
+  types: []
+  types_or: [file, symlink]
+  always_run: true
+  require_serial: true
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0
 - id: skillguard-phrases
   name: skillguard phrases
   description: Stub sentinels and generic workflow phrases.

@@ -9,6 +9,7 @@ from skillguard.core.feature import Feature
 FEATURES = (
     "lint",
     "plugins",
+    "scripts",
     "tasks",
     "loading",
     "triggers",
