@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="skillguard" tests="13" failures="2" errors="0">
+<testsuites name="skillguard" tests="14" failures="2" errors="0">
   <testsuite name="scenarios/memory.yaml" tests="1" failures="0" errors="0" skipped="0">
     <testcase classname="scenarios/memory.yaml" name="scenario-known-failure" file="scenarios/memory.yaml">
       <system-out>scenarios/memory.yaml:10: info: `returns-window at turn 10` fails as expected: `a model this small rarely follows its system prompt`. Remove `known_failure` when the scenario passes.
@@ -62,6 +62,9 @@ skills/release-notes/references/style.md:4: info: `Put option names and commands
     <testcase classname="skills/release-notes/SKILL.md" name="not tested: triggers">
       <skipped message="no labelled queries. Run: skillguard triggers --suggest" />
     </testcase>
+  </testsuite>
+  <testsuite name="skills/release-notes/scripts/list_changes.py" tests="1" failures="0" errors="0" skipped="0">
+    <testcase classname="skills/release-notes/scripts/list_changes.py" name="no findings" />
   </testsuite>
   <testsuite name="server/server-tests.yaml" tests="1" failures="0" errors="0" skipped="1">
     <testcase classname="server/server-tests.yaml" name="not tested: servers">

@@ -151,7 +151,10 @@ def _is_ours(module: str, script: Script, shipment: Shipment) -> bool:
     return (
         f"{module}.py" in shipment.by_name
         or any(f"/{module}/" in path[len(shipment.skill_of(path) or "") :] for path in near)
-        or any(f"/{p}".endswith(f"/{module}/__init__.py") for p in shipment.by_name.get("__init__.py", ()))
+        or any(
+            f"/{p}".endswith(f"/{module}/__init__.py")
+            for p in shipment.by_name.get("__init__.py", ())
+        )
     )
 
 
@@ -180,7 +183,9 @@ def declarations(script: Script, shipment: Shipment) -> str:
     )
 
 
-def _check_declared(script: Script, foreign: dict[str, Import], shipment: Shipment) -> Iterator[Finding]:
+def _check_declared(
+    script: Script, foreign: dict[str, Import], shipment: Shipment
+) -> Iterator[Finding]:
     declared = declarations(script, shipment).lower().replace("_", "-")
     for package, wanted in foreign.items():
         names = {package.lower().replace("_", "-"), _PACKAGES.get(package, package)}

@@ -1,19 +1,12 @@
 """What the readers of tree-sitter's trees share."""
 
 from collections import defaultdict
-from importlib import import_module
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from skillguard.core.fix import Span
 from skillguard.features.scripts.facts import span_of_bytes
-from skillguard.subjects.source.files import descendants
-
-
-def parse(grammar: str, text: str) -> Node:
-    module = import_module("tree_sitter_bash" if grammar == "bash" else "tree_sitter_typescript")
-    load = getattr(module, "language" if grammar == "bash" else f"language_{grammar}")
-    return Parser(Language(load())).parse(text.encode()).root_node
+from skillguard.subjects.source.files import descendants, parse
 
 
 class Parsed:
