@@ -103,7 +103,10 @@ def check_manifest(plugin: Plugin, source: Source) -> Iterator[Finding]:
     elif plugin.client == "gemini":
         for address, name in items_of(fields.get("contextFileName"), ("contextFileName",)):
             if isinstance(name, str):
-                yield from absence(plugin.tree, source, address, plugin.root, name)
+                path = name.replace("${/}", "/").replace("${extensionPath}", ".")
+                yield from absence(
+                    plugin.tree, source, address, plugin.root, path, severity="warning"
+                )
         yield from check_servers(plugin, source, ("mcpServers",), fields.get("mcpServers", {}))
 
 

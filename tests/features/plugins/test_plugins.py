@@ -62,10 +62,10 @@ FAULTS = {
     "warning manifests-disagree": [{CODEX: {"name": "forms", "version": "0.9.0"}}],
     "error manifest-path-missing": [
         {MANIFEST: manifest(commands="./Commands")},
-        {"gemini-extension.json": {"name": "a", "version": "1.0.0", "contextFileName": "G.md"}},
     ],
     "warning manifest-path-missing": [
         {MANIFEST: manifest(skills=["./hooks"])},
+        {"gemini-extension.json": {"name": "a", "version": "1.0.0", "contextFileName": "G.md"}},
         {CODEX: {"interface": {"logo": "./logo.png"}}},
     ],
     "warning plugin-file-misplaced": [
