@@ -3,7 +3,7 @@
 import argparse
 
 from skillguard.cli.common import report_on, workspace_from
-from skillguard.engine.policy import Policy
+from skillguard.core.problems import CannotRun
 from skillguard.engine.stages import static_stages
 from skillguard.files.console import tell, write
 from skillguard.workspace.flags import add_common_flags
@@ -16,20 +16,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
     fixing.add_argument(
         "--diff", action="store_true", help="print the safe fixes as a patch; exit 1 if any"
     )
+    parser.add_argument(
+        "--unsafe-fixes",
+        action="store_true",
+        help="also those that could break users, such as renaming a published skill",
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.fix or arguments.diff:
-        from skillguard.features.lint.fixes import apply_fix, as_patch, plan_fixes
+        from skillguard.engine.fixes import apply_rewrite, as_patch, plan_fixes
+        from skillguard.text.words import plural
 
         workspace = workspace_from(arguments)
-        policy = Policy(workspace)
-        policy.validate()
-        fixes = plan_fixes(workspace, lambda found: policy.grade(policy.unsuppressed(found)))
+        rewrites, left = plan_fixes(workspace, arguments.unsafe_fixes)
+        if left:
+            rules = ", ".join(sorted({finding.rule.id for finding in left}))
+            count = plural(len(left), "fix", "fixes")
+            tell(f"Left {count} that could break users ({rules}): see --diff --unsafe-fixes.")
         if arguments.diff:
-            write("".join(map(as_patch, fixes)))
-            return 1 if fixes else 0
-        for fix in fixes:
-            apply_fix(workspace, fix)
-            tell(f"Fixed {fix.path}: {', '.join(fix.rules)}")
+            write("".join(map(as_patch, rewrites)))
+            return 1 if rewrites else 0
+        for rewrite in rewrites:
+            apply_rewrite(workspace.tree.root, rewrite)
+            tell(f"Fixed {rewrite.path}: {', '.join(sorted(rewrite.rules))}")
+    elif arguments.unsafe_fixes:
+        raise CannotRun("--unsafe-fixes alone changes nothing", "Add --fix or --diff.")
     return report_on(arguments, *static_stages())

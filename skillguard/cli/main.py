@@ -20,6 +20,7 @@ _OWN_COMMANDS = {
     "log": "record an agent's run, as a hook of that agent",
     "scrub": "remove personal data from a trace and shrink it, for committing",
     "init": "set up the hooks, the workflow and draft tests",
+    "lsp": "show findings in an editor, as a language server",
     "baseline": "accept today's findings, so that only new ones block",
     "rules": "list the rules",
     "explain": "explain one rule, with a bad and a good example",

@@ -23,5 +23,7 @@ class Request(NamedTuple):
     """Rule ids or groups to report; all of them when empty."""
     ignore: Sequence[str] = ()
     baseline: bool = True
+    fixes: bool = False
+    """Whether fixes will be used, so that those which take time to work out are worth it."""
     other_flags: str = ""
     """Those that a feature reads for itself, as text, so that shards can be told apart."""

@@ -92,6 +92,25 @@ def test_a_name_that_one_fix_frees_is_used_in_the_same_run(repo):
     assert repo.report("lint", "--fix")["findings"] == []
 
 
+def test_a_committed_skill_is_renamed_only_when_asked(repo):
+    repo.write(PATH, skill_text("acme-pdf"))
+    repo.commit()
+    assert "--unsafe-fixes" in repo.run("lint", "--fix").stderr
+    assert "name: acme-pdf\n" in repo.read(PATH)
+    assert repo.report("lint", "--fix", "--unsafe-fixes")["findings"] == []
+
+
+def test_any_features_fix_is_made_and_a_run_bit_goes_in_the_patch(repo):
+    hook = {"type": "command", "command": '"${CLAUDE_PLUGIN_ROOT}/stop.sh"'}
+    repo.write(".claude-plugin/plugin.json", {"name": "kit"})
+    repo.write("hooks/hooks.json", {"hooks": {"Stop": [{"hooks": [hook]}]}})
+    script = repo.write("stop.sh", "#!/bin/sh\necho done\n")
+    repo.commit()
+    assert "new mode 100755" in repo.run("lint", "--diff").stdout
+    assert repo.report("lint", "--fix")["verdict"] == "go"
+    assert script.stat().st_mode & 0o100
+
+
 def test_a_real_comment_stays_outside_the_quotes(repo):
     path = repo.skill("pdf", extra="argument-hint: [file] # shown in the menu")
     repo.run("lint", "--fix")

@@ -1,150 +1,173 @@
-"""Plans and writes the fixes of `lint --fix`, leaving every other byte as it was."""
+"""Fixes for frontmatter. Each rewrites the lines of one field, and must read back as intended.
 
-import codecs
-import difflib
-import os
+They need the YAML parser, git or the whole catalogue, so they are worked out only on request.
+"""
+
+import json
+import re
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from skillguard.core.finding import Finding
-from skillguard.core.problems import CannotRun
-from skillguard.core.skill import Skill
-from skillguard.features.lint.edits import Edit, edit_for
+from skillguard.core.fix import Edit, Fix, Span
+from skillguard.core.problems import BadFile, CannotRun
+from skillguard.core.skill import Skill, as_list
 from skillguard.features.lint.rules.catalogue import collection_of
-from skillguard.features.lint.rules.fields import check_fields
-from skillguard.features.lint.rules.keywords import check_keywords
-from skillguard.features.lint.rules.loading import check_loading
-from skillguard.features.lint.rules.names import check_name
-from skillguard.features.lint.settings import LintSettings
-from skillguard.files.git import GitFailed, git
-from skillguard.files.storage import write_atomically
+from skillguard.features.lint.rules.names import is_kebab_case
+from skillguard.files.revision import Revision
+from skillguard.files.worktree import find_upwards
+from skillguard.files.yaml_document import load_yaml
+from skillguard.subjects.plugins.find import packaging
 from skillguard.workspace.router_settings import RouterSettings
-from skillguard.workspace.skills import parse_skill
+from skillguard.workspace.skills import peek_name
 from skillguard.workspace.workspace import Workspace
 
-_MOST_EDITS = 200
+_FIELD = re.compile(r"( *)([\w-]+):[ \t]+(\S.*?)[ \t]*")
 
 
-class Fix(NamedTuple):
-    path: str
-    new_path: str
-    before: bytes
-    after: bytes
-    rules: list[str]
-
-
-def plan_fixes(
-    workspace: Workspace, counted: Callable[[list[Finding]], list[Finding]]
-) -> list[Fix]:
-    planner = _Planner(workspace, counted)
-    fixes = [
-        Fix(skill.path, skill.path, data, data, [])
-        for skill in workspace.skills
-        if not workspace.tree.is_link(skill.path)
-        and all(fault.kind not in ("unreadable", "encoding") for fault in skill.faults)
-        and (data := workspace.tree.read_bytes(skill.path))
-    ]
-    # One fix can uncover the next, or free a name that another skill needs.
-    for _ in range(_MOST_EDITS):
-        improved = list(map(planner.improve, fixes))
-        if improved == fixes:
-            break
-        fixes = improved
-    return [fix for fix in fixes if fix.rules]
-
-
-class _Planner:
-    def __init__(
-        self, workspace: Workspace, counted: Callable[[list[Finding]], list[Finding]]
-    ) -> None:
+class Fixer:
+    def __init__(self, workspace: Workspace, names: Mapping[str, str]) -> None:
         self._workspace = workspace
-        self._counted = counted
-        self._skills = {skill.path: skill for skill in workspace.catalogue}
-        self._taken = Counter((collection_of(s.path), s.name) for s in workspace.catalogue)
-        self._referred_to = {name for skill in workspace.catalogue for name in skill.related_skills}
+        self._names = names
+        self._taken = Counter((collection_of(path), name) for path, name in names.items())
 
-    def improve(self, fix: Fix) -> Fix:
-        """The fix with one more step, if there is one."""
-        skill = self._skills[fix.path]
-        for finding in self._findings(skill):
-            rule, improved = finding.rule.id, fix
-            if rule == "file-name-case":
-                improved = fix._replace(new_path=skill.file("SKILL.md"))
-            elif rule == "file-encoding":
-                improved = fix._replace(after=fix.after.removeprefix(codecs.BOM_UTF8))
-            elif edit := edit_for(finding, skill, partial(self._is_free, skill)):
-                improved = fix._replace(after=_edited(fix.after, edit))
-            if improved != fix:
-                self._reread(skill, improved.after)
-                return improved._replace(rules=sorted({*fix.rules, rule}))
-        return fix
+    def with_fix(self, finding: Finding) -> Finding:
+        if finding.fix or finding.path not in self._names:
+            return finding
+        return finding._replace(fix=self._fix(finding, self._workspace.skill(finding.path)))
 
-    def _reread(self, old: Skill, data: bytes) -> None:
-        new = self._skills[old.path] = parse_skill(
-            self._workspace.tree, old.path, data, old.profile
-        )
-        self._taken[collection_of(old.path), old.name] -= 1
-        self._taken[collection_of(old.path), new.name] += 1
+    def _fix(self, finding: Finding, skill: Skill) -> Fix | None:
+        lines = skill.text.split("\n")[: skill.body_line - 1]
+        match finding.rule.id:
+            case "file-name-case":
+                return Fix("Rename it to SKILL.md", new_path=skill.file("SKILL.md"))
+            case "file-encoding" if any(fault.kind == "bom" for fault in skill.faults):
+                return Fix("Drop the byte order mark", action="drop-bom")
+            case _ if finding.line > len(lines):
+                return None
+            case "name-mismatch" | "name-format":
+                return self._rename(skill, lines, finding.line)
+            case "trigger-duplicate" if self._can_spare_a_trigger(skill):
+                return _drop_repeats(skill, lines)
+            case "value-cut-by-comment" | "yaml-invalid":
+                return _quote(lines, finding.line, finding.rule.id)
+            case "field-type" if finding.key in ("name", "description", "argument-hint"):
+                return _quote(lines, finding.line, finding.rule.id)
+        return None
 
-    def _is_free(self, skill: Skill, name: str) -> bool:
-        """Renaming must not create a duplicate, or strand the skills that refer to this one."""
+    def _can_spare_a_trigger(self, skill: Skill) -> bool:
+        """Dropping a repeat must not turn a warning into a trigger-count error."""
+        router = self._workspace.settings.table(RouterSettings, skill.path)
+        return skill.profile != "router" or len(skill.triggers) > router.min_triggers
+
+    def _rename(self, skill: Skill, lines: list[str], line: int) -> Fix | None:
+        folder = skill.folder.rpartition("/")[2]
+        name = folder or "-".join(re.findall(r"[^\W_]+", skill.name.lower()))
+        before, found, after = lines[line - 1].partition(":")
+        renamed = [before + found + after.replace(skill.name, name, 1)]
+        is_valid = is_kebab_case(name) and len(name) <= 64 and _reads_as(renamed, name)
+        if (
+            not is_valid
+            or self._taken[collection_of(skill.path), name]
+            or self._strands(skill, name)
+        ):
+            return None
+        self._taken[collection_of(skill.path), name] += 1
+        edit = _replacing(lines, line, renamed)
+        return Fix(f"Rename the skill to {name}", (edit,), safe=not self._is_published(skill))
+
+    def _strands(self, skill: Skill, name: str) -> bool:
+        """Whether other skills would be left referring to the old name."""
         domain = skill.folder.rpartition("/")[0].rpartition("/")[2]
-        strands = skill.name in self._referred_to and skill.name != f"{domain}-{name}"
-        return not self._taken[collection_of(skill.path), name] and not strands
+        return skill.name != f"{domain}-{name}" and skill.name in self._referred_to
 
-    def _findings(self, skill: Skill) -> list[Finding]:
-        settings = self._workspace.settings
-        router = settings.table(RouterSettings, skill.path)
-        findings = [
-            *check_loading(skill, is_link=False),
-            *check_fields(skill, settings.table(LintSettings, skill.path)),
-            *check_name(skill, self._workspace.tree.lists),
-        ]
-        # Dropping a repeat must not turn a warning into a trigger-count error.
-        if skill.profile != "router" or len(skill.triggers) > router.min_triggers:
-            findings += check_keywords(skill, router)
-        return self._counted(findings)
+    @cached_property
+    def _referred_to(self) -> set[str]:
+        return {name for skill in self._workspace.catalogue for name in skill.related_skills}
 
+    def _is_published(self, skill: Skill) -> bool:
+        """People may call it by this name if it was committed so, or there is no telling."""
+        if self._committed is None:
+            return bool(packaging(self._workspace).holders(skill.path)) or not self._is_in_git
+        return peek_name(self._committed, skill.path) == skill.name
 
-def _edited(data: bytes, edit: Edit) -> bytes:
-    lines = data.splitlines(keepends=True)
-    old = lines[edit.first - 1 : edit.last]
-    endings = (line[len(line.rstrip(b"\r\n")) :] for line in old)
-    lines[edit.first - 1 : edit.last] = [
-        text.encode() + ending for text, ending in zip(edit.lines, endings, strict=False)
-    ]
-    return b"".join(lines)
+    @cached_property
+    def _committed(self) -> Revision | None:
+        try:
+            return Revision(self._workspace.tree.root, "HEAD")
+        except CannotRun:
+            return None
+
+    @property
+    def _is_in_git(self) -> bool:
+        return find_upwards(self._workspace.tree.root, ".git") is not None
 
 
-def apply_fix(workspace: Workspace, fix: Fix) -> None:
-    root = workspace.tree.root
-    write_atomically(os.path.join(root, fix.path), fix.after)
-    if fix.new_path == fix.path:
-        return
-    # Where the file system ignores case, git notices the new spelling only through `git mv`.
-    with suppress(GitFailed):
-        git(root, "mv", "--", fix.path, fix.new_path)
-        return
+def _replacing(lines: list[str], first: int, new: list[str]) -> Edit:
+    """As many lines as `new` has, from `first`, which is counted from 1."""
+    last = first + len(new) - 1
+    return Edit(Span(first, 1, last, len(lines[last - 1]) + 1), "\n".join(new))
+
+
+def _quote(lines: list[str], line: int, rule: str) -> Fix | None:
+    # A fault on a continuation line belongs to the top-level field that the value began in.
+    starts = (row for row in range(line - 1, 0, -1) if not lines[row].startswith(" "))
+    top = next(starts, line - 1)
+    first = top if _FIELD.fullmatch(lines[top]) else line - 1
+    field = _FIELD.fullmatch(lines[first])
+    if not field or field[3].startswith(("'", '"', "|", ">")):
+        return None
+    rest = list(_continuation(lines, first, len(field[1])))
+    if rule == "yaml-invalid" and _read([lines[first], *rest]) is not None:
+        return None  # The fault lies elsewhere.
+    comment = r" +#" if rule == "field-type" else r"  +# | # ?skillguard:"
+    value = field[3] if rest else re.split(comment, field[3])[0]
+    # An indented line shaped like a field is more likely one that slipped than part of the text.
+    if any(re.match(r" *[a-z][\w-]*:(?: |$)", text) for text in rest):
+        return None
+    escaped = [json.dumps(text, ensure_ascii=False)[1:-1] for text in (value, *rest)]
+    escaped[0] = f'{lines[first][: field.start(3)]}"{escaped[0]}'
+    escaped[-1] += '"' if rest else '"' + lines[first][field.start(3) + len(value) :]
+    meant = " ".join(text.strip() for text in (value, *rest))
+    fix = Fix("Quote the value", (_replacing(lines, first + 1, escaped),))
+    return fix if _reads_as(escaped, meant) else None
+
+
+def _continuation(lines: list[str], first: int, indent: int) -> Iterator[str]:
+    for text in lines[first + 1 :]:
+        if not text.strip() or not text.startswith(" " * (indent + 1)):
+            return
+        yield text
+
+
+def _drop_repeats(skill: Skill, lines: list[str]) -> Fix | None:
+    title, triggers = "Drop the repeat", skill.triggers
+    folded = [trigger.casefold() for trigger in triggers]
+    index = next(index for index, text in enumerate(folded) if text in folded[:index])
+    line = skill.frontmatter.line("metadata", "triggers", index)
+    text = lines[line - 1]
+    if text.lstrip().startswith("- "):
+        return None if "#" in text else Fix(title, (Edit(Span(line, 1, line + 1, 1), ""),))
+    repeats = list(
+        re.finditer(rf""", *(["']?){re.escape(triggers[index])}\1(?= *(?:[,\]"'#]|$))""", text)
+    )
+    if not repeats:
+        return None
+    shorter = [text[: repeats[-1].start()] + text[repeats[-1].end() :]]
+    kept = triggers[:index] + triggers[index + 1 :]
+    fix = Fix(title, (_replacing(lines, line, shorter),))
+    return fix if as_list(_read(shorter)) == kept else None
+
+
+def _reads_as(lines: list[str], meant: str) -> bool:
+    return bool(_read(lines) == meant)
+
+
+def _read(lines: list[str]) -> object:
+    """The value of the one field that `lines` hold."""
     try:
-        os.rename(os.path.join(root, fix.path), os.path.join(root, fix.new_path))
-    except OSError as error:
-        raise CannotRun(
-            f"cannot rename {fix.path}: {error.strerror}", "Rename it by hand."
-        ) from None
-
-
-def as_patch(fix: Fix) -> str:
-    """In the form that `git apply` takes."""
-    header = f"diff --git a/{fix.path} b/{fix.new_path}\n"
-    if fix.new_path != fix.path:
-        header += f"rename from {fix.path}\nrename to {fix.new_path}\n"
-    before, after = (
-        [line.decode() for line in data.splitlines(True)] for data in (fix.before, fix.after)
-    )
-    lines = difflib.unified_diff(before, after, f"a/{fix.path}", f"b/{fix.new_path}")
-    return header + "".join(
-        line if line.endswith("\n") else line + "\n\\ No newline at end of file\n" for line in lines
-    )
+        fields = load_yaml("\n".join(lines), "").value
+    except BadFile:
+        return None
+    return next(iter(fields.values())) if isinstance(fields, dict) and len(fields) == 1 else None

@@ -74,6 +74,10 @@ def _lint(workspace: Workspace, keeps: bool = True) -> tuple[list[Finding], Dire
         from skillguard.features.lint.rules.dangling import check_uses
 
         findings += check_uses(uses, directory)
+    if workspace.request.fixes and findings:
+        from skillguard.features.lint.fixes import Fixer
+
+        findings = list(map(Fixer(workspace, directory.skill_names).with_fix, findings))
     return findings, directory
 
 
