@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 from skillguard.clients.agents.flags import add_agent_flag
 from skillguard.clients.models.flags import check_url, positive
 from skillguard.core.problems import CannotRun
-from skillguard.features import triggers
 from skillguard.features.coverage import stage as coverage
 from skillguard.features.outputs import stage as outputs
 from skillguard.features.tasks import stage as tasks
 from skillguard.features.tasks.running.options import Options
+from skillguard.features.triggers import queries_stage, recordings_stage
+from skillguard.features.triggers import stage as triggers
 from skillguard.files.console import tell
 from skillguard.workspace.flags import add_common_flags, request_from
 
@@ -77,7 +78,8 @@ def run(arguments: argparse.Namespace, gate: Gate) -> int:
         raise
     workspace = gate.open_workspace(request._replace(shard=None))
     stages = [tasks.STAGE, coverage.STAGE, outputs.STAGE]
-    stages += map(triggers.FEATURE.load, triggers.FEATURE.stages if conductor.has_queries else ())
+    if conductor.has_queries:
+        stages += [queries_stage.STAGE, recordings_stage.STAGE, triggers.STAGE]
     status = gate.emit(gate.run_stages(workspace, stages), arguments)
     conductor.show_outcome()
     return status if is_complete else 2
