@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="skillguard" tests="14" failures="2" errors="0">
+<testsuites name="skillguard" tests="12" failures="2" errors="0">
   <testsuite name="scenarios/memory.yaml" tests="1" failures="0" errors="0" skipped="0">
     <testcase classname="scenarios/memory.yaml" name="scenario-known-failure" file="scenarios/memory.yaml">
       <system-out>scenarios/memory.yaml:10: info: `returns-window at turn 10` fails as expected: `a model this small rarely follows its system prompt`. Remove `known_failure` when the scenario passes.
@@ -26,13 +26,10 @@ scenarios/memory.yaml:17: info: `remembers-the-item at turn 15` fails as expecte
       <skipped message="no recorded responses. Run: skillguard outputs --record --model NAME" />
     </testcase>
   </testsuite>
-  <testsuite name="skills/migration-review/SKILL.md" tests="3" failures="0" errors="0" skipped="2">
-    <testcase classname="skills/migration-review/SKILL.md" name="no findings" />
-    <testcase classname="skills/migration-review/SKILL.md" name="not tested: coverage">
-      <skipped message="no recorded runs, so no coverage. Run: skillguard test" />
-    </testcase>
-    <testcase classname="skills/migration-review/SKILL.md" name="not tested: outputs">
-      <skipped message="no recorded responses. Run: skillguard outputs --record --model NAME" />
+  <testsuite name="skills/migration-review/SKILL.md" tests="1" failures="0" errors="0" skipped="0">
+    <testcase classname="skills/migration-review/SKILL.md" name="check-shows-nothing" file="skills/migration-review/evals/evals.json">
+      <system-out>skills/migration-review/evals/evals.json:11: info: task `add-index`: `the answer contains 'CONCURRENTLY'` passes in both arms. Replace it with a check of something that only the skill teaches.
+skills/migration-review/evals/evals.json:70: info: task `backfill-currency`: `the answer matches 'batch(es)?'` passes in both arms. Replace it with a check of something that only the skill teaches.</system-out>
     </testcase>
   </testsuite>
   <testsuite name="skills/release-notes/SKILL.md" tests="3" failures="0" errors="0" skipped="1">

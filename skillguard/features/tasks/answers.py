@@ -47,7 +47,8 @@ def followed(skill: SkillEntry) -> list[Inline]:
     text = f"{covered} of {plural(coverage['total'], 'instruction')}, {violated} violated"
     if guessed := coverage["total"] - sure["total"]:
         guess = coverage["covered"] - sure["covered"]
-        text += f"; {plural(guessed, 'is', 'are')} prose that no judge read (a guess: {guess:,} followed)"
+        text += f"; {plural(guessed, 'is', 'are')} prose that no judge read"
+        text += f" (a guess: {guess:,} followed)"
     outputs = skill.get("outputs")
     if outputs and outputs.get("total"):
         text += f"; {outputs['compliant']} of {plural(outputs['total'], 'answer')} comply"

@@ -212,7 +212,7 @@ GRADERS = r"""
 - {type: tool_used, tool: Edit}
 - {type: tool_used, tool: Grep, min: 0, max: 0}
 - {type: tool_used, tool: write}
-- {type: tool_order, before: {tool: Write, input_match: NOTES}, after: {tool: Write, input_match: deep}}
+- {type: tool_order, before: {tool: Write, input_match: md}, after: {tool: Write, input_match: txt}}
 - {type: tool_order, before: {tool: Write, input_match: deep}, after: Write}
 - {type: tool_order, before: Write, after: Grep}
 - {type: file_exists, path: '*.md'}
