@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from skillguard.clients.mcp.model import ServerFault
-from skillguard.core.finding import Finding, Rule, quoted
+from skillguard.core.finding import Finding, Rule, Severity, quoted
 from skillguard.features.servers.model import Case, Difference, Flaw, FlawKind
-from skillguard.features.servers.section import ToolPaths
+from skillguard.features.servers.section import ToolChange, ToolPaths
 from skillguard.features.servers.settings import ServersSettings
 from skillguard.text.numbers import percent
 from skillguard.text.words import plural
@@ -128,8 +128,9 @@ SERVER_BREAKING_CHANGE = Rule(
     "server-breaking-change",
     "error",
     "servers",
-    "A tool accepts less, or promises less, than its snapshot says",
-    "Skills, prompts and programs written for the old tool now fail.",
+    "A tool accepts less, or promises less, than it did",
+    "Skills, prompts and programs written for the old tool now fail. Snapshots and source are "
+    "both compared; what rests on source that could only partly be read is a warning.",
     "Keep the old form working, or name the change under `accept_breaking` in [servers].",
     bad="def list_orders(customer_email: str, region: str): ...",
     good='def list_orders(customer_email: str, region: str = "eu"): ...',
@@ -193,17 +194,44 @@ def breaking_findings(
     path: str, lines: Mapping[str, int], found: Iterable[Difference], settings: ServersSettings
 ) -> Iterator[Finding]:
     for change in found:
-        name = f"{change.tool}.{change.subject}".rstrip(".")
-        if change.breaking:
-            accepted = not {name, change.tool}.isdisjoint(settings.accept_breaking)
-            yield SERVER_BREAKING_CHANGE.at(
-                path,
-                lines.get(change.tool),
-                f"for {quoted(change.tool)}, {change.text}",
-                help=f"Keep the old form working, or add {quoted(name)} to `accept_breaking` in "
-                "[servers] and update the snapshot.",
-                severity="info" if accepted else None,
-            )
+        if not change.breaking:
+            continue
+        message = f"for {quoted(change.tool)}, {change.text}"
+        accept = f"add {quoted(change.name)} to `accept_breaking` in [servers]"
+        remedy = f"Keep the old form working, or {accept}."
+        if not change.certain:
+            message += ", as far as the source can be read"
+            remedy = f"Check that the old form still works. If it is meant not to, {accept}."
+        level: Severity = "error" if change.certain else "warning"
+        yield SERVER_BREAKING_CHANGE.at(
+            path,
+            lines.get(change.tool),
+            message,
+            help=remedy,
+            severity="info" if is_accepted(change, settings) else level,
+        )
+
+
+def is_accepted(change: Difference, settings: ServersSettings) -> bool:
+    return not {change.name, change.tool}.isdisjoint(settings.accept_breaking)
+
+
+def change_entries(
+    path: str, found: Iterable[Difference], settings: ServersSettings
+) -> Iterator[ToolChange]:
+    for change in found:
+        entry: ToolChange = {
+            "path": path,
+            "tool": change.tool,
+            "subject": change.subject,
+            "change": change.text,
+            "breaking": change.breaking,
+        }
+        if not change.certain:
+            entry["certain"] = False
+        if change.breaking and is_accepted(change, settings):
+            entry["accepted"] = True
+        yield entry
 
 
 def drift_finding(path: str, lines: Mapping[str, int], found: Sequence[Difference]) -> Finding:

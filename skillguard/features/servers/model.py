@@ -72,3 +72,10 @@ class Difference:
     """The parameter or result field, dotted; empty for the tool as a whole."""
     text: str
     breaking: bool
+    certain: bool = True
+    """False if it rests on source that could only partly be read."""
+
+    @property
+    def name(self) -> str:
+        """As `accept_breaking` spells it."""
+        return f"{self.tool}.{self.subject}".rstrip(".")

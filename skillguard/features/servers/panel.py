@@ -79,14 +79,20 @@ def _panels(server: ServerEntry) -> Iterator[Panel]:
 
 def _change_table(changes: Sequence[ToolChange]) -> Table:
     rows: list[list[Line]] = [
-        [
-            Code(change["tool"]),
-            change["change"],
-            Status("fail", "breaking") if change["breaking"] else Status("pass", "compatible"),
-        ]
+        [Code(change["tool"]), change["change"], _for_callers(change)]
         for change in sorted(changes, key=lambda change: not change["breaking"])
     ]
     return Table(("Tool", "Change", "For callers"), rows)
+
+
+def _for_callers(change: ToolChange) -> Status:
+    if not change["breaking"]:
+        return Status("pass", "compatible")
+    if change.get("accepted"):
+        return Status("warn", "breaking, accepted")
+    return (
+        Status("fail", "breaking") if change.get("certain", True) else Status("warn", "may break")
+    )
 
 
 PRESENTER = ServersPresenter()

@@ -8,21 +8,36 @@ from skillguard.subjects.tools.model import dereferenced
 Schema = Mapping[str, Any]
 
 
-def branches(schema: object, root: object, depth: int = 0) -> list[Schema]:
-    """The alternatives, with references followed and `allOf` merged."""
+def branches(
+    schema: object, root: object, depth: int = 0, with_fields: bool = False
+) -> list[Schema]:
+    """The alternatives, with references followed and `allOf` merged.
+
+    An object that has fields beside its alternatives is split only if `with_fields`.
+    """
     whole = dict(dereferenced(schema, root))
     if depth > 3:
         return [whole]
     for part in listed(whole.pop("allOf", None))[:20]:
-        extra = branches(part, root, depth + 1)[0]
-        properties = {**mapping(extra.get("properties")), **mapping(whole.get("properties"))}
-        required = [*listed(extra.get("required")), *listed(whole.get("required"))]
-        whole = {**extra, **whole, "properties": properties, "required": required}
-    options = listed(whole.pop("anyOf", None) or whole.pop("oneOf", None))[:20]
-    if "properties" in whole:  # Here the alternatives only add conditions.
+        inner = branches(part, root, depth + 1, with_fields)
+        whole = _joined({"anyOf": inner} if with_fields and len(inner) > 1 else inner[0], whole)
+    options = listed(whole.pop("anyOf", None) or whole.pop("oneOf", None))[: 20 if depth else 500]
+    if "properties" in whole and not with_fields:  # Here the alternatives only add conditions.
         return [whole]
-    inner = [branch for option in options for branch in branches(option, root, depth + 1)]
-    return [{**whole, **branch} for branch in inner] or [whole]
+    inner = [b for option in options for b in branches(option, root, depth + 1, with_fields)]
+    return [_joined(whole, branch) for branch in inner] or [whole]
+
+
+def _joined(first: Schema, second: Schema) -> dict[str, Any]:
+    joined = {**first, **second}
+    if "properties" in joined:
+        fields = dict(mapping(first.get("properties")))
+        for name, field in mapping(second.get("properties")).items():
+            fields[name] = {**mapping(fields[name]), **mapping(field)} if name in fields else field
+        joined["properties"] = fields
+    if "required" in joined:
+        joined["required"] = [*listed(first.get("required")), *listed(second.get("required"))]
+    return joined
 
 
 def main_branch(schema: object, root: object) -> Schema:

@@ -30,6 +30,10 @@ class ToolChange(TypedDict):
     subject: str
     change: str
     breaking: bool
+    certain: NotRequired[bool]
+    """False if it rests on source that could only partly be read."""
+    accepted: NotRequired[bool]
+    """True if `accept_breaking` names it."""
 
 
 class ServerEntry(TypedDict):
@@ -49,4 +53,4 @@ class ServerEntry(TypedDict):
 class ServersOfSuite(TypedDict, total=False):
     servers: list[ServerEntry]
     tool_changes: list[ToolChange]
-    """From the base revision's snapshots to the head's."""
+    """From the base revision's snapshots and source to the head's."""

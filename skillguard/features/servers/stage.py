@@ -1,4 +1,4 @@
-"""A running MCP server against its cases, and committed snapshots against the base's."""
+"""A running MCP server against its cases, and its snapshots and source against the base's."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from skillguard.core.finding import Finding, Gap, invalid_file
 from skillguard.core.measurement import Checked, Measurement
 from skillguard.core.problems import BadFile
 from skillguard.subjects.source.files import SOURCE_SUFFIXES
+from skillguard.subjects.tools.finder import LISTING_SUFFIXES
 from skillguard.workspace.stage import Stage
 
 if TYPE_CHECKING:
@@ -53,17 +54,16 @@ class ServersStage(Stage):
         edits_cases = any(path.lower().endswith(_SUITE_NAMES) for path in change.changed)
         if edits_cases or head.findings or head.evidence or any(gap.paths for gap in head.gaps):
             head = head.against(ServersStage().measure(change.base))
-        if any(path.endswith(SOURCE_SUFFIXES) for path in change.changed) and not self._target:
-            from skillguard.features.servers.run.lagging_snapshots import lagging_snapshots
-
-            head = head._replace(findings=[*head.findings, *lagging_snapshots(change)])
         paths = sorted(p for p in change.changed if p.endswith(".json") and change.base.in_scope(p))
-        paths = list(filter(change.base.includes, filter(change.revision.lists, paths)))
-        if not paths:
-            return head
-        from skillguard.features.servers.run.snapshots import with_snapshot_changes
+        if paths := list(filter(change.base.includes, filter(change.revision.lists, paths))):
+            from skillguard.features.servers.run.snapshots import with_snapshot_changes
 
-        return with_snapshot_changes(head, change, paths)
+            head = with_snapshot_changes(head, change, paths)
+        if any(path.endswith((*SOURCE_SUFFIXES, *LISTING_SUFFIXES)) for path in change.changed):
+            from skillguard.features.servers.run.source_changes import with_source_changes
+
+            head = with_source_changes(head, change, is_live=self._target is not None)
+        return head
 
     def _run(
         self, workspace: Workspace, target: ServerTarget, suites: list[Suite], faults: list[Finding]

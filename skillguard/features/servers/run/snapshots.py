@@ -14,7 +14,7 @@ from skillguard.features.errors.wording.leaks import without_secrets
 from skillguard.features.servers import gate
 from skillguard.features.servers.drift import differences
 from skillguard.features.servers.goldens import with_text
-from skillguard.features.servers.model import SNAPSHOT_MARKER, SUITE_FORMAT, Difference
+from skillguard.features.servers.model import SNAPSHOT_MARKER, SUITE_FORMAT
 from skillguard.features.servers.read_snapshot import Snapshot, is_snapshot, read_snapshot
 from skillguard.features.servers.section import ServerEntry, ToolChange
 from skillguard.features.servers.settings import ServersSettings
@@ -90,11 +90,11 @@ class Survey:
             self.findings.append(invalid_file(problem if exists else absent))
             return
         found = differences(saved.tools, tools) if exists else []
-        self.entry["drift"] = _entries(path, found)
+        settings = self.workspace.settings.table(ServersSettings, path)
+        self.entry["drift"] = list(gate.change_entries(path, found, settings))
         if update:
             self.write(path, {SNAPSHOT_MARKER: SUITE_FORMAT, "tools": list(tools.values())})
         elif found:
-            settings = self.workspace.settings.table(ServersSettings, path)
             self.findings += gate.breaking_findings(path, saved.lines, found, settings)
             self.findings.append(gate.drift_finding(path, saved.lines, found))
 
@@ -135,7 +135,8 @@ def with_snapshot_changes(
     measurement: Measurement, change: Change, base_paths: Sequence[str]
 ) -> Measurement:
     """Adds what the head's snapshots break of the base's. No server is needed."""
-    findings, changes = list(measurement.findings), []
+    findings = list(measurement.findings)
+    changes: list[ToolChange] = []
     for base_path in base_paths:
         if not (change.revision.lists(base_path) and is_snapshot(change.revision, base_path)):
             continue
@@ -158,7 +159,7 @@ def with_snapshot_changes(
         found = differences(before.tools, after.tools)
         settings = change.head.settings.table(ServersSettings, path)
         findings += gate.breaking_findings(path, after.lines, found, settings)
-        changes += _entries(path, found)
+        changes += gate.change_entries(path, found, settings)
     sections = measurement.sections.copy()
     if changes:
         sections["tool_changes"] = changes
@@ -173,16 +174,3 @@ def _successor(change: Change, before: Snapshot) -> str | None:
             with suppress(BadFile):
                 shared[path] = len(before.tools.keys() & read_snapshot(tree, path).tools.keys())
     return max(filter(shared.get, shared), key=shared.__getitem__, default=None)
-
-
-def _entries(path: str, found: Sequence[Difference]) -> list[ToolChange]:
-    return [
-        {
-            "path": path,
-            "tool": change.tool,
-            "subject": change.subject,
-            "change": change.text,
-            "breaking": change.breaking,
-        }
-        for change in found
-    ]

@@ -1,0 +1,152 @@
+"""What a change to a server's source, or to its saved definitions, does to its callers."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from skillguard.core.measurement import Measurement
+from skillguard.features.servers import gate
+from skillguard.features.servers.drift import differences
+from skillguard.features.servers.model import Difference
+from skillguard.features.servers.run.lagging_snapshots import lagging_snapshots
+from skillguard.features.servers.run.remains import Remains
+from skillguard.features.servers.run.versions import (
+    Declared,
+    as_listed,
+    closest,
+    declared_in,
+    pair_up,
+)
+from skillguard.features.servers.settings import ServersSettings
+from skillguard.subjects.tools.model import Tool
+from skillguard.subjects.tools.servers import package_of
+from skillguard.workspace.change import Change
+
+_SAMPLES = frozenset({"example", "examples", "sample", "samples", "demo", "demos", "docs"})
+_Found = Iterator[tuple[Tool, Difference]]
+
+
+def with_source_changes(measurement: Measurement, change: Change, is_live: bool) -> Measurement:
+    """Adds what the snapshots and the running server have not already shown."""
+    base = declared_in(change.base)
+    if not (base.source or base.saved):
+        return measurement
+    comparison = _Versions(change, base, declared_in(change.head))
+    findings, sections = list(measurement.findings), measurement.sections.copy()
+    entries = list(sections.get("tool_changes", ()))
+    live = [entry for server in sections.get("servers", ()) for entry in server["drift"]]
+    shown = {(each["tool"], each["subject"], each["breaking"]) for each in (*entries, *live)}
+    told: dict[tuple[str, str, bool], bool] = {}
+    for tool, found in sorted(comparison.found(), key=lambda each: not each[1].certain):
+        key = found.tool, found.subject, found.breaking
+        # One change may show in the source and in a saved definition of the same tool.
+        if key in shown or told.setdefault(key, tool.in_source) != tool.in_source:
+            continue
+        path = change.head_path(tool.path)
+        if change.head.in_scope(path):
+            settings = change.head.settings.table(ServersSettings, path)
+            findings += gate.breaking_findings(path, {tool.name: tool.line}, [found], settings)
+            entries += gate.change_entries(path, [found], settings)
+    if entries:
+        sections["tool_changes"] = entries
+    if not is_live:
+        findings += lagging_snapshots(change, comparison.source, comparison.removed)
+    return measurement._replace(findings=findings, sections=sections)
+
+
+class _Versions:
+    def __init__(self, change: Change, base: Declared, head: Declared) -> None:
+        self._change = change
+        self._base, self._head = base, head
+        self._remains = Remains(change, base, head)
+        self.source = list(pair_up(change, base.source, head.source))
+        self.removed: list[Tool] = []
+        """The tools that are certainly gone from the source, once `found` has run."""
+
+    def found(self) -> _Found:
+        """Each difference with the tool to report it at."""
+        for tool, found in (*self._in_source(), *self._in_saved()):
+            is_sample = not _SAMPLES.isdisjoint(tool.path.lower().split("/")[:-1])
+            if (found.breaking or found.certain) and not is_sample:
+                yield tool, found
+
+    def _in_source(self) -> _Found:
+        for old, new in self.source:
+            if old and new:
+                yield from ((new, found) for found in self._edits(old, new))
+            elif old:
+                yield from self._loss(old)
+            elif new and all(tool.name != new.name for tool in self._base.source):
+                yield new, Difference(new.name, "", "the tool was added", breaking=False)
+
+    def _edits(self, old: Tool, new: Tool) -> Iterator[Difference]:
+        # Two frameworks spell the same schema differently, and neither is read exactly.
+        is_ported = old.origin != new.origin or (
+            old.input_schema and new.input_schema and _is_derived(old) != _is_derived(new)
+        )
+        is_blank = len(old.parameters) > 1 and not new.parameters
+        for found in _between(old, new):
+            if found.subject and found.text.endswith(" was removed"):
+                word = found.subject.rpartition(".")[2]
+                if not found.certain or is_blank:
+                    found = replace(found, certain=not self._remains.has_word(word))
+            elif is_ported:
+                found = replace(found, certain=False)
+            yield found
+
+    def _loss(self, old: Tool) -> _Found:
+        change = self._change
+        package = package_of(change.head, change.head_path(old.path))
+        namesakes = [tool for tool in self._head.source if tool.name == old.name]
+        variants = [
+            tool
+            for tool in namesakes
+            if tool.description == old.description
+            or (package_of(change.head, tool.path) == package and tool.path not in change.changed)
+            or tool.path == change.head_path(old.path)
+        ]
+        if variants:  # One of two definitions is left, and it may be the one that was in use.
+            heir = closest(old, variants)
+            edits = (found for found in _between(old, heir) if found.breaking)
+            yield from ((heir, replace(found, certain=False)) for found in edits)
+            return
+        reason = self._remains.of_tool(old)
+        if not reason:
+            self.removed.append(old)
+        text = f"the tool is no longer found, though {reason}" if reason else "the tool was removed"
+        yield old._replace(line=1), Difference(old.name, "", text, True, certain=not reason)
+
+    def _in_saved(self) -> _Found:
+        """Saved definitions may lag, so source that was wholly read has the last word."""
+        change = self._change
+        whole = {
+            new.name
+            for old, new in self.source
+            if old and new and not (old.partly_read | new.partly_read) - {"description"}
+        }
+        known = {tool.name for tool in (*self._head.source, *self._head.saved)}
+        uses = Counter(tool.name for tool in self._base.saved)
+        for old, new in pair_up(change, self._base.saved, self._head.saved):
+            if old and new and new.name not in whole:
+                is_paired = change.head_path(old.path) == new.path or uses[old.name] == 1
+                for found in _between(old, new):
+                    yield new, replace(found, certain=is_paired and old.input_schema is not None)
+            elif old and old.name not in known:
+                # To delete a whole listing, or move it into code, takes no tool from anyone.
+                is_edit = _has_siblings_left(change, old, self._head.saved)
+                is_sure = is_edit and not self._remains.has_word(old.name)
+                text = "the tool was removed" if is_sure else "its saved definition is gone"
+                yield old._replace(line=1), Difference(old.name, "", text, True, is_sure)
+
+
+def _between(old: Tool, new: Tool) -> list[Difference]:
+    return differences({new.name: as_listed(old)}, {new.name: as_listed(new)})
+
+
+def _is_derived(tool: Tool) -> bool:
+    return "input_schema" in tool.generated
+
+
+def _has_siblings_left(change: Change, old: Tool, saved: Sequence[Tool]) -> bool:
+    folder = change.head_path(old.path).rpartition("/")[0]
+    return any(tool.path.rpartition("/")[0] == folder for tool in saved)
