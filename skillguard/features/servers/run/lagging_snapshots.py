@@ -28,11 +28,13 @@ def lagging_snapshots(
         with suppress(BadFile):
             snapshot = read_snapshot(tree, path) if is_snapshot(tree, path) else None
             for before, after in (*edited, *((tool, None) for tool in removed)):
-                if snapshot and (entry := snapshot.tools.get(before.name)):
-                    if lag := _lag(tool_from_entry(entry, path), before, after):
-                        message = f"the snapshot is out of date: {lag} {quoted(before.name)}"
-                        line = snapshot.lines[before.name]
-                        yield SERVER_DRIFT.at(path, line, message, key=before.name)
+                entry = snapshot and snapshot.tools.get(before.name)
+                lag = _lag(tool_from_entry(entry, path), before, after) if entry else None
+                if snapshot and lag:
+                    message = f"the snapshot is out of date: {lag} {quoted(before.name)}"
+                    yield SERVER_DRIFT.at(
+                        path, snapshot.lines[before.name], message, key=before.name
+                    )
 
 
 def _lag(snapshot: Tool, before: Tool, after: Tool | None) -> str | None:
