@@ -3,14 +3,20 @@
 A plain string is always shown as text; any part of it between backticks is shown as code.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
+
+from skillguard.core.finding import shortened
 
 
 class Code(NamedTuple):
     """The user's own text: a name, a query, a path."""
 
     text: str
+
+
+class SkillName(Code):
+    """Code that the page links to the skill of this name, if there is just one."""
 
 
 class Strong(NamedTuple):
@@ -30,7 +36,15 @@ class Status(NamedTuple):
     text: str = ""
 
 
-Inline = str | Code | Strong | Place | Status
+class Brief(NamedTuple):
+    """`short` in a terminal and a comment; `whole` on the page, which has the room."""
+
+    short: "Line"
+    whole: "Line"
+
+
+Plain = str | Code | Strong | Place | Status
+Inline = Plain | Brief
 Line = Inline | list[Inline]
 """The parts of a list are joined with nothing between them."""
 
@@ -59,7 +73,28 @@ class Figure(NamedTuple):
     values: Mapping[str, object]
 
 
-Block = Paragraph | Bullets | Table | Figure
+class Verbatim(NamedTuple):
+    """For the page alone: the user's text, with its line breaks."""
+
+    label: Line
+    text: str
+
+
+class Fold(NamedTuple):
+    """For the page alone: blocks that the reader unfolds."""
+
+    summary: Line
+    blocks: Sequence["Block"]
+    unfolded: bool = False
+
+
+class Columns(NamedTuple):
+    """For the page alone: blocks side by side, under a title each."""
+
+    columns: Sequence[tuple[Line, Sequence["Block"]]]
+
+
+Block = Paragraph | Bullets | Table | Figure | Verbatim | Fold | Columns
 
 
 class Panel(NamedTuple):
@@ -67,6 +102,12 @@ class Panel(NamedTuple):
     blocks: Sequence[Block]
     prominent: bool = False
     """Unfolded in the comment, and shown by `check` in a terminal without --verbose."""
+
+
+def clipped(text: str, limit: int, style: Callable[[str], Plain] = Code) -> Brief:
+    """The user's text on one line, cut to `limit` characters wherever room is short."""
+    flat = " ".join(text.split())
+    return Brief(style(shortened(flat, limit)), style(flat))
 
 
 def moved(base: str | None, head: str) -> str:

@@ -39,6 +39,7 @@ class Rule(NamedTuple):
         skill: str | None = None,
         span: Span | None = None,
         fix: Fix | None = None,
+        extent: float | None = None,
     ) -> "Finding":
         return Finding(
             self,
@@ -52,6 +53,7 @@ class Rule(NamedTuple):
             skill,
             span=span,
             fix=fix,
+            extent=magnitude if extent is None else extent,
         )
 
 
@@ -72,6 +74,8 @@ class Finding(NamedTuple):
     new: bool | None = None
     span: Span | None = None
     fix: Fix | None = None
+    extent: float = 0.0
+    """Puts the worst of a rule's findings first. Unlike `magnitude`, it makes none of them new."""
 
 
 class Gap(NamedTuple):

@@ -22,6 +22,8 @@ class FindingEntry(TypedDict):
     column: NotRequired[int]
     end_line: NotRequired[int]
     end_column: NotRequired[int]
+    extent: NotRequired[float]
+    """Among the findings of one rule, a greater one is worse."""
 
 
 class RuleEntry(TypedDict):

@@ -135,6 +135,8 @@ def finding_entries(findings: Iterable[Finding]) -> list[FindingEntry]:
             entry["new"] = finding.new
         if (span := finding.span) and span.line == finding.line:
             entry["column"], entry["end_line"], entry["end_column"] = span[1:]
+        if finding.extent:
+            entry["extent"] = round(float(finding.extent), 4)
         entries.append(entry)
     return entries
 
@@ -142,9 +144,9 @@ def finding_entries(findings: Iterable[Finding]) -> list[FindingEntry]:
 def _remediation(
     findings: Iterable[FindingEntry], rules: Mapping[str, RuleEntry]
 ) -> list[RemediationStep]:
-    """One step for each rule: errors first, then by kind, then the quickest."""
+    """One step for each rule, at its worst case: errors first, then by kind, then the quickest."""
     steps: dict[tuple[str, str], RemediationStep] = {}
-    for finding in findings:
+    for finding in sorted(findings, key=lambda finding: -finding.get("extent", 0)):
         if finding["severity"] == "info" or not finding.get("new", True):
             continue
         step = steps.setdefault(

@@ -8,11 +8,11 @@ from skillguard.core.blocks import (
     Block,
     Bullets,
     Code,
-    Inline,
     Line,
     Panel,
     Paragraph,
     Place,
+    Plain,
     Status,
     Strong,
     Table,
@@ -77,7 +77,7 @@ class MarkdownWriter:
         texts = (re.sub(r"\\?\|", r"\\|", self.line(cell)) for cell in cells)
         return f"| {' | '.join(texts)} |"
 
-    def _span(self, span: Inline) -> str:
+    def _span(self, span: Plain) -> str:
         if isinstance(span, Code):
             return code(span.text)
         if isinstance(span, Strong):

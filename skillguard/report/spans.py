@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from skillguard.core.blocks import Code, Inline, Line
+from skillguard.core.blocks import Brief, Code, Line, Plain
 
 T = TypeVar("T")
 
 
-def spans(line: Line) -> Iterator[Inline]:
+def spans(line: Line, whole: bool = False) -> Iterator[Plain]:
     """Each span, with backticked parts of plain strings turned into code."""
     for span in line if isinstance(line, list) else [line]:
+        if isinstance(span, Brief):
+            yield from spans(span.whole if whole else span.short, whole)
+            continue
         if not isinstance(span, str):
             yield span
             continue

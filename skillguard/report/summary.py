@@ -95,12 +95,16 @@ def _grounds(report: Report) -> list[str]:
 
 
 def remediation_lines(steps: Iterable[RemediationStep]) -> list[Line]:
-    """Findings that one edit mends share a line."""
-    by_edit: dict[object, list[RemediationStep]] = {}
+    return [_remediation_line(*same_edit) for same_edit in by_edit(steps)]
+
+
+def by_edit(steps: Iterable[RemediationStep]) -> list[list[RemediationStep]]:
+    """Findings that one edit mends go together."""
+    edits: dict[object, list[RemediationStep]] = {}
     for step in steps:
         edit = step["severity"], step["path"], step["line"], step["help"]
-        by_edit.setdefault(edit if step["count"] == 1 else step["priority"], []).append(step)
-    return [_remediation_line(*same_edit) for same_edit in by_edit.values()]
+        edits.setdefault(edit if step["count"] == 1 else step["priority"], []).append(step)
+    return list(edits.values())
 
 
 def _remediation_line(step: RemediationStep, *also: RemediationStep) -> Line:

@@ -6,11 +6,11 @@ from skillguard.core.blocks import (
     Block,
     Bullets,
     Code,
-    Inline,
     Line,
     Panel,
     Paragraph,
     Place,
+    Plain,
     Status,
     Strong,
     Table,
@@ -64,7 +64,7 @@ class TextWriter:
             for row, row_sizes in zip(rows, sizes, strict=True)
         ]
 
-    def _span(self, span: Inline, quote: str) -> str:
+    def _span(self, span: Plain, quote: str) -> str:
         if isinstance(span, Code):
             text = printable(span.text)
             return self.paint(text, "code") if self._colour else f"{quote}{text}{quote}"

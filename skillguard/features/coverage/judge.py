@@ -6,7 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from skillguard.features.coverage.decide import decide
 from skillguard.features.coverage.moments import MomentReader
 from skillguard.features.coverage.probe import probes_for
-from skillguard.features.coverage.reasons import CANNOT_TELL, NOT_LOADED, ONLY_CONDITION, OUTDATED
+from skillguard.features.coverage.reasons import (
+    CANNOT_TELL,
+    NOT_LOADED,
+    ONLY_CONDITION,
+    OUTDATED,
+    UNREAD,
+)
 from skillguard.features.coverage.session import Session
 from skillguard.features.coverage.speech import Echoes
 from skillguard.subjects.constraints.model import Constraint, Verdict
@@ -81,8 +87,8 @@ def combine(runs: Iterable[Mapping[str, Verdict]]) -> dict[str, Verdict]:
 
 def _weight(verdict: Verdict) -> tuple[int, ...]:
     if not verdict.exercised:
-        return 0, {NOT_LOADED: -2, OUTDATED: -1, CANNOT_TELL: 1, ONLY_CONDITION: 2}.get(
-            verdict.reason, 0
-        )
+        # A reason that holds of one run alone gives way to that of a run which got further.
+        ranks = {NOT_LOADED: -3, OUTDATED: -2, UNREAD: -1, CANNOT_TELL: 1, ONLY_CONDITION: 2}
+        return 0, ranks.get(verdict.reason, 0)
     grade = ("estimated", "replayed", "measured").index(verdict.evidence)
     return 1, grade, verdict.status == "violated"

@@ -39,7 +39,9 @@ def check_body(skill: Skill, outline: Outline, settings: LintSettings) -> Iterat
     lines = body.strip("\n").count("\n") + 1
     if lines > settings.max_body_lines:
         message = f"the body has {lines:,} lines; the advice is {settings.max_body_lines:,} at most"
-        yield TOO_LONG.at(skill.path, skill.body_line, message, key="", magnitude=lines // 100)
+        yield TOO_LONG.at(
+            skill.path, skill.body_line, message, key="", magnitude=lines // 100, extent=lines
+        )
 
 
 def _is_blank(body: str) -> bool:

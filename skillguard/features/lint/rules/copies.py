@@ -56,7 +56,9 @@ def check_copies(
             if _may_be_copies(body, other, least) and (share := _similarity(body, other)) >= least:
                 twin = quoted(other.skill.path, 200)
                 message = f"the body is {percent(share, least)} the same as that of {twin}"
-                yield NEAR_COPY.at(body.skill.path, body.skill.body_line, message, key="")
+                yield NEAR_COPY.at(
+                    body.skill.path, body.skill.body_line, message, key="", extent=share
+                )
                 break
 
 

@@ -114,6 +114,7 @@ def standing_thefts(
             f"{worst.total} queries{_through(worst)}"
             f"{f', and other skills take {others}' if others else ''} ({evidence})",
             key="",
+            extent=len(worst.queries) / worst.total,
         )
 
 
@@ -124,6 +125,7 @@ def overlap(skill: Skill, other: Skill, similarity: float, shared: Sequence[str]
         f"the descriptions of {quoted(skill.name)} and {quoted(other.name)} overlap "
         f"(similarity {decimal(similarity)}): {', '.join(map(quoted, shared))}",
         key="",
+        extent=similarity,
     )
 
 
