@@ -58,6 +58,13 @@ class ProcessFamily:
             self._known[pid] = status.started
             pending += children.pop(pid, [])
 
+    def note_marked(self, variable: str) -> None:
+        """Those that inherited `variable`, a NAME=VALUE that only the leader was given."""
+        for pid, status in _running().items():
+            with suppress(OSError), open(f"/proc/{pid}/environ", "rb") as file:
+                if variable.encode() in file.read().split(b"\0"):
+                    self._known[pid] = status.started
+
     def survives(self) -> bool:
         return bool(self._survivors())
 

@@ -1,5 +1,6 @@
 """A client's process: watched while it runs, and ended with all that it started."""
 
+import secrets
 import signal
 import subprocess
 import tempfile
@@ -13,7 +14,8 @@ from skillguard.core.problems import CannotRun
 from skillguard.files.encoding import detect_encoding
 
 _GLANCE_SECONDS = 0.05
-_FAMILY_SECONDS = 1.0
+_MARK = "RUN_MARK"
+"""A daemon leaves its session and its parent, and keeps its variables."""
 
 
 class Ended(NamedTuple):
@@ -43,7 +45,7 @@ def supervise(
     ):
         stdin.write(text.encode(errors="replace"))
         stdin.seek(0)
-        began = time.monotonic()
+        began, mark = time.monotonic(), secrets.token_hex(16)
         try:
             process = subprocess.Popen(
                 command,
@@ -51,14 +53,17 @@ def supervise(
                 stdout=stdout,
                 stderr=stderr,
                 cwd=folder,
-                env=environment,
+                env={**environment, _MARK: mark},
                 start_new_session=True,
             )
         except OSError as error:
             raise CannotRun(
                 f"{command[0]} could not be started: {error.strerror}", "Install it again."
             ) from None
-        status, timed_out = _wait(process, began + seconds, _Tail(reader), watch)
+        try:
+            status, timed_out = _wait(process, began + seconds, _Tail(reader), watch)
+        finally:
+            _end(process, mark)
         taken = time.monotonic() - began
         return Ended(status, timed_out, _text(stdout.name), _text(stderr.name), taken)
 
@@ -77,22 +82,21 @@ class _Tail:
 def _wait(
     process: "subprocess.Popen[bytes]", deadline: float, tail: _Tail, watch: Callable[[str], bool]
 ) -> tuple[int | None, bool]:
-    family, noted = ProcessFamily(process.pid), time.monotonic()
-    try:
-        while True:
-            time.sleep(_GLANCE_SECONDS)
-            status, now = process.poll(), time.monotonic()
-            if watch(tail.new_lines(status is not None)) or status is not None:
-                return status, False
-            if now > deadline:
-                return None, True
-            if now > noted + _FAMILY_SECONDS:
-                family.note_descendants()
-                noted = now
-    finally:
-        family.note_descendants()
-        family.signal(getattr(signal, "SIGKILL", signal.SIGTERM))
-        process.wait()
+    while True:
+        time.sleep(_GLANCE_SECONDS)
+        status = process.poll()
+        if watch(tail.new_lines(status is not None)) or status is not None:
+            return status, False
+        if time.monotonic() > deadline:
+            return None, True
+
+
+def _end(process: "subprocess.Popen[bytes]", mark: str) -> None:
+    family = ProcessFamily(process.pid)
+    family.note_marked(f"{_MARK}={mark}")
+    family.note_descendants()
+    family.signal(getattr(signal, "SIGKILL", signal.SIGTERM))
+    process.wait()
 
 
 def _text(path: str) -> str:

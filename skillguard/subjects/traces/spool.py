@@ -11,7 +11,8 @@ class Spool:
         import sqlite3
 
         # With no name, the database is private and temporary, and spills to disk as it grows.
-        self._database = sqlite3.connect("")
+        # It is closed by whichever thread happens to collect the garbage.
+        self._database = sqlite3.connect("", check_same_thread=False)
         weakref.finalize(self, self._database.close)
         self._database.executescript(
             "CREATE TABLE records (key TEXT UNIQUE, rank INTEGER, value TEXT);"

@@ -1,6 +1,7 @@
 """The runner, with real clients and a scripted model."""
 
 import json
+import os
 import threading
 from pathlib import Path
 
@@ -89,7 +90,7 @@ def test_the_limit_on_cost_holds():
 
 @pytest.mark.parametrize("access", ["sandbox", "unconfined"])
 def test_cancelling_ends_what_the_agent_started(access):
-    cancel, marker = threading.Event(), f"86399.{len(access)}"
+    cancel, marker = threading.Event(), f"86399.{os.getpid()}{len(access)}"
 
     def then_cancel(request):
         assert processes_with(marker)

@@ -80,7 +80,7 @@ def baker(request, *work, name=NAME):
     text = request.text
     if "<statements>" in text:
         return say(json.dumps({"verdicts": _rulings(text)}))
-    if "<instructions>" in text:
+    if "An agent loaded a skill and did a task" in text:
         ids = re.findall(r"^(\S+): .*hydration", _between("instructions", text), re.M)
         found = [{"id": id, "verdict": "covered", "quote": "hydration stays"} for id in ids]
         return say(json.dumps({"verdicts": found}))
@@ -109,4 +109,4 @@ def _rulings(text):
 
 
 def _between(tag, text):
-    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0]
+    return text.rpartition(f"<{tag}>")[2].partition(f"</{tag}>")[0]
