@@ -8,9 +8,10 @@ import pytest
 import yaml
 
 from skillguard import render
+from skillguard.cli.commands import parser_of
 from skillguard.engine.registry import all_rules
 from tests.server_support import flag, scripted
-from tests.support import PROJECT, Repo, findings_of, run_cli
+from tests.support import PROJECT, Repo, findings_of
 from tests.triggers_support import skill_in
 
 RELEASED = PROJECT / "tests" / "released"
@@ -104,9 +105,14 @@ def test_the_report_keeps_its_keys(now):
 
 @pytest.mark.parametrize("command", INTERFACE["commands"])
 def test_a_command_keeps_its_flags(command):
-    result = run_cli(*command.split(), "--help")
-    assert result.status == 0
-    assert set(INTERFACE["commands"][command].split()) <= set(re.findall(r"[\w-]+", result.stdout))
+    name, *subcommand = command.split()
+    parser = parser_of(name)
+    if subcommand:
+        parser = parser._subparsers._group_actions[0].choices[subcommand[0]]
+    accepted = {
+        word for one in parser._actions for word in (*one.option_strings, *(one.choices or ()))
+    }
+    assert set(INTERFACE["commands"][command].split()) <= accepted
 
 
 def test_rules_hooks_and_the_action_keep_their_names():

@@ -14,12 +14,9 @@ from skillguard.core.problems import BadFile, CannotRun
 from skillguard.files.console import tell
 
 
-def new_parser(program: str, description: str) -> argparse.ArgumentParser:
+def formatter(prog: str) -> argparse.HelpFormatter:
     # Left to find the width itself, argparse imports shutil and three compression modules.
-    def formatter(prog: str) -> argparse.HelpFormatter:
-        return argparse.HelpFormatter(prog, width=88)
-
-    return argparse.ArgumentParser(program, description=description, formatter_class=formatter)
+    return argparse.HelpFormatter(prog, width=88, max_help_position=28)
 
 
 def exit_at_once(status: int) -> NoReturn:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 from skillguard.cli.common import exit_status, wants_colour
-from skillguard.cli.console import guarded, new_parser
+from skillguard.cli.console import formatter, guarded
 from skillguard.core.skill import Profile
 from skillguard.engine.commit import check_commit
 from skillguard.engine.stages import hook_names
@@ -17,7 +17,9 @@ from skillguard.workspace.request import Request
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = new_parser("skillguard-hook", "Check a commit.")
+    parser = argparse.ArgumentParser(
+        "skillguard-hook", description="Check a commit.", formatter_class=formatter
+    )
     add = parser.add_argument
     add("hook", choices=hook_names())
     add("paths", nargs="*", metavar="FILE")

@@ -7,7 +7,7 @@ from itertools import groupby
 from skillguard.files.console import write
 from skillguard.init.advice import next_steps
 from skillguard.init.logger import SETTINGS
-from skillguard.init.plan import PARTS, Setup, Step
+from skillguard.init.plan import DRAFT_PARTS, PARTS, Setup, Step
 from skillguard.init.source import find_source
 from skillguard.text.terminal import printable
 
@@ -24,13 +24,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--rev", help="the tag or commit of skillguard to pin (default: this copy's)")
     add("--only", type=_parts, action="extend", metavar="PARTS", help="set up only these")
     add("--skip", type=_parts, action="extend", metavar="PARTS", help="leave these out")
+    add("--drafts", action="store_true", help="also draft queries and server cases, to review")
     add("--log", choices=SETTINGS, action="append", help="log this agent's runs, for coverage")
     add("--dry-run", action="store_true", help="show what would be written, and write nothing")
 
 
 def run(arguments: argparse.Namespace) -> int:
     setup = Setup(arguments.path, find_source(arguments.source, arguments.rev), arguments.log or ())
-    parts = set(arguments.only or PARTS) - set(arguments.skip or ())
+    parts = set(arguments.only or set(PARTS) - set(DRAFT_PARTS))
+    parts = parts.union(DRAFT_PARTS if arguments.drafts else ()) - set(arguments.skip or ())
     steps = setup.plan(parts)
     if not arguments.dry_run:
         setup.apply(steps)

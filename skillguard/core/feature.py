@@ -2,11 +2,19 @@
 
 from collections.abc import Mapping
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+Purpose = Literal["gate", "skills", "servers", "evidence", "set-up", "ci"]
 
 
 class Command(NamedTuple):
     summary: str
+    purpose: Purpose
+    """Its group in `skillguard --help`."""
+    examples: tuple[str, ...]
+    """Each is what follows `skillguard`. A subcommand shows those that start with it."""
+    idle_flags: str = "--profile --router --queries"
+    """Shared flags that it has no use for. They are accepted, and left out of its help."""
     module: str = ".command"
     """Has `configure(parser)`, and `run(arguments, gate)`, which gives the exit status."""
 

@@ -24,6 +24,7 @@ class FindingEntry(TypedDict):
     end_column: NotRequired[int]
     extent: NotRequired[float]
     """Among the findings of one rule, a greater one is worse."""
+    fixable: NotRequired[bool]
 
 
 class RuleEntry(TypedDict):

@@ -137,6 +137,8 @@ def finding_entries(findings: Iterable[Finding]) -> list[FindingEntry]:
             entry["column"], entry["end_line"], entry["end_column"] = span[1:]
         if finding.extent:
             entry["extent"] = round(float(finding.extent), 4)
+        if finding.fix and finding.fix.safe:
+            entry["fixable"] = True
         entries.append(entry)
     return entries
 

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from skillguard.core.feature import Feature
 
-# In the order of `skillguard --help`. Lint is first, so that looking up its rules loads no others.
+# Lint is first, so that looking up its rules loads no others.
 FEATURES = (
     "lint",
     "plugins",

@@ -36,8 +36,10 @@ def next_steps(setup: Setup, steps: Sequence[Step], parts: Collection[str]) -> I
             "Use your agent, then keep a run: `skillguard log --list`, and `skillguard scrub`. "
             "The logs hold your prompts, so git ignores them."
         )
-    elif "traces" in parts and _lacks_traces(setup, steps):
+    elif parts == {"traces"} and _lacks_traces(setup, steps):
         yield "For coverage, log your agent's runs: `skillguard init --log claude-code`."
+    if "workflow" in written and setup.workspace.skill_paths:
+        yield "See whether a skill fires, is followed and helps: `skillguard test SKILL`."
     if "criteria" in parts:
         yield from criteria_steps(setup.workspace, asked_for=len(parts) == 1)
 

@@ -26,6 +26,8 @@ from skillguard.workspace.request import Request
 from skillguard.workspace.scope import relative_to
 
 PARTS = ("hooks", "workflow", "queries", "tools", "traces", "criteria", "baseline")
+DRAFT_PARTS = ("queries", "tools")
+"""Written only on request: they need review, and lie in folders that may ship."""
 
 
 class Step(NamedTuple):

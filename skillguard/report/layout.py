@@ -58,6 +58,16 @@ class Layout:
         ]
         return Table(["Skill", "Verdict", *titles], rows, limit=15) if rows else None
 
+    def figures(self) -> Table | None:
+        """The overview without the rows that would hold a verdict and nothing else."""
+        shown = [s for s in self.skills if any(each.skill_cells(s) for each in presenters())]
+        return self.overview(shown) if shown else None
+
+    def has_news(self, skill: SkillEntry) -> bool:
+        """Whether its details could tell a reader anything."""
+        found = any(f["severity"] != "info" for f in self._findings[skill["path"]])
+        return found or "change" in skill or any(each.has_figures(skill) for each in presenters())
+
     def suite_panels(self) -> list[Panel]:
         return [panel for each in presenters() for panel in each.suite_panels(self.report)]
 

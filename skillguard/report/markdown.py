@@ -10,7 +10,13 @@ from skillguard.engine.report_shape import Report
 from skillguard.files.encoding import decode
 from skillguard.report.layout import Layout
 from skillguard.report.markdown_blocks import MARKS, MarkdownWriter, code, escape
-from skillguard.report.summary import gap_lines, remediation_lines, tally, verdict_status
+from skillguard.report.summary import (
+    brief_gap_lines,
+    gap_lines,
+    remediation_lines,
+    tally,
+    verdict_status,
+)
 from skillguard.text.templating import render_template, render_user_template
 from skillguard.text.terminal import printable
 from skillguard.text.words import plural
@@ -75,18 +81,18 @@ def render_markdown(
 def _sections(layout: Layout, writer: MarkdownWriter) -> Iterator[_Section]:
     """In the order in which they are worth keeping."""
     report = layout.report
-    if overview := layout.overview():
-        yield _Section("overview", writer.block(overview))
     if steps := report["remediation"]:
         lines = Bullets(remediation_lines(steps), "number", limit=8)
         yield _Section("remediation", writer.block(lines))
-    if gaps := gap_lines(report):
+    if figures := layout.figures():
+        yield _Section("overview", writer.block(figures))
+    if gaps := brief_gap_lines(report):
         yield _Section("not_tested", writer.block(Bullets(gaps)))
     suite = layout.suite_panels()
     yield from (_Section("changes", writer.panel(p, 3)) for p in suite if p.prominent)
     folded = []
     unfolded = 0
-    for skill in layout.skills:
+    for skill in filter(layout.has_news, layout.skills):
         panels = layout.skill_panels(skill)
         if unfolded < _UNFOLDED_SKILLS and any(panel.prominent for panel in panels):
             unfolded += 1
@@ -102,6 +108,8 @@ def _sections(layout: Layout, writer: MarkdownWriter) -> Iterator[_Section]:
         for panel in (layout.other_findings(older_too=False), *suite)
         if panel and not panel.prominent
     ]
+    if (every_gap := gap_lines(report)) != gaps:
+        others.append(Panel("All that is not tested", [Bullets(every_gap)]))
     # With many skills the cut falls among them, so the suite's few panels go first.
     rest = [_fold_panel(panel, writer) for panel in others]
     yield from folded + rest if len(folded) <= _UNFOLDED_SKILLS else rest + folded

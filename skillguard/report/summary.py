@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     )
 
 _NAMED_PATHS = 10
+_NAMED_SKILLS = 3
 _SEVERITY_MARKS = {"error": Status("fail"), "warning": Status("warn"), "info": Status("unknown")}
 
 
@@ -127,14 +128,46 @@ def effort(minutes: int) -> str:
     return f"{minutes} min" if minutes < 120 else f"{round(minutes / 60)} h"
 
 
+def next_step(report: Report) -> Line | None:
+    """The one thing to do now."""
+    found = [f for f in report["findings"] if is_new(f) and f["severity"] != "info"]
+    errors = [finding for finding in found if finding["severity"] == "error"]
+    if fixable := sum(finding.get("fixable", False) for finding in errors or found):
+        what = plural(fixable, "error" if errors else "warning")
+        return [Code("skillguard lint --fix"), f" mends {what}."]
+    if errors and report["remediation"]:
+        step = report["remediation"][0]
+        why = Code(f"skillguard explain {step['rule']}")
+        return ["mend ", Place(step["path"], step["line"]), ". For the reason, run ", why, "."]
+    commands = (gap["command"] for gap in report["not_tested"] if "advice" not in gap)
+    return ["run ", Code(command), "."] if (command := next(commands, None)) else None
+
+
 def gap_lines(report: Report) -> list[Line]:
-    return list(map(_gap_line, report["not_tested"]))
+    return [_gap_line(report, gap) for gap in report["not_tested"]]
 
 
-def _gap_line(gap: GapEntry) -> Line:
+def brief_gap_lines(report: Report) -> list[Line]:
+    """All that the same skills lack is one line. Against a base, only the changed skills count."""
+    unchanged = {skill["path"] for skill in report["skills"] if skill.get("change") == "unchanged"}
+    merged: dict[object, GapEntry] = {}
+    for number, gap in enumerate(report["not_tested"]):
+        if gap["subject"] != "skill" or not gap["missing"].startswith("no "):
+            merged[number] = gap
+        elif paths := [path for path in gap["paths"] if path not in unchanged]:
+            entry = merged.setdefault(tuple(paths), {**gap, "paths": paths, "missing": ""})
+            entry["missing"] += ", " * bool(entry["missing"]) + gap["missing"]
+    return [_gap_line(report, gap) for gap in merged.values()]
+
+
+def _gap_line(report: Report, gap: GapEntry) -> Line:
     paths = gap["paths"]
-    # Skills are named in the overview; of anything else, this is the only word.
-    named = [quoted(path, 200) for path in paths[:_NAMED_PATHS] if gap["subject"] != "skill"]
+    if gap["subject"] == "skill":
+        # A long list of skills would say less than their number does.
+        few = paths if len(paths) <= _NAMED_SKILLS else ()
+        named = [quoted(skill["name"]) for skill in report["skills"] if skill["path"] in few]
+    else:
+        named = [quoted(path, 200) for path in paths[:_NAMED_PATHS]]
     where = f" ({', '.join(named)}{', …' * (len(paths) > len(named))})" if named else ""
     count = plural(len(paths), f"{gap['subject']} has", f"{gap['subject']}s have")
     said = f"{count} {gap['missing']}{where}"

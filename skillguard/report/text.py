@@ -4,10 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
-from skillguard.core.blocks import Bullets, Panel, Place
-from skillguard.report.summary import gap_lines, is_new, remediation_lines, tally, verdict_status
+from skillguard.core.blocks import Bullets, Panel, Place, Strong
+from skillguard.report.summary import (
+    brief_gap_lines,
+    gap_lines,
+    is_new,
+    next_step,
+    tally,
+    verdict_status,
+)
 from skillguard.report.text_blocks import TextWriter
 
 if TYPE_CHECKING:
@@ -15,50 +23,60 @@ if TYPE_CHECKING:
 
 _STYLES = {"error": "fail", "warning": "warn", "info": "unknown"}
 _WARNINGS_PER_RULE = 10
+_WARNINGS_PER_RULE_IN_CHECK = 3
 _DETAILED_SKILLS = 10
 
 
 def render_text(report: Report, colour: bool = False, verbose: bool = False) -> str:
     writer = TextWriter(colour, verbose)
-    paragraphs = list(_findings(report["findings"], writer, verbose))
+    paragraphs = list(_findings(report, writer, verbose))
     if report["command"] != "lint":
         paragraphs += _measurements(report, writer, verbose)
-    paragraphs.append([writer.line([verdict_status(report["verdict"]), "  ", tally(report)])])
-    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
+    step = next_step(report)
+    closing = [f"{writer.line(Strong('Next:'))} {writer.line(step)}"] if step else []
+    closing.append(writer.line([verdict_status(report["verdict"]), "  ", tally(report)]))
+    return "\n\n".join("\n".join(lines) for lines in [*paragraphs, closing] if lines) + "\n"
 
 
-def _findings(
-    findings: Sequence[FindingEntry], writer: TextWriter, verbose: bool
-) -> Iterator[list[str]]:
-    lines = []
+def _findings(report: Report, writer: TextWriter, verbose: bool) -> Iterator[list[str]]:
+    """Errors come last, nearest to the verdict."""
+    most = _WARNINGS_PER_RULE_IN_CHECK if report["command"] == "check" else _WARNINGS_PER_RULE
+    errors, others = [], []
     seen: Counter[str] = Counter()
     notes = 0
-    for finding in findings:
-        severity, rule = finding["severity"], finding["rule"]
-        if not verbose and not is_new(finding):
+    for finding in report["findings"]:
+        if not (verbose or is_new(finding)):
             continue
-        if not verbose and severity == "info":
+        if finding["severity"] == "error":
+            errors.append(finding)
+        elif verbose:
+            others.append(finding)
+        elif finding["severity"] == "info":
             notes += 1
-            continue
-        seen[rule] += severity != "error"
-        if verbose or severity == "error" or seen[rule] <= _WARNINGS_PER_RULE:
-            label = writer.paint(
-                severity if is_new(finding) else f"older {severity}", _STYLES[severity]
-            )
-            place = writer.line(Place(finding["path"], finding["line"]))
-            tag = writer.paint(f"[{rule}]", "unknown")
-            lines.append(f"{place}: {label}: {writer.line(finding['message'])} {tag}")
-            lines.append(f"    {writer.line(finding['help'])}")
-    yield lines
+        else:
+            seen[finding["rule"]] += 1
+            others += [finding] * (seen[finding["rule"]] <= most)
     hidden = [
-        f"{count - _WARNINGS_PER_RULE:,} more of {rule}"
-        for rule, count in sorted(seen.items())
-        if count > _WARNINGS_PER_RULE and not verbose
+        f"{count - most:,} more of {rule}" for rule, count in sorted(seen.items()) if count > most
     ]
-    if notes:
-        hidden.append(f"{notes:,} at level info")
+    hidden += [f"{notes:,} at level info"] * bool(notes)
+    yield list(_finding_lines(others, writer))
     if hidden:
         yield [writer.paint(f"Shown with --verbose: {', '.join(hidden)}.", "unknown")]
+    yield list(_finding_lines(errors, writer))
+
+
+def _finding_lines(findings: Sequence[FindingEntry], writer: TextWriter) -> Iterator[str]:
+    """Neighbours with one remedy share it."""
+    for remedy, group in groupby(findings, lambda finding: finding["help"]):
+        for finding in group:
+            severity = finding["severity"]
+            label = severity if is_new(finding) else f"older {severity}"
+            place = writer.line(Place(finding["path"], finding["line"]))
+            tag = writer.paint(f"[{finding['rule']}]", "unknown")
+            message = writer.line(finding["message"])
+            yield f"{place}: {writer.paint(label, _STYLES[severity])}: {message} {tag}"
+        yield f"    {writer.line(remedy)}"
 
 
 def _measurements(report: Report, writer: TextWriter, verbose: bool) -> Iterator[list[str]]:
@@ -76,11 +94,8 @@ def _measurements(report: Report, writer: TextWriter, verbose: bool) -> Iterator
         for panel in panels:
             yield writer.panel(panel._replace(title=f"{skill['name']}: {panel.title}"))
     yield from (writer.panel(p) for p in layout.suite_panels() if everything or p.prominent)
-    overview = layout.overview()
-    if overview and (len(overview.headers) > 2 or report["command"] == "check"):
-        yield writer.block(overview)
-    yield writer.panel(Panel("Not tested", [Bullets(gap_lines(report))]))
-    if report["verdict"] == "no-go":
-        steps = remediation_lines(s for s in report["remediation"] if s["severity"] == "error")
-        yield writer.panel(Panel("Fix first", [Bullets(steps, "number")]))
+    if figures := layout.figures():
+        yield writer.block(figures)
     yield [writer.line(line) for line in layout.headlines()]
+    gaps = gap_lines(report) if verbose else brief_gap_lines(report)
+    yield writer.panel(Panel("Not tested", [Bullets(gaps)]))

@@ -9,9 +9,10 @@ from skillguard.workspace.request import FORMATS, ROUTERS, Request
 
 
 def add_common_flags(parser: argparse.ArgumentParser, extra_formats: Iterable[str] = ()) -> None:
-    add = parser.add_argument
-    add("paths", nargs="*", metavar="PATH", help="a repository, folder or file (default: .)")
+    place = "a repository, folder or file (default: .)"
+    parser.add_argument("paths", nargs="*", metavar="PATH", help=place)
     add_output_flags(parser, extra_formats)
+    add = parser.add_argument_group("what counts").add_argument
     add("--config", metavar="FILE", help="the settings file (default: skillguard.toml)")
     add("--profile", choices=get_args(Profile), help="the client whose rules apply")
     add("--strict", action="store_true", help="missing evidence blocks too")
@@ -31,8 +32,9 @@ def add_common_flags(parser: argparse.ArgumentParser, extra_formats: Iterable[st
 
 
 def add_output_flags(parser: argparse.ArgumentParser, extra_formats: Iterable[str] = ()) -> None:
-    add = parser.add_argument
-    add("--format", choices=(*FORMATS, *extra_formats), default="text")
+    add = parser.add_argument_group("the report").add_argument
+    formats = (*FORMATS, *extra_formats)
+    add("--format", choices=formats, default="text", metavar="NAME", help=", ".join(formats))
     add("--output", "-o", metavar="FILE", help="write the report here, not to standard output")
     add("--template", metavar="FILE", help="a Jinja template for --format markdown")
     add("--verbose", "-v", action="store_true", help="show every detail in text output")

@@ -1,12 +1,13 @@
 import os
 import re
+import shlex
 import subprocess
 import sys
 
 import pytest
 
 from skillguard.cli import check
-from skillguard.cli.main import COMMANDS
+from skillguard.cli.commands import COMMANDS, parser_of
 from skillguard.engine.registry import all_rules
 from tests.support import PROJECT, SCRIPTS, run_cli, skill_text
 
@@ -81,3 +82,28 @@ def test_every_rule_explains_itself():
 def test_generated_files_are_fresh():
     script = [sys.executable, PROJECT / "scripts/generate.py", "--check"]
     assert subprocess.run(script, capture_output=True, text=True).stderr == ""
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_examples_in_a_commands_help_are_accepted(name):
+    assert COMMANDS[name].examples
+    for example in COMMANDS[name].examples:
+        assert f"  skillguard {example}\n" in run_cli(name, "--help").stdout
+        assert parser_of(name).parse_args(shlex.split(example)[1:]).command == name
+
+
+def test_help_lists_only_the_flags_that_a_command_uses(repo):
+    assert "--router" in run_cli("triggers", "--help").stdout
+    for command in ("lint", "errors", "server test", "criteria generate"):
+        shown = run_cli(*command.split(), "--help").stdout
+        assert ("--format" in shown, "--router" in shown, "--queries" in shown) == (1, 0, 0)
+    repo.skill("pdf")
+    assert repo.run("lint", "--router", "lexical").status == 0
+
+
+def test_commands_are_grouped_by_purpose():
+    groups = run_cli("--help").stdout.split("\n\n")
+    listed = [re.findall(r"^  (\w+)", group, re.MULTILINE) for group in groups]
+    assert sorted(name for names in listed for name in names) == sorted(COMMANDS)
+    assert ["tools", "errors", "server", "eval"] in listed
+    assert run_cli().stderr == run_cli("-h").stdout

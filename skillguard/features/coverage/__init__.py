@@ -12,5 +12,11 @@ FEATURE = Feature(
     skill_section=".section:CoverageOfSkill",
     suite_section=".section:CoverageOfSuite",
     presenters=(".panel:PRESENTER",),
-    commands={"coverage": Command("show which of a skill's instructions recorded runs exercised")},
+    commands={
+        "coverage": Command(
+            "show which of a skill's instructions recorded runs exercised",
+            "skills",
+            ("coverage --traces runs/", "coverage --format html -o coverage.html"),
+        )
+    },
 )

@@ -36,4 +36,4 @@ def not_tested() -> CoverageSection:
 
 def missing_traces(paths: Iterable[str]) -> Gap:
     command = "skillguard test"
-    return Gap("coverage", "no recorded runs, so no coverage", command, tuple(paths))
+    return Gap("coverage", "no recorded runs", command, tuple(paths))

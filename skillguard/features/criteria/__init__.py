@@ -11,5 +11,16 @@ FEATURE = Feature(
     settings={"criteria": ".settings:CriteriaSettings"},
     suite_section=".section:CriteriaOfSuite",
     presenters=(".panel:PRESENTER",),
-    commands={"criteria": Command("generate, lint and trace acceptance criteria")},
+    commands={
+        "criteria": Command(
+            "generate, lint and trace acceptance criteria",
+            "evidence",
+            (
+                "criteria generate docs/requirements.md",
+                "criteria lint features/",
+                "criteria trace",
+                "criteria export --to tasks",
+            ),
+        )
+    },
 )

@@ -63,6 +63,8 @@ def _configure_generate(parser: argparse.ArgumentParser) -> None:
     add("--again", action="store_true", help="regenerate, and ask afresh what is recorded")
     add("--max-tokens", type=int, default=2000, metavar="N", help="per reply (default: 2000)")
     add_model_flags(parser)
+    for flag in ("--base", "--shard"):
+        parser.add_argument(flag, help=argparse.SUPPRESS)  # Accepted, and of no use here.
     parser.add_argument("--runs", type=int, help=argparse.SUPPRESS)  # Only to explain its absence.
 
 

@@ -11,5 +11,11 @@ FEATURE = Feature(
     settings={"errors": ".settings:ErrorsSettings"},
     suite_section=".section:ErrorsOfSuite",
     presenters=(".panel:PRESENTER",),
-    commands={"errors": Command("check error messages for problem, input, detail and recovery")},
+    commands={
+        "errors": Command(
+            "check error messages for problem, input, detail and recovery",
+            "servers",
+            ("errors src/",),
+        )
+    },
 )

@@ -14,5 +14,11 @@ FEATURE = Feature(
     settings={"evals": ".settings:EvalsSettings"},
     suite_section=".section:EvalsOfSuite",
     presenters=(".panel:PRESENTER",),
-    commands={"eval": Command("replay behaviour, accuracy and conversation scenarios")},
+    commands={
+        "eval": Command(
+            "replay behaviour, accuracy and conversation scenarios",
+            "servers",
+            ("eval", 'eval --record --model NAME --server "node dist/index.js"'),
+        )
+    },
 )

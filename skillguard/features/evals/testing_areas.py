@@ -44,7 +44,8 @@ def _untested(report: Report) -> list[str]:
     if report["command"] == "eval":
         return [area for area in _OF_SCENARIOS if area not in tested]
     has_tools = bool(report.get("tools"))
-    if report["command"] != "check" or not (has_tools or report["skills"]):
+    # What skills alone lack is said under "Not tested".
+    if report["command"] != "check" or not (has_tools or scenarios):
         return []
     if has_tools or any(
         skill["triggers"]["queries"] for skill in report["skills"] if "triggers" in skill

@@ -9,5 +9,12 @@ FEATURE = Feature(
     skill_section=".section:LoadingOfSkill",
     suite_section=".section:LoadingOfSuite",
     presenters=(".panel:PRESENTER",),
-    commands={"load": Command("install the skills in real clients, and see what they list")},
+    commands={
+        "load": Command(
+            "install the skills in real clients, and see what they list",
+            "skills",
+            ("load --agent claude-code --agent codex",),
+            idle_flags="--router --queries",
+        )
+    },
 )

@@ -11,6 +11,10 @@ FEATURE = Feature(
     skill_section=".section:OutputsOfSkill",
     presenters=(".panel:PRESENTER",),
     commands={
-        "outputs": Command("check recorded responses against a skill's template and constraints")
+        "outputs": Command(
+            "check recorded responses against a skill's template and constraints",
+            "skills",
+            ("outputs skills/release-notes",),
+        )
     },
 )

@@ -15,5 +15,14 @@ FEATURE = Feature(
     settings={"servers": ".settings:ServersSettings"},
     suite_section=".section:ServersOfSuite",
     presenters=(".panel:PRESENTER",),
-    commands={"server": Command("snapshot and test a running MCP server")},
+    commands={
+        "server": Command(
+            "snapshot and test a running MCP server",
+            "servers",
+            (
+                'server snapshot --server "node dist/index.js"',
+                'server test --server "node dist/index.js"',
+            ),
+        )
+    },
 )

@@ -10,5 +10,12 @@ FEATURE = Feature(
     settings={"tasks": ".settings:TasksSettings"},
     skill_section=".section:TasksOfSkill",
     presenters=(".panel:PRESENTER",),
-    commands={"test": Command("run each task in a real agent, with and without the skill")},
+    commands={
+        "test": Command(
+            "run each task in a real agent, with and without the skill",
+            "skills",
+            ("test --dry-run", "test skills/release-notes --agent claude-code"),
+            idle_flags="--profile --router",
+        )
+    },
 )

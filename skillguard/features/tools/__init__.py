@@ -11,5 +11,11 @@ FEATURE = Feature(
     settings={"tools": ".settings:ToolSettings"},
     suite_section=".section:ToolsOfSuite",
     presenters=(".panel:PRESENTER",),
-    commands={"tools": Command("score MCP tool descriptions")},
+    commands={
+        "tools": Command(
+            "score MCP tool descriptions",
+            "servers",
+            ("tools src/", "tools tools.json --verbose"),
+        )
+    },
 )

@@ -16,7 +16,18 @@ FEATURE = Feature(
     suite_section=".section:TriggersOfSuite",
     presenters=(".route_panel:PRESENTER", ".panel:PRESENTER"),
     commands={
-        "triggers": Command("measure whether skills fire when they should"),
-        "route": Command("show which skills would fire for a query, and why", ".route_command"),
+        "triggers": Command(
+            "measure whether skills fire when they should",
+            "skills",
+            ("triggers --suggest", "triggers --base main"),
+            idle_flags="",
+        ),
+        "route": Command(
+            "show which skills would fire for a query, and why",
+            "skills",
+            ('route "Write the release notes for 2.4"',),
+            idle_flags="--queries --base --strict --shard --select --ignore --no-baseline",
+            module=".route_command",
+        ),
     },
 )
