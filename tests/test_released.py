@@ -11,7 +11,7 @@ from skillguard import render
 from skillguard.cli.commands import parser_of
 from skillguard.engine.registry import all_rules
 from tests.server_support import flag, scripted
-from tests.support import PROJECT, Repo, findings_of
+from tests.support import PROJECT, Repo, findings_of, run_cli
 from tests.triggers_support import skill_in
 
 RELEASED = PROJECT / "tests" / "released"
@@ -103,7 +103,13 @@ def test_the_report_keeps_its_keys(now):
     assert {path for path in paths(THEN) - paths(now) if not path.startswith(".rules.")} == set()
 
 
-@pytest.mark.parametrize("command", INTERFACE["commands"])
+def test_the_commands_are_kept():
+    assert set(INTERFACE["commands"][""].split()) <= set(
+        re.findall(r"[\w-]+", run_cli("-h").stdout)
+    ) | {"-h"}
+
+
+@pytest.mark.parametrize("command", filter(None, INTERFACE["commands"]))
 def test_a_command_keeps_its_flags(command):
     name, *subcommand = command.split()
     parser = parser_of(name)

@@ -134,7 +134,7 @@ def next_step(report: Report) -> Line | None:
     errors = [finding for finding in found if finding["severity"] == "error"]
     if fixable := sum(finding.get("fixable", False) for finding in errors or found):
         what = plural(fixable, "error" if errors else "warning")
-        return [Code("skillguard lint --fix"), f" mends {what}."]
+        return [Code("skillguard lint --fix"), f" mends at least {what}."]
     if errors and report["remediation"]:
         step = report["remediation"][0]
         why = Code(f"skillguard explain {step['rule']}")

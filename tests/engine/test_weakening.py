@@ -65,7 +65,7 @@ LOOSER = {
     "house_rules": (HOUSE_RULE, ""),
     "overrides": ("", '[[overrides]]\npaths = ["skills/"]\nlint = {extra-fields = ["x"]}'),
     "profile": ("", 'profile = "claude-code"'),
-    "rules": ("", '[rules]\nquery-set-small = "warning"'),
+    "rules": ("", '[rules]\nquery-set-small = "info"'),
 }
 
 

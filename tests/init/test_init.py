@@ -50,7 +50,7 @@ def test_a_dry_run_writes_nothing_and_a_second_run_changes_nothing(repo):
     assert snapshot(repo) == before
     result = repo.run("init", *PINNED)
     after = snapshot(repo)
-    assert set(after) - set(before) == {CONFIG, WORKFLOW, "skills/pdf-forms/evals/triggers.yaml"}
+    assert set(after) - set(before) == {CONFIG, WORKFLOW}
     assert "1. Run `pre-commit install`" in result.stdout
     assert yaml.safe_load(after[CONFIG]) == {"repos": [ENTRY]}
     assert steps_of(repo)[1] == {"uses": "acme/skillguard@v1"}
@@ -69,7 +69,7 @@ def test_the_byte_order_of_the_configuration_is_kept(repo, encoding):
 def test_files_that_git_ignores_are_pointed_out(repo):
     repo.skill("pdf-forms")
     repo.write(".gitignore", "evals/\n.claude/\n")
-    advice = repo.run("init", *PINNED, "--log=claude-code").stdout
+    advice = repo.run("init", *PINNED, "--log=claude-code", "--drafts").stdout
     assert "1. Git ignores skills/pdf-forms/evals/triggers.yaml. Change" in advice
 
 
@@ -159,7 +159,8 @@ def test_the_logger_joins_an_agents_hooks_only_on_request(repo):
     theirs = {"hooks": [{"type": "command", "command": "notify"}]}
     path = ".claude/settings.local.json"
     repo.write(path, {"model": "x", "hooks": {"Stop": [theirs]}})
-    assert "--log claude-code" in repo.run("init", *PINNED).stdout
+    assert "--log claude-code" in repo.run("init", "--only=traces").stdout
+    repo.run("init", *PINNED)
     assert "skillguard" not in repo.read(path)
     for _ in range(2):
         repo.run("init", *PINNED, "--log", "claude-code")
@@ -178,12 +179,25 @@ def test_a_server_gets_draft_cases_that_are_valid_once_renamed(repo):
     repo.run("init", *PINNED)
     assert "#   server-command:" in repo.read(WORKFLOW)
     draft = repo.path / "orders/server-tests.draft.yaml"
+    assert not draft.exists()
+    repo.run("init", *PINNED, "--drafts")
     draft.rename(repo.path / "orders/server-tests.yaml")
     suite = read_suite(WorkTree(str(repo.path)), "orders/server-tests.yaml")
     assert {case.tool: case.arguments for case in suite.cases}["get_order"] == {"order_id": ""}
     assert list(suite.probe) == ["get_order", "list_orders"]
-    repo.run("init", *PINNED)
+    repo.run("init", *PINNED, "--drafts")
     assert not draft.exists()
+
+
+def test_drafts_that_were_asked_for_are_requests_and_draw_no_warning(repo):
+    about = "Read before running any simulator. Use when the user wants to record a screen video."
+    repo.skill("simulators", about)
+    repo.run("init", "--only=queries")
+    drafts = repo.read("skills/simulators/evals/triggers.yaml")
+    assert ("record a screen video" in drafts, "read before" in drafts) == (True, False)
+    repo.run("triggers", "--accept")
+    assert "query-set-small" not in rules_in(repo.report("check"), "error", "warning")
+    assert "query-set-small" in rules_in(repo.report("check", "--strict"), "error")
 
 
 def test_a_requirements_document_and_husky_shape_the_advice(repo):

@@ -1,6 +1,6 @@
 """The terminal and the comment show what matters, and stop."""
 
-from tests.support import BODY, skill_text
+from tests.support import BODY
 
 
 def test_without_test_data_there_is_no_table_and_one_gap(repo):
@@ -32,8 +32,8 @@ def test_the_comment_folds_the_gaps_of_untouched_skills(repo):
 
 
 def test_errors_stand_nearest_the_verdict_with_one_next_step(repo):
-    repo.write("skills/a/SKILL.md", skill_text("a", description='""'))
-    repo.write("skills/b/SKILL.md", skill_text("b", body=""))
+    repo.write("skills/a/SKILL.md", '---\nname: a\ndescription: ""\n---\n' + BODY)
+    repo.skill("b", body=BODY + "\nTurn the page.\n" * 300)
     shown = repo.run("lint").stdout
     assert shown.rindex(": warning:") < shown.index(": error:")
     assert shown.count("Next:") == 1
@@ -43,5 +43,5 @@ def test_errors_stand_nearest_the_verdict_with_one_next_step(repo):
 def test_the_next_step_is_the_automatic_fix_where_there_is_one(repo):
     repo.skill("pdf", body=BODY + "\nSee [forms](FORMS.md).\n")
     repo.write("skills/pdf/forms.md", "# Forms\n")
-    assert "Next: `skillguard lint --fix` mends 1 error." in repo.run("check").stdout
+    assert "Next: `skillguard lint --fix` mends at least 1 error." in repo.run("check").stdout
     assert repo.run("lint", "--fix").status == 0

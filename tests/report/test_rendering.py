@@ -81,7 +81,7 @@ def test_a_hostile_skill_adds_no_markup(repo, format):
 def test_comment_answers_in_order_and_links_to_lines(repo):
     repo.write("skills/pdf/SKILL.md", skill_text("other"))
     comment = render_markdown(repo.report("check"), link_base="https://git.test/blob/1/")
-    parts = ["NO-GO", "| Skill |", "Fix first", "about 2 min", "Not tested", "<details>", "- [ ]"]
+    parts = ["NO-GO", "Fix first", "about 2 min", "Not tested", "<details>", "- [ ]"]
     assert [comment.index(part) for part in parts] == sorted(map(comment.index, parts))
     assert "(https://git.test/blob/1/skills/pdf/SKILL.md?plain=1#L2)" in comment
 

@@ -27,7 +27,7 @@ class TriggersSettings(NamedTuple):
         float, Option("Fall from base in the positives' mean estimate that blocks.", 0, 1, "lower")
     ] = 0.15
     min_queries: Annotated[
-        int, Option("Smallest query set before a warning.", minimum=1, stricter="higher")
+        int, Option("Smallest query set that passes --strict.", minimum=1, stricter="higher")
     ] = 50
     whole_words: Annotated[
         bool, Option("Keyword triggers match whole words only.", stricter="unchanged")

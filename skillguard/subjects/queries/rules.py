@@ -77,7 +77,7 @@ QUERY_CUT = Rule(
 )
 QUERY_SET_SMALL = Rule(
     "query-set-small",
-    "warning",
+    "info",
     "triggers",
     "A skill has too few queries for its figures to mean much",
     "With 10 of 10 positives firing, true recall may still be as low as 0.72.",

@@ -64,7 +64,7 @@ def test_every_shape_is_found_and_read(repo, path):
     report = repo.report("triggers")
     assert labels(report) == [(YES, True), (NO, False)]
     assert labels(report, "sql") == []
-    assert rules_in(report) == ["query-set-small"]
+    assert (rules_in(report), "query-set-small" in rules_in(report, "info")) == ([], True)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -146,7 +146,7 @@ def test_a_faulty_set_blocks_at_its_line(repo, command, text, rule, line):
 def test_weak_sets_are_flagged(repo):
     write_queries(repo, "pdf", [YES, YES.upper(), "Hello!"], [])
     report = repo.report("triggers")
-    expected = ["query-duplicate", "query-placeholder", "query-set-one-sided", "query-set-small"]
+    expected = ["query-duplicate", "query-placeholder", "query-set-one-sided"]
     assert rules_in(report) == expected
     assert (report["verdict"], len(labels(report))) == ("go", 2)
     assert "query-set-small" in rules_in(repo.report("triggers", "--strict"), "error")

@@ -41,6 +41,8 @@ _NOT_A_REQUEST = re.compile(
     re.IGNORECASE,
 )
 _OPENERS = "how what why when where which who is are can could do does should i i'm we my help show"
+# After a verb these say when to use the skill, as in "Read before running": no user asks for that.
+_OCCASIONS = ("when", "whenever", "before", "after", "first", "while", "if", "once", "prior")
 _ARTICLES = ("a", "an", "the")
 _DETERMINERS = "a an the this that these my our your their any all new existing"
 _LOOSE_ENDS = frozenset({"a", "an", "the", "for", "to", "of", "with", "about", "and", "or"})
@@ -120,7 +122,7 @@ def _tasks(clause: str) -> list[str]:
 
 def _is_verb(verb: Verb, words: list[str], sure: bool) -> bool:
     following = words[1].lower() if len(words) > 1 else ""
-    if following in ("of", "is", "are", "when", "as", "using", "whenever") or (
+    if following in ("of", "is", "are", "as", "using", *_OCCASIONS) or (
         following in ("for", "with", "on", "to") and verb.also_noun
     ):
         return False
