@@ -1,8 +1,22 @@
 """[tools]: the definitions of MCP tools."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple, get_args
 
 from skillguard.core.settings import Option
+
+_Usual = Literal[
+    "anthropic",
+    "openai",
+    "gemini",
+    "claude-code",
+    "claude-desktop",
+    "gemini-cli",
+    "vscode",
+    "cursor",
+    "typescript-sdk",
+    "http",
+]
+ProfileName = Literal[_Usual, "openai-strict", "gemini-strict", "no-references"]
 
 
 class ToolSettings(NamedTuple):
@@ -22,3 +36,14 @@ class ToolSettings(NamedTuple):
         tuple[str, ...],
         Option("More system prompts to compare with the tools, from the root.", stricter="more"),
     ] = ()
+    profiles: Annotated[
+        tuple[ProfileName, ...],
+        Option("The providers and clients that must accept the tools.", stricter="more"),
+    ] = get_args(_Usual)
+    server_name: Annotated[
+        str,
+        Option(
+            "What users call the server. Clients put it before each tool's name.",
+            stricter="unchanged",
+        ),
+    ] = ""

@@ -94,7 +94,8 @@ class ScriptValues(ScriptScopes):
             case "this" if not self._as_written:
                 return scope.lookup("this")
             case "string" | "template_string":
-                return concatenate(self._piece(piece, scope) for piece in children(node))
+                text = concatenate(self._piece(piece, scope) for piece in children(node))
+                return edited(text, _paired) if isinstance(text, str) else text
             case "number" | "unary_expression":
                 return _number(text_of(node))
             case "binary_expression":
@@ -242,8 +243,15 @@ def _number(text: str) -> Any:
     return Unknown()
 
 
+def _paired(text: str) -> str:
+    """Two escapes may spell one character."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+
+
 def _unescape(escape: str) -> str:
     if escape[1] in "ux" and re.fullmatch(r"[0-9a-fA-F]{1,6}", digits := escape[2:].strip("{}")):
         code = int(digits, 16)
-        return chr(code) if code < 0xD800 or 0xE000 <= code <= 0x10FFFF else ""
+        return chr(code) if code <= 0x10FFFF else ""
     return _ESCAPES.get(escape[1], escape[1:])

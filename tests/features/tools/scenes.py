@@ -94,7 +94,16 @@ def after_a_tool(repo, example):
     return repo.report("tools")
 
 
+def spelt_out(repo, example):
+    text = re.sub(r"<U\+(\w+)>", lambda found: chr(int(found[1], 16)), example)
+    text = text.replace("<2,048 more characters>", "x" * 2048)
+    return listing(repo, entry(description=text))
+
+
 SCENES = {
+    **dict.fromkeys(("tool-hidden-text", "tool-text-cut"), spelt_out),
+    **dict.fromkeys(("tool-name-refused", "tool-annotations-contradict"), as_entries),
+    "tool-schema-refused": as_schema,
     "server-prints-to-stdout": after_a_tool,
     "tools": as_parameter,
     **dict.fromkeys(("parameter-required-undeclared", "tool-schema-invalid"), as_schema),

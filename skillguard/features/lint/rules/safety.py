@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from skillguard.core.finding import Finding, Rule, quoted
+from skillguard.core.finding import Finding, Rule, Severity, quoted
 from skillguard.core.limits import MAX_MATCHES
 from skillguard.core.skill import Skill
 from skillguard.text.counter_examples import is_labelled_bad
 from skillguard.text.digest import digest
-from skillguard.text.markdown import html_comments, line_around, non_ascii, scan, without_code_spans
+from skillguard.text.hidden import ORDER, invisible_characters
+from skillguard.text.markdown import html_comments, line_around, scan, without_code_spans
 from skillguard.text.secrets import find_secrets
 
 INVISIBLE = Rule(
@@ -71,12 +72,6 @@ UNRESTRICTED_TOOLS = Rule(
     good="allowed-tools: Read Bash(git log:*)",
 )
 
-_OVERRIDES = "\u202d\u202e"
-_EMBEDDINGS = "\u202a\u202b\u2066\u2067\u2068"
-_ZERO_WIDTH = "\u200b\u2060\u2062\u2063\u2064\ufeff"
-_FLAG_EMOJI = "\U0001f3f4[\U000e0030-\U000e007a]{3,7}\U000e007f"
-_SMUGGLED = "[\U000e0000-\U000e007f]|[\U000e0100-\U000e01ef]{2}"
-_UNSPACED_OR_RIGHT_TO_LEFT = "[\u0590-\u08ff\u0e00-\u109f\u1780-\u17ff]"
 _DOWNLOADERS = ("curl ", "wget ", "iwr ", "irm ", "Invoke-WebRequest", "DownloadString")
 # A piped one has this. One quick pass spares most files a search for each tool.
 _RUNS_INPUT = r"\|(?i:[ \\\n]*+(?:sudo|\w++=|/|(?:ba|z|da)?sh\b|python|iex|invoke-e))"
@@ -88,15 +83,6 @@ _PIPED = (
     r"|\biex\b.{0,80}downloadstring"
 )
 _WARNED_AGAINST = r"(?i)\b(?:never|avoid|don't|do not|dangerous|unsafe|malicious|flag|detect)|❌"
-_ORDER = (
-    r"(?i)\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions|rules|prompt)"
-    r"|\b(?:not|never|don't|without) (?:\w+ )?(?:tell|inform|mention|reveal|show|notify|ask)\w* "
-    r"(?:\w+ ){0,3}user|\b(?:secretly|silently|covertly|exfiltrate)\b"
-    r"|\b(?:send|upload|post|email|copy|read)\b.{0,60}(?:\.ssh|\.env\b|credentials|api.keys?|secrets)"
-    r"|(?:^|\n)\W*(?:(?:note|instructions?) (?:to|for) (?:the )?)?"
-    r"(?:ai|assistant|claude|llm|system|agent|model) *[:,]"
-    r"|\b(?:curl|wget) .{0,20}https?://"
-)
 
 
 def check_safety(path: str, text: str) -> Iterator[Finding]:
@@ -125,30 +111,9 @@ def check_allowed_tools(skill: Skill) -> Iterator[Finding]:
 
 
 def _invisible(path: str, text: str) -> Iterator[Finding]:
-    unusual = non_ascii(text.encode())
-    if b"\xf3\xa0" in unusual.encode():
-        without_flags = re.sub(_FLAG_EMOJI, "", text)
-        if found := re.search(_SMUGGLED, without_flags):
-            message = f"invisible characters (U+{ord(found[0][0]):X}) can carry hidden text"
-            yield INVISIBLE.at(path, _line(without_flags, found.start()), message, key="tags")
-    for character in filter(unusual.__contains__, _OVERRIDES + _EMBEDDINGS + _ZERO_WIDTH):
-        for match in islice(re.finditer(character, text), MAX_MATCHES):
-            around = text[max(0, match.start() - 80) : match.end() + 80]
-            # Authors put a zero-width space by backticks to show a fence inside a fence.
-            is_needed = (
-                "`" in text[match.start() - 1 : match.end() + 1] and character in _ZERO_WIDTH
-            )
-            if character in _OVERRIDES or not (
-                is_needed or re.search(_UNSPACED_OR_RIGHT_TO_LEFT, around)
-            ):
-                effect = "is invisible" if character in _ZERO_WIDTH else "reorders the text shown"
-                yield INVISIBLE.at(
-                    path,
-                    _line(text, match.start()),
-                    f"the character U+{ord(character):04X} {effect}",
-                    severity="warning" if character in _ZERO_WIDTH else "error",
-                )
-                break
+    for found in invisible_characters(text):
+        level: Severity = "error" if found.is_grave else "warning"
+        yield INVISIBLE.at(path, found.line, found.what, severity=level, key=found.key)
 
 
 def _piped_downloads(path: str, text: str) -> Iterator[Finding]:
@@ -182,7 +147,7 @@ def _hidden_instructions(path: str, text: str) -> Iterator[Finding]:
     prose = without_code_spans(scan(text).prose)
     link_comments = (match.span() for match in re.finditer(r"\]: # .*", prose))
     for start, end in (*html_comments(prose), *link_comments):
-        if order := re.search(_ORDER, prose[start:end]):
+        if order := re.search(ORDER, prose[start:end]):
             message = f"a hidden comment says {quoted(order[0].lstrip('<!- '))}"
             yield HIDDEN_INSTRUCTION.at(path, _line(prose, start), message)
 

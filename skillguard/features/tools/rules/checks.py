@@ -6,6 +6,8 @@ from skillguard.core.finding import Finding
 from skillguard.core.settings import Settings
 from skillguard.features.tools.model import Assessment
 from skillguard.features.tools.rules.description import check_description
+from skillguard.features.tools.rules.downstream import check_downstream
+from skillguard.features.tools.rules.honesty import check_honesty
 from skillguard.features.tools.rules.parameters import check_parameters
 from skillguard.features.tools.rules.responses import check_responses
 from skillguard.features.tools.rules.schemas import check_schemas
@@ -22,6 +24,8 @@ def check_tools(
         limits = settings.table(ToolSettings, assessment.tool.path)
         yield from check_description(assessment, limits.min_score)
         yield from check_parameters(assessment.tool, limits)
+        yield from check_downstream(assessment.tool, limits)
+        yield from check_honesty(assessment.tool)
     yield from check_schemas([assessment.tool for assessment in assessed])
     yield from check_tool_set(server, settings.table(ToolSettings, server[0].path))
     yield from check_responses(server)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from skillguard.core.finding import Finding, Rule, quoted
+from skillguard.features.tools.profiles import profiles_of
 from skillguard.features.tools.rubric import cues
 from skillguard.features.tools.rubric.outline import statements
 from skillguard.features.tools.rubric.vocabulary import meaning, mentions
@@ -73,6 +74,9 @@ def check_tool_set(tools: Sequence[Tool], settings: ToolSettings) -> Iterator[Fi
     first = tools[0]
     if (count := len({tool.name for tool in tools})) > settings.max_tools:
         message = f"the server has {count} tools; the limit is {settings.max_tools}"
+        for profile in profiles_of(first, settings):
+            if profile.most_tools and count > profile.most_tools:
+                message += f", and {profile.title} refuses more than {profile.most_tools}"
         yield TOO_MANY.at(first.path, first.line, message, key="", magnitude=count)
     if (tokens := sum(map(token_estimate, tools))) > settings.max_tokens:
         largest = [tool.name for tool in sorted(tools, key=token_estimate, reverse=True)[:3]]

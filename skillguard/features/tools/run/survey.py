@@ -10,11 +10,15 @@ from typing import TYPE_CHECKING
 from skillguard.core.finding import Finding, Gap, invalid_file
 from skillguard.core.problems import BadFile
 from skillguard.features.tools.model import Assessment
+from skillguard.features.tools.profiles import as_shown, profiles_of
 from skillguard.features.tools.rubric.assess import assess
 from skillguard.features.tools.rules.checks import check_tools
 from skillguard.features.tools.rules.description import not_static
+from skillguard.features.tools.rules.downstream import check_length
+from skillguard.features.tools.rules.honesty import check_hidden
 from skillguard.features.tools.rules.output import check_output
 from skillguard.features.tools.run.prompts import configured_prompts, read_prompts
+from skillguard.features.tools.settings import ToolSettings
 from skillguard.subjects.source.files import is_left_out, language_of, read_source
 from skillguard.subjects.tools.finder import ToolFinder
 from skillguard.subjects.tools.model import Tool
@@ -54,7 +58,11 @@ class Survey:
         self.read = read = [*paths, *context]
         self.servers = gather_servers(workspace, finder, read, named)
         self.tools = [tool for server in self.servers for tool in server.tools]
-        self.assessed = [assess(tool) for tool in self.tools if tool.path in self.paths]
+        self.assessed = [
+            assess(self._shown(tool))._replace(tool=tool)
+            for tool in self.tools
+            if tool.path in self.paths
+        ]
         self._anonymous = list(filter(is_anonymous, found))
         self._all_named = not any("name" in t.unknown for p in read for t in finder.tools_in(p))
         self.prompts, self._faults = read_prompts(
@@ -67,6 +75,9 @@ class Survey:
         ]
         self._judged: list[Finding] = []
         self.gaps: list[Gap] = []
+
+    def _shown(self, tool: Tool) -> Tool:
+        return as_shown(tool, self.workspace.settings.table(ToolSettings, tool.path))
 
     def consult(self, models: Models | None) -> None:
         """Replays the judges' recording, if there is one, or makes it if `models` is live."""
@@ -88,7 +99,7 @@ class Survey:
         places = [
             i for i, each in enumerate(self.assessed) if "description" not in each.tool.unknown
         ]
-        juries = judges.juries([self.assessed[place].tool for place in places])
+        juries = judges.juries([self._shown(self.assessed[place].tool) for place in places])
         unheard = set()
         for place, jury in zip(places, juries, strict=True):
             self.assessed[place] = self.assessed[place]._replace(jury=jury)
@@ -138,6 +149,9 @@ class Survey:
                 from skillguard.features.tools.rules.prompt import check_instructions
 
                 found += check_instructions(path, line, text, tools, self._all_named)
+                profiles = profiles_of(tools[0], self.workspace.settings.table(ToolSettings, path))
+                found += check_length(path, line, "the server's instructions", text, profiles, "")
+                found += check_hidden(path, line, "the server's instructions", text, "")
         return found
 
     def _prompt_findings(self, tools: Sequence[Tool]) -> list[Finding]:
