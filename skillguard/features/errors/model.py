@@ -27,6 +27,8 @@ class ErrorMessage(NamedTuple):
     """From a tool that a trace shows in use, but that is not known to be this repository's."""
     as_success: bool = False
     """The handler returns it as an ordinary result."""
+    parameters: tuple[str, ...] = ()
+    """The names of its tool's parameters, where the source shows them."""
 
 
 class Assessment(NamedTuple):

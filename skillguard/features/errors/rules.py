@@ -1,12 +1,13 @@
 """Error messages: what a model is told when a call fails."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from skillguard.core.finding import Finding, Rule, Severity, quoted
 from skillguard.core.settings import Settings
-from skillguard.features.errors.model import Assessment, ErrorMessage
+from skillguard.features.errors.model import ELEMENTS, Assessment, ErrorMessage
 from skillguard.features.errors.settings import ErrorsSettings
 from skillguard.features.errors.wording.assess import assess
 from skillguard.features.errors.wording.elements import without_wrappers
@@ -94,6 +95,7 @@ _LACKS = {
     "detail": "why",
     "recovery": "what to do next",
 }
+_FILLED = re.compile(r"\{\w+\}")
 _MAX_TOOLS_NAMED = 3
 _MAX_TEXT = 4000
 
@@ -109,7 +111,7 @@ def judge(messages: Iterable[ErrorMessage]) -> list[Judged]:
     judged = []
     for message in messages:
         exposes = message.exposes if message.origin in ("handler", "script") else None
-        assessment = assess(message.text, message.sent, exposes)
+        assessment = assess(message.text, message.sent, exposes, message.parameters)
         judged.append(Judged(message._replace(text=without_secrets(message.text)), assessment))
     return judged
 
@@ -124,8 +126,9 @@ def crowded_files(judged: Iterable[Judged]) -> set[str]:
 
 
 def error_findings(
-    judged: Sequence[Judged], settings: Settings, crowded: Collection[str] = ()
+    judged: Sequence[Judged], settings: Settings, crowded: Collection[str] = (), whole: bool = True
 ) -> list[Finding]:
+    """Unless the `whole` is asked for, wording that few would bother to mend is info."""
     groups: defaultdict[tuple[Rule, str, str], list[Judged]] = defaultdict(list)
     for item in judged:
         message = item.message
@@ -135,7 +138,7 @@ def error_findings(
             key = f"{message.line}" if message.origin == "row" else "" if by_file else message.tool
             kind = item.assessment.leaks[0] if rule is ERROR_LEAK else ""
             groups[rule, message.path, f"{key or ''} {kind}"].append(item)
-    return [_finding(rule, key, items) for (rule, _, key), items in groups.items()]
+    return [_finding(rule, key, items, whole) for (rule, _, key), items in groups.items()]
 
 
 def entries(judged: Iterable[Judged]) -> Iterator["ErrorEntry"]:
@@ -183,7 +186,17 @@ def _is_not_english(text: str) -> bool:
     return sum(letter.isalpha() and not letter.isascii() for letter in text[:200]) > 3
 
 
-def _severity(rule: Rule, items: Sequence[Judged]) -> Severity:
+def _is_minor(rule: Rule, item: Judged) -> bool:
+    message, assessment, _ = item
+    if message.origin == "script":  # The agent that runs a script can open it.
+        return assessment.leaks[:1] != ("secret",)
+    says_nothing = len(assessment.missing) == len(ELEMENTS) and not _FILLED.search(message.text)
+    return rule is ERROR_INCOMPLETE and not says_nothing
+
+
+def _severity(rule: Rule, items: Sequence[Judged], whole: bool) -> Severity:
+    if not whole and all(_is_minor(rule, item) for item in items):
+        return "info"
     if items[0].message.third_party and items[0].assessment.leaks[:1] != ("secret",):
         return "warning" if rule is ERROR_LEAK else "info"
     minor = (("input",), ("detail",))
@@ -199,7 +212,7 @@ def _severity(rule: Rule, items: Sequence[Judged]) -> Severity:
     return rule.severity
 
 
-def _finding(rule: Rule, key: str, items: Sequence[Judged]) -> Finding:
+def _finding(rule: Rule, key: str, items: Sequence[Judged], whole: bool) -> Finding:
     """It quotes the worst message, and a new one before any old."""
     message, assessment, _ = max(items, key=lambda i: (bool(i.new), len(i.assessment.missing)))
     text = quoted(without_wrappers(message.text) or message.text, 100)
@@ -223,7 +236,7 @@ def _finding(rule: Rule, key: str, items: Sequence[Judged]) -> Finding:
         message.path,
         message.line,
         said,
-        severity=_severity(rule, items),
+        severity=_severity(rule, items, whole),
         key=message.text[:200] if message.origin == "row" else key,
         magnitude=len(items),
     )

@@ -26,7 +26,7 @@ class ErrorsStage(Stage):
 
     def measure(self, workspace: Workspace) -> Measurement:
         judged, faults = self._judged(workspace)
-        return _measurement(workspace, judged, faults, judged)
+        return _rolled_up(workspace, _measurement(workspace, judged, faults, judged))
 
     def measure_change(self, change: Change) -> Measurement:
         head, faults = self._judged(change.head)
@@ -41,7 +41,8 @@ class ErrorsStage(Stage):
         # Both sides are grouped alike, or a regrouped old fault would count as new.
         both = [*head, *base]
         before = _measurement(change.base, base, base_faults, both)
-        return _measurement(change.head, head, faults, both).against(before)
+        after = _measurement(change.head, head, faults, both)
+        return _rolled_up(change.head, after.against(before))
 
     def _judged(self, workspace: Workspace) -> tuple[list[Judged], list[Finding]]:
         command = workspace.request.command
@@ -83,10 +84,23 @@ def _measurement(
         return Measurement(faults, sections={"errors": []} if asked else {}, checked=checked)
     from skillguard.features.errors.rules import crowded_files, entries, error_findings
 
-    findings = error_findings(judged, workspace.settings, crowded_files(grouped_as))
+    crowded = crowded_files(grouped_as)
+    findings = error_findings(judged, workspace.settings, crowded, _shows_all(workspace))
     return Measurement(
         [*faults, *findings], sections={"errors": list(entries(judged))}, checked=checked
     )
+
+
+def _shows_all(workspace: Workspace) -> bool:
+    return workspace.request.command in ("errors", "hook")
+
+
+def _rolled_up(workspace: Workspace, result: Measurement) -> Measurement:
+    if _shows_all(workspace) or not result.findings:
+        return result
+    from skillguard.features.errors.rollup import roll_up
+
+    return result._replace(findings=roll_up(workspace, result.findings, result.base_findings))
 
 
 STAGE = ErrorsStage()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from skillguard.core.finding import Finding, Rule, quoted
 from skillguard.features.tools.model import Assessment
 from skillguard.features.tools.rules.description import GOOD_DESCRIPTION, remedy
+from skillguard.features.tools.settings import ToolSettings
 from skillguard.subjects.tools.model import Tool
 
 REGRESSION = Rule(
@@ -13,10 +14,13 @@ REGRESSION = Rule(
     "error",
     "tools",
     "A change takes a component of a tool's description from a pass into a smell",
-    "The model no longer has what it used to choose and call the tool by.",
+    "The model no longer has what it used to choose and call the tool by. This blocks on the "
+    "scores of recorded judges. An estimate cannot tell a loss from a correction, so it warns, "
+    "unless `gate-estimates` is set under [tools].",
     "Restore what was removed, or say it in other words.",
     bad="Gets an order.",
     good=GOOD_DESCRIPTION,
+    blocks_when_strict=True,
 )
 
 
@@ -53,10 +57,11 @@ def comparable(head: Assessment, base: Assessment) -> tuple[Assessment, Assessme
     return head._replace(jury=None), base._replace(jury=None)
 
 
-def regression(head: Assessment, base: Assessment, min_score: int) -> Finding | None:
+def regression(head: Assessment, base: Assessment, settings: ToolSettings) -> Finding | None:
+    min_score = settings.min_score
     head, base = comparable(head, base)
     dropped = [name for name in head.smells(min_score) if base.scores.get(name, 0) >= min_score]
-    # A score can also move with the tool's neighbours, which is no fault of this tool.
+    # A score can also move with the tool's name or neighbours, which is no fault of its wording.
     if not dropped or _wording(head) == _wording(base):
         return None
     moves = ", ".join(f"{name} {base.scores[name]} → {head.scores[name]}" for name in dropped)
@@ -73,10 +78,11 @@ def regression(head: Assessment, base: Assessment, min_score: int) -> Finding | 
         f"{quoted(tool.name)} drops into a smell: {moves}"
         + (f"; it no longer says {quoted(lost[0])}" if lost else ""),
         help=remedy(head, dropped),
+        severity="error" if head.jury or settings.gate_estimates else "warning",
         key=tool.name,
     )
 
 
 def _wording(assessment: Assessment) -> tuple[object, ...]:
     tool = assessment.tool
-    return tool.name, tool.description, tool.input_schema
+    return tool.description, tool.input_schema

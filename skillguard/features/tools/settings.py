@@ -23,6 +23,9 @@ class ToolSettings(NamedTuple):
     min_score: Annotated[
         int, Option("A rubric component that scores less is a smell.", 1, 5, "higher")
     ] = 3
+    gate_estimates: Annotated[
+        bool, Option("An estimated drop into a smell blocks too.", stricter="higher")
+    ] = False
     max_parameters: Annotated[
         int, Option("Most parameters of one tool.", minimum=1, stricter="lower")
     ] = 20

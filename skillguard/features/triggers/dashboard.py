@@ -36,7 +36,7 @@ def dashboard(section: TriggersSection) -> Panel:
             ],
         ),
         Figure("confusion_matrix", counts),
-        *_wrong_answers(section["queries"]),
+        *_wrong_answers(section),
         *_blame(section),
         *_edits(section),
         *_weak_tags(section),
@@ -100,8 +100,11 @@ def _metric_rows(section: TriggersSection) -> Iterator[list[Line]]:
         yield [title, metric_cell(section, metric), interval, limit]
 
 
-def _wrong_answers(queries: list[QueryEntry]) -> Iterator[Block]:
-    wrong = [query for query in queries if query["fired"] != query["expected"]]
+def _wrong_answers(section: TriggersSection) -> Iterator[Block]:
+    if section.get("manual_only"):
+        yield Paragraph(["No model may choose it: it has ", Code("disable-model-invocation"), "."])
+        return
+    wrong = [query for query in section["queries"] if query["fired"] != query["expected"]]
     wrong.sort(key=lambda query: -abs(query["score"] - query["expected"]))
     rows: list[list[Line]] = [
         ["missed" if query["expected"] else "false firing", _why(query), query_code(query["query"])]

@@ -10,7 +10,12 @@ from skillguard.core.blocks import Block, Code, Figure, Line, Panel, Place, Stat
 from skillguard.core.finding import quoted
 from skillguard.core.presenter import Presenter
 from skillguard.features.triggers.dashboard import TITLES, dashboard, metric_cell, query_code
-from skillguard.features.triggers.section import CollisionEntry, EdgeCaseEntry, FlipEntry
+from skillguard.features.triggers.section import (
+    CollisionEntry,
+    EdgeCaseEntry,
+    FlipEntry,
+    TriggersSection,
+)
 from skillguard.text.words import plural
 
 if TYPE_CHECKING:
@@ -58,7 +63,7 @@ class TriggersPresenter(Presenter):
             ]
             table = Table(["Now matched better by", "Use"], rows, limit=10)
             panels.append(Panel("Uses no longer claimed", [table]))
-        if section and (cases := skill.get("edge_cases")):
+        if section and (cases := _worth_showing(section, skill.get("edge_cases", []))):
             title = f"Edge cases ({section['router']} router; expectations are advisory)"
             panels.append(Panel(title, list(_edge_cases(cases))))
         return panels
@@ -145,6 +150,16 @@ def _collision_map(worst: Sequence[CollisionEntry]) -> Figure:
     takers = dict(list({e["taker_path"]: e["taker"] for e in mapped.values()}.items())[:_MAP_SIZE])
     rows = [(name, [mapped.get((path, by)) for by in takers]) for path, name in victims.items()]
     return Figure("collision_map", {"takers": list(takers.values()), "rows": rows})
+
+
+def _worth_showing(section: TriggersSection, cases: list[EdgeCaseEntry]) -> list[EdgeCaseEntry]:
+    """Word matching fails a trick query for nearly every skill, whatever its author writes."""
+
+    def is_guess(case: EdgeCaseEntry) -> bool:
+        estimated = section["router"] == "lexical" or "estimated" in case
+        return estimated and (case["category"] == "adversarial" or not section["queries"])
+
+    return [case for case in cases if "error" in case or not is_guess(case)]
 
 
 def _edge_cases(cases: Sequence[EdgeCaseEntry]) -> Iterator[Block]:

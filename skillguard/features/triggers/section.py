@@ -76,6 +76,8 @@ class TriggersSection(Figures):
     evidence: Grade
     queries: list[QueryEntry]
     sources: NotRequired[list[str]]
+    manual_only: NotRequired[bool]
+    """No model may choose the skill, so every positive query is missed."""
     drafts: NotRequired[int]
     stale: NotRequired[int]
     """Queries with no current recorded answer, for which the whole set fell back to an estimate."""

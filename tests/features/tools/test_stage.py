@@ -122,7 +122,7 @@ def test_a_drop_into_a_smell_blocks_wherever_the_tool_went(repo, path):
     repo.write(
         path, python_server(get_order=THIN, **({"ping": "Pings."} if path == "server.py" else {}))
     )
-    report = repo.report("tools", path, "--base", "main")
+    report = repo.report("tools", path, "--base", "main", "--strict")
     new = [f for f in report["findings"] if f["new"]]
     assert (report["verdict"], [(f["rule"], f["path"]) for f in new]) == ("no-go", [(DROP, path)])
     assert "no longer says" in new[0]["message"]
@@ -146,12 +146,12 @@ def test_old_debt_moves_with_its_tool_and_a_new_smell_only_warns(repo):
     assert [f["path"] for f in findings_of(report, SMELL) if f["new"]] == ["more.py"]
 
 
-def test_a_drop_in_an_imported_constant_blocks(repo):
+def test_a_drop_in_an_imported_constant_is_seen(repo):
     repo.write("s.ts", 'import { D } from "./d.js";\nserver.tool("get_order", D, {}, run);')
     repo.write("d.ts", f"export const D = {json.dumps(GOOD)};")
     repo.commit()
     repo.write("d.ts", f"export const D = {json.dumps(THIN)};")
-    assert rules_in(repo.report("check", "--base", "main"), "error") == [DROP]
+    assert DROP in rules_in(repo.report("check", "--base", "main"), "warning")
 
 
 def test_prompts_come_from_their_name_the_settings_or_a_flag(repo):

@@ -46,7 +46,9 @@ class Sources:
                 or "mask_error_details=True" in source.text
             )
         )
-        return list(_messages(seen_exits(functions, entries), source.path, "handler", masks))
+        names = {tool.name: tuple(each.name for each in tool.parameters) for tool in tools}
+        messages = _messages(seen_exits(functions, entries), source.path, "handler", masks)
+        return [each._replace(parameters=names.get(each.tool or "", ())) for each in messages]
 
     def script_messages(self, source: Source) -> list[ErrorMessage]:
         """Raises BadFile."""

@@ -1,5 +1,6 @@
 """The text that an expression would give, as far as the source tells, in any language."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ _SECRET_ENDINGS = ("_KEY", "APIKEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD")
 _HARMLESS_KEYS = ("PUBLIC_KEY", "PROJECT_KEY", "SPACE_KEY", "ISSUE_KEY", "CACHE_KEY", "PAGE_TOKEN")
 _ABSENCE = ("not set", "missing", "empty", "required", "unset")
 _DEBUG_SWITCHES = ("debug", "verbose", "development", "isdev", "is_dev", "production", "trace")
+_LABELLED_VALUE = re.compile(r"\W*\w+(?: \w+){0,2}:\s+\{\w+\}(?:/\{\w+\})?\s*")
 FLAGS = ("isError", "is_error")
 
 
@@ -148,13 +150,22 @@ def is_debug_switch(condition: str) -> bool:
     return any(word in condition.lower() for word in _DEBUG_SWITCHES)
 
 
+def _tally(lines: Sequence[Wording]) -> list[Wording]:
+    """The rows of a summary, in which "Failed: {n}" follows others such as "Passed: {n}"."""
+    rows = [line for line in lines if _LABELLED_VALUE.fullmatch(line.text)]
+    return rows if len(rows) > 1 and not sounds_like_error(rows[0].text) else []
+
+
 def printed_error(lines: Sequence[tuple[int, Wording]], exits: bool) -> tuple[int, Wording] | None:
     """The error in a run of printed lines. `exits`: the script fails straight after them."""
     is_start = sounds_like_error if exits else announces_error
+    tally = _tally([line for _, line in lines])
     starts = (
-        at for at, (_, line) in enumerate(lines) if is_start(line.text) or line.leaks - {"secret"}
+        at
+        for at, (_, line) in enumerate(lines)
+        if (is_start(line.text) and line not in tally) or line.leaks - {"secret"}
     )
-    start = next(starts, 0 if exits and 0 < len(lines) <= 3 else None)
+    start = next(starts, 0 if exits and 0 < len(lines) <= 3 and not tally else None)
     if start is None or lines[start][1].text.lower().lstrip().startswith(("usage", "warn")):
         return None
     return lines[start][0], joined((line for _, line in lines[start:]), "\n")

@@ -24,7 +24,10 @@ _CRASHES = (
 
 
 def assess(
-    text: str, sent: Sequence[str] = (), exposes: Collection[LeakKind] | None = None
+    text: str,
+    sent: Sequence[str] = (),
+    exposes: Collection[LeakKind] | None = None,
+    parameters: Sequence[str] = (),
 ) -> Assessment:
     """`sent` is what the caller sent. `exposes` is given for text from source, and only then."""
     text = text[:_MAX_SEARCHED].replace("\xa0", " ")
@@ -44,7 +47,7 @@ def assess(
     if exposes is not None:
         for placeholder in _NOT_INPUTS:
             prose = prose.replace(placeholder, "")
-    problem, names_input, detail, recovery = find_elements(prose[:_MAX_PROSE], sent)
+    problem, names_input, detail, recovery = find_elements(prose[:_MAX_PROSE], sent, parameters)
     if body:
         names_input |= body.names_input
         detail |= body.gives_detail

@@ -29,7 +29,9 @@ class _Clause:
         self.spaced = f" {' '.join(words)} "
 
 
-def find_elements(text: str, sent: Sequence[str] = ()) -> tuple[bool, bool, bool, bool]:
+def find_elements(
+    text: str, sent: Sequence[str] = (), parameters: Sequence[str] = ()
+) -> tuple[bool, bool, bool, bool]:
     """Problem, input, detail and recovery. `sent` are the caller's argument names and values."""
     text = without_wrappers(text)
     if text.isidentifier() and known.KINDS.within(f" {text.replace('_', ' ')} "):
@@ -43,6 +45,8 @@ def find_elements(text: str, sent: Sequence[str] = ()) -> tuple[bool, bool, bool
     problem = detail or _names_kind(said or whole.spaced)
     names_input = (
         any(_mentions(text, item) for item in sent)
+        # "Invalid JSON in query" blames the parameter; "Failed to run query" does not.
+        or (problem and any(_mentions(text, name) for name in parameters))
         or any(map(_names_input, statements or parts[:1]))
         or any(_is_lone_value(part) for part in parts[1:2])
         or ("instead" in whole.words and not known.ARGUMENTS.isdisjoint(whole.words))

@@ -7,12 +7,14 @@ from itertools import islice
 from skillguard.core.finding import quoted
 from skillguard.core.skill import Skill
 from skillguard.features.lint.section import ReviewItem
+from skillguard.text.clauses import sentences
 from skillguard.text.markdown import Outline, scan
 
 _DEMANDS = (
     r"\n[ \t]*+(?:[-*]|\d++\.) "
     r"([^\n]{0,12}?(?:Never|NEVER|Always|ALWAYS|MUST|Do not|Don't) [^\n]{8,})"
 )
+_SHORTEST_SENTENCE = 4
 _RISKY = ("rm -rf", "--force", "DROP TABLE", "sudo ", "reset --hard", "kubectl delete")
 
 
@@ -28,8 +30,9 @@ def _questions(skill: Skill, outline: Outline) -> Iterator[tuple[str, int]]:
         listed = ", ".join(map(quoted, skill.triggers[:3]))
         yield f"Would users really type {listed}?", skill.frontmatter.line("metadata", "triggers")
     if skill.description:
-        promise = quoted(skill.description.partition(". ")[0], 100)
-        yield f"Does the body deliver {promise}?", skill.frontmatter.line("description")
+        promise = quoted(_promise(skill.description), 160)
+        question = f"Does the body do all that the description promises: {promise}?"
+        yield question, skill.frontmatter.line("description")
     for rule, line in islice(_rules(outline), 2):
         yield f"Is {quoted(rule, 100)} right in every case?", line
     for fence in [fence for fence in outline.fences if fence.info not in ("", "text", "markdown")][
@@ -42,6 +45,12 @@ def _questions(skill: Skill, outline: Outline) -> Iterator[tuple[str, int]]:
     if address := re.search(r"https://([\w.-]+\w)", outline.prose):
         line = outline.line_at(outline.prose, address.start())
         yield f"Is {quoted(address[1])} still a source to trust?", line
+
+
+def _promise(description: str) -> str:
+    """Its first full sentence. Some descriptions open with a label, such as "Framework (OSS)"."""
+    full = (each for each in sentences(description) if len(each.split()) >= _SHORTEST_SENTENCE)
+    return next(full, description).rstrip(".")
 
 
 def _rules(outline: Outline) -> Iterator[tuple[str, int]]:

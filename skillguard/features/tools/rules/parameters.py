@@ -1,9 +1,11 @@
 """A tool's parameters."""
 
+import re
 from collections.abc import Iterator
 
 from skillguard.core.finding import Finding, Rule, quoted
-from skillguard.features.tools.rubric.parameters import explain_parameters
+from skillguard.features.tools.rubric.parameters import Explained, explain_parameters
+from skillguard.features.tools.rubric.vocabulary import spelt_out
 from skillguard.features.tools.rules import named
 from skillguard.features.tools.settings import ToolSettings
 from skillguard.subjects.tools.model import Tool
@@ -13,7 +15,8 @@ UNEXPLAINED = Rule(
     "warning",
     "tools",
     "A parameter has no description, or one that only repeats its name",
-    "The model has to guess the value's form and meaning.",
+    "The model has to guess the value's form and meaning. It is info for an id, for paging, and "
+    "where the schema gives the form. The three worst tools of a server warn.",
     "Say what it means, in the schema or in the tool's description, with its form or an example.",
     bad='"since": {"type": "string", "description": "Since"}',
     good='"since": {"type": "string", "description": "Earliest order date, as YYYY-MM-DD"}',
@@ -63,6 +66,9 @@ TOO_MANY = Rule(
     good="get_order(id)\ncancel_order(id, reason)",
     minutes=30,
 )
+_CONVENTIONAL = re.compile(
+    r"(?:.+ )?(?:u?u?ids?|url)|.+ (?:name|path)|limit|offset|cursor|(?:per )?page(?: \w+)?"
+)
 
 
 def check_parameters(tool: Tool, settings: ToolSettings) -> Iterator[Finding]:
@@ -76,8 +82,9 @@ def check_parameters(tool: Tool, settings: ToolSettings) -> Iterator[Finding]:
     if "description" not in tool.unknown:
         optional = [each for each in known if each.has_meaning and not each.parameter.required]
         unsure = "input_schema" in tool.unknown
+        unexplained = sorted((each for each in known if not each.has_meaning), key=is_evident)
         faults += [
-            (UNEXPLAINED, "does not explain", [each for each in known if not each.has_meaning]),
+            (UNEXPLAINED, "does not explain", unexplained),
             (NO_EFFECT, "does not state the effect of", [e for e in optional if not e.has_effect]),
             (
                 NO_DEFAULT,
@@ -88,4 +95,19 @@ def check_parameters(tool: Tool, settings: ToolSettings) -> Iterator[Finding]:
     for rule, fault, offenders in faults:
         if offenders:
             message = f"{name} {fault} {named([each.parameter.name for each in offenders])}"
-            yield rule.at(tool.path, tool.line, message, key=tool.name, magnitude=len(offenders))
+            yield rule.at(
+                tool.path,
+                tool.line,
+                message,
+                severity="info" if rule is UNEXPLAINED and is_evident(offenders[0]) else None,
+                key=tool.name,
+                magnitude=len(offenders),
+            )
+
+
+def is_evident(explained: Explained) -> bool:
+    """Whether a model can fill it in from its name and schema alone."""
+    name, schema = explained.parameter.name, explained.parameter.schema
+    has_form = any(key in schema for key in ("enum", "const", "format", "pattern"))
+    is_switch = schema.get("type") == "boolean"
+    return has_form or is_switch or bool(_CONVENTIONAL.fullmatch(spelt_out(name).lower()))

@@ -23,7 +23,7 @@ NO_SCHEMA = Rule(
 )
 INCONSISTENT = Rule(
     "response-inconsistent",
-    "warning",
+    "info",
     "tools",
     "Tools name, type or wrap the same thing differently in their results",
     "A model that passes one tool's result to another has to notice that they are the same.",
@@ -44,7 +44,7 @@ CRYPTIC = Rule(
 )
 UNBOUNDED = Rule(
     "response-unbounded",
-    "warning",
+    "info",
     "tools",
     "A tool lists or searches, and nothing bounds the size of its result",
     "One large result can fill the model's context.",
@@ -125,14 +125,11 @@ def _unbounded(tool: Tool) -> Iterator[Finding]:
         _BOUND.search(each.name) or "properties" in each.schema for each in tool.parameters
     ):
         return
-    lists = _lists(tool.output_schema)
-    if not any("maxItems" in field.schema for field in lists):
+    if not any("maxItems" in field.schema for field in _lists(tool.output_schema)):
         yield UNBOUNDED.at(
             tool.path,
             tool.line,
             f"{quoted(tool.name)} takes no limit and states no cap on its result",
-            # Without a list in the schema, or a query to vary it, the result may well be small.
-            severity="warning" if lists and tool.parameters else "info",
             key=tool.name,
         )
 

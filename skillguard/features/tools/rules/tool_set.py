@@ -109,8 +109,9 @@ def _overlaps(tools: Sequence[Tool]) -> Iterator[Finding]:
     for claim, group in by_claim.items():
         rivals = list(group.values())
         name = rivals[0].name.lower()
+        actions = meaning(" ".join(rivals[0].description.split()[:1]))  # The opening verb.
         for word in sorted(claim - _CONTRASTS) if len(claim) > 3 else ():
-            if word[:3] not in name and word not in meaning(name):
+            if word[:3] not in name and word not in meaning(name) and word not in actions:
                 rivals += by_claim.get(claim - {word}, {}).values()
         if len(rivals) > 1 and claim and len(alike := _undistinguished(rivals)) > 1:
             tool, others = alike[0], [other.name for other in alike[1:]]

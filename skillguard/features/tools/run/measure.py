@@ -11,6 +11,7 @@ from skillguard.features.tools.gate import comparable, pair_tools, regression
 from skillguard.features.tools.model import Assessment
 from skillguard.features.tools.rules.description import SMELL
 from skillguard.features.tools.rules.tool_set import token_estimate
+from skillguard.features.tools.run.rollup import roll_up
 from skillguard.features.tools.run.survey import RECORDING, Survey
 from skillguard.features.tools.settings import ToolSettings
 
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
 
 
 def measure_survey(survey: Survey) -> Measurement:
-    entries = [_entry(each, _min_score(survey, each)) for each in survey.assessed]
-    findings = survey.findings(survey.assessed, survey.servers)
+    entries = [_entry(each, _settings(survey, each).min_score) for each in survey.assessed]
+    findings = roll_up(survey.findings(survey.assessed, survey.servers), survey.servers)
     return Measurement(
         findings,
         sections=_sections(survey, entries),
@@ -39,15 +40,14 @@ def measure_both(head: Survey, base: Survey, head_path: Callable[[str], str]) ->
     entries = []
     drops: list[Finding] = []
     for assessment in head.assessed:
-        min_score = _min_score(head, assessment)
-        entry = _entry(assessment, min_score)
+        entry = _entry(assessment, _settings(head, assessment).min_score)
         entry["change"] = "added"
         if before := earlier.get(id(twins.get(id(assessment.tool)))):
             entry["change"] = "unchanged" if _same_definition(assessment, before) else "changed"
             now, then = comparable(assessment, before)
             if now.jury is assessment.jury:
                 entry["base_scores"] = dict(then.scores)
-            drops += filter(None, [regression(assessment, before, min_score)])
+            drops += filter(None, [regression(assessment, before, _settings(head, assessment))])
         entries.append(entry)
     sections = _sections(head, entries)
     kept = set(pairs.values())
@@ -62,11 +62,12 @@ def measure_both(head: Survey, base: Survey, head_path: Callable[[str], str]) ->
         """One finding for each tool: a drop stands in for its smell."""
         return [f for f in findings if f.rule is not SMELL or (f.path, f.key) not in dropped]
 
+    old = undropped(_as_if_moved(base, head, pairs))
     return Measurement(
-        undropped(head.findings(head.assessed, head.servers)) + drops,
+        roll_up(undropped(head.findings(head.assessed, head.servers)), head.servers, old) + drops,
         sections=sections,
         gaps=head.gaps,
-        base_findings=undropped(_as_if_moved(base, head, pairs)),
+        base_findings=old,
         base_gaps=base.gaps,
         used=[RECORDING],
         evidence=_evidence(head.assessed, twins),
@@ -117,8 +118,8 @@ def _same_definition(one: Assessment, other: Assessment) -> bool:
     return all(getattr(one.tool, part) == getattr(other.tool, part) for part in parts)
 
 
-def _min_score(survey: Survey, assessment: Assessment) -> int:
-    return survey.workspace.settings.table(ToolSettings, assessment.tool.path).min_score
+def _settings(survey: Survey, assessment: Assessment) -> ToolSettings:
+    return survey.workspace.settings.table(ToolSettings, assessment.tool.path)
 
 
 def _sections(survey: Survey, entries: list[ToolEntry]) -> SuiteSections:

@@ -28,7 +28,8 @@ QUERIES_REMOVED = Rule(
     "warning",
     "routing",
     "A change deletes or relabels queries",
-    "Weakening a test improves the figures and not the skill, so a reviewer should see it.",
+    "Weakening a test improves the figures and not the skill, so a reviewer should see it. "
+    "It is info when the skill passes those queries, and as many others take their place.",
     "Restore the queries, or say in the pull request why they were wrong.",
     bad="- - query: Fill in my visa form\n-   should_trigger: true",
     good="+ - query: Fill in my tax form\n+   should_trigger: true",
@@ -149,7 +150,10 @@ def _removals(skill: Skill, comparison: Comparison) -> Finding:
     example = failing[0] if failing else comparison.removals[0].pair.query.text
     verdict = f"; {len(failing)} would fail now" if failing else ""
     message = f"{quoted(skill.name)} had {done}{verdict}, such as {quoted(example)}"
-    return QUERIES_REMOVED.at(skill.path, routing_line(skill), message, key="")
+    is_swap = not failing and len(comparison.head_set) >= len(comparison.base_set)
+    return QUERIES_REMOVED.at(
+        skill.path, routing_line(skill), message, severity="info" if is_swap else None, key=""
+    )
 
 
 def _hidden_regressions(

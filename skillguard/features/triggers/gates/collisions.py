@@ -60,6 +60,8 @@ LISTING_OVER_BUDGET = Rule(
 _CLIENTS_WITH_A_BUDGET = {"claude-code": "Claude Code", "codex": "Codex"}
 # One estimated query is within the estimate's noise.
 _NOTABLE = 2
+# The estimate gets one query in six wrong, so a taker needs well over that share.
+_CLEAR_SHARE = 0.4
 
 
 def new_theft(
@@ -106,6 +108,7 @@ def standing_thefts(
     if not thefts or not _keeps_too_few(worst := thefts[0], min_recall):
         return
     if evidence != "estimated" or len(worst.queries) >= _NOTABLE:
+        is_doubtful = evidence == "estimated" and len(worst.queries) < _CLEAR_SHARE * worst.total
         others = worst.total - worst.untaken - len(worst.queries)
         yield QUERIES_CONTESTED.at(
             victim.path,
@@ -113,6 +116,7 @@ def standing_thefts(
             f"{quoted(name_of(worst.taker))} takes {len(worst.queries)} of {quoted(victim.name)}'s "
             f"{worst.total} queries{_through(worst)}"
             f"{f', and other skills take {others}' if others else ''} ({evidence})",
+            severity="info" if is_doubtful else None,
             key="",
             extent=len(worst.queries) / worst.total,
         )

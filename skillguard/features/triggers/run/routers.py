@@ -78,6 +78,9 @@ class Routing:
         if name == "recorded" and not skill.model_invocable:
             name = "lexical"
         run = run_queries(self.router(name), skill.path, queries)
+        if not skill.model_invocable:  # It misses every query, whatever the other skills do.
+            outcomes = [Outcome(query, Answer(False, 0.0)) for query, _ in run.outcomes]
+            return run._replace(outcomes=outcomes)
         if stale := sum(answer.state != "fresh" for _, answer in run.outcomes):
             current = [outcome for outcome in run.outcomes if outcome.answer.state == "fresh"]
             estimate = run_queries(self.lexical, skill.path, queries)

@@ -107,6 +107,8 @@ class Survey:
         if queries.paths:
             entry["sources"] = list(queries.paths)
             entry["drafts"] = len(queries.drafts)
+        if not skill.model_invocable:
+            entry["manual_only"] = True
         if entry["evidence"] == "replayed":
             sources = self.routing.recorded.sources(skill.path)
             entry["models"] = [model + " (scripted)" * scripted for model, scripted in sources]

@@ -1,0 +1,79 @@
+"""Which of a server's many small faults warn, and when a score blocks."""
+
+from tests.support import findings_of, rules_in
+from tests.tools_support import THIN, entry
+
+SMELL, DROP = "tool-description-smell", "tool-description-regressed"
+THINGS = ("apple", "boat", "coat", "drum", "easel", "flute")
+TEXT = {"type": "string"}
+
+
+def thin_tools(things=THINGS):
+    return [entry(f"get_{thing}", f"Gets a {thing}.") for thing in things]
+
+
+def warned(report, rule=SMELL, new=None):
+    found = [f for f in findings_of(report, rule) if f["severity"] == "warning"]
+    return [f["message"].split("`")[1] for f in found if new is None or f["new"] is new]
+
+
+def test_only_the_worst_three_of_each_server_warn(repo):
+    risky = entry("wipe_disk", "Wipes a disk.") | {"annotations": {"destructiveHint": True}}
+    repo.write("a/tools.json", [*thin_tools(), risky, entry("blank", "")])
+    repo.write("b/tools.json", thin_tools(["goat"]))
+    report = repo.report("check")
+    assert sorted(warned(report)) == ["blank", "get_apple", "get_goat", "wipe_disk"]
+    assert len(findings_of(report, SMELL)) == 9
+    assert sum("5 more in this server" in f["message"] for f in report["findings"]) == 1
+    strict = findings_of(repo.report("tools", "--strict"), SMELL)
+    assert [f["severity"] for f in strict] == ["error"] * 9
+
+
+def test_old_smells_do_not_hide_a_new_one(repo):
+    repo.write("tools.json", thin_tools())
+    repo.commit()
+    repo.write("tools.json", thin_tools([*THINGS, "goat"]))
+    assert warned(repo.report("check", "--base", "main"), new=True) == ["get_goat"]
+
+
+def test_mending_the_worst_makes_no_other_smell_new(repo):
+    repo.write("tools.json", thin_tools())
+    repo.commit()
+    repo.write("tools.json", [entry("get_apple"), *thin_tools(THINGS[1:])])
+    report = repo.report("check", "--base", "main")
+    assert (warned(report, new=True), len(warned(report))) == ([], 3)
+
+
+def test_a_parameter_that_explains_itself_is_info(repo):
+    evident = {"orderId": TEXT, "per_page": TEXT, "day": TEXT | {"format": "date"}}
+    repo.write("tools.json", [entry("plain", **evident), entry("odd", **evident, expire=TEXT)])
+    plain, odd = sorted(
+        findings_of(repo.report("tools"), "parameter-unexplained"), key=lambda f: f["severity"]
+    )
+    assert (plain["severity"], odd["severity"]) == ("info", "warning")
+    assert odd["message"].startswith("`odd` does not explain `expire`")
+
+
+def test_an_estimated_drop_blocks_only_on_request(repo):
+    repo.write("tools.json", [entry()])
+    repo.commit()
+    repo.write("tools.json", [entry(description=THIN)])
+    report = repo.report("check", "--base", "main")
+    assert (report["verdict"], warned(report, DROP)) == ("go", ["get_order"])
+    assert rules_in(repo.report("tools", "--base", "main", "--strict"), "error") == [DROP]
+    repo.write("skillguard.toml", "[tools]\ngate-estimates = true\n")
+    assert rules_in(repo.report("check", "--base", "main"), "error") == [DROP]
+
+
+def test_a_rename_alone_is_no_drop(repo):
+    text = "Frees a plot. Ostrich feathers and zebra stripes vanish. Returns the plot's tenant."
+    repo.write("tools.json", [entry("ostrich_zebra", text)])
+    repo.commit()
+    repo.write("tools.json", [entry("free", text)])
+    assert findings_of(repo.report("tools", "--base", "main"), DROP) == []
+
+
+def test_tools_with_different_verbs_do_not_overlap(repo):
+    listing = entry("list_policies", "Read all policy sets attached to a workspace.")
+    repo.write("tools.json", [listing, entry("attach", "Attach a policy set to a workspace.")])
+    assert findings_of(repo.report("tools"), "tool-overlap") == []
