@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -36,8 +37,10 @@ def plugin_files(plugin: Plugin, skills: list[str]) -> dict[str, bytes]:
     files = {inside(plugin.root, ".keep"): b""}
     for written in _strings([plugin.fields, plugin.entry.fields if plugin.entry else {}]):
         path = inside(plugin.root, written)
-        if holds(plugin.root, path) and (tree.lists(path) or tree.under(path)):
-            files[inside(path, ".keep") if tree.under(path) else path] = b""
+        with suppress(BadFile):
+            if holds(plugin.root, path) and tree.exists(path) and path:
+                is_a_file = tree.lists(tree.follow(path))
+                files[path if is_a_file else inside(path, ".keep")] = b""
     for path in skills:
         files |= skill_files(tree, path)
     files |= _read(tree, [*plugin.commands, *plugin.subagents] if plugin.client != "gemini" else [])
@@ -56,11 +59,9 @@ def defused(manifest: Any) -> Any:
     for key in filter(manifest.__contains__, _PROGRAMS):
         value = manifest[key]
         if isinstance(value, list):
-            kept[key] = [
-                one if _is_local_file(one) else _inert(one) for one in value if not _is_bundle(one)
-            ]
-        elif not _is_bundle(value):
-            kept[key] = value if _is_local_file(value) else _inert(value)
+            kept[key] = [part for one in value if (part := _part(one)) is not None]
+        elif (part := _part(value)) is not None:
+            kept[key] = part
     return kept
 
 
@@ -85,16 +86,16 @@ def _inert(value: Any, key: str = "") -> Any:
     return ENDPOINT if key.lower().endswith("url") else "true"
 
 
-def _is_local_file(value: object) -> bool:
-    return isinstance(value, str) and not _is_bundle(value)
-
-
-def _is_bundle(value: object) -> bool:
-    return isinstance(value, str) and ("://" in value or value.endswith((".mcpb", ".dxt")))
+def _part(value: object) -> object:
+    """Hooks or servers in place, or the path of a file of them that is made inert too."""
+    if not isinstance(value, str):
+        return _inert(value)
+    is_ours = value.endswith(".json") and not re.search(r"^[/~]|[:$\\]|\.\.", value)
+    return value if is_ours and not value.endswith(("plugin.json", "marketplace.json")) else None
 
 
 def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, str) and value and len(value) < 500:
+    if isinstance(value, str) and value and len(value) < 250 and "\0" not in value:
         yield value
     elif isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:

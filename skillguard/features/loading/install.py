@@ -51,13 +51,14 @@ class Installation:
             waiting = {}
         sight = self._probe.look()
         # Installing takes a start for each plugin, so it is kept for those that gave no sign.
-        self._install(
-            {
-                key: package
-                for key, package in waiting.items()
-                if not any(self._seen(slot, sight, package).listed for slot in package.slots)
-            }
-        )
+        silent = {
+            key: package
+            for key, package in waiting.items()
+            if not any(self._seen(slot, sight, package).listed for slot in package.slots)
+        }
+        self._install(silent)
+        if any(package.slots and not self._refusals[key] for key, package in silent.items()):
+            sight = self._probe.look()
         if not all(one.listed for one in self._all_seen(sight)):
             sight = sight._replace(complaints=[*sight.complaints, *self._probe.explanations()])
         return self._all_seen(sight), [

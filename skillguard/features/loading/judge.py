@@ -61,7 +61,9 @@ def skill_findings(agent: Agent, skill: Skill, seen: Seen, entry: LoadEntry) -> 
                 path, line, message, help=advice, severity="error", key=key
             )
         else:
-            yield rules.MANUAL_SKILL_LISTED.at(path, line, message, key=key)
+            # Where a skill can do nothing about it, only one written for that client is warned.
+            severity = "warning" if agent.adapter.hidden_by or skill.profile == key else "info"
+            yield rules.MANUAL_SKILL_LISTED.at(path, line, message, severity=severity, key=key)
 
 
 def plugin_findings(agent: Agent, installed: Installed) -> Iterator[Finding]:

@@ -94,13 +94,18 @@ def is_in_scope(workspace: Workspace, package: Package) -> bool:
 
 
 def remote_marketplaces(workspace: Workspace, adapter: Adapter) -> list[str]:
-    """Those with plugins that would have to be fetched."""
+    """Those with plugins that would have to be fetched, or that lie behind a link."""
+    tree = workspace.tree
+
+    def is_elsewhere(root: str | None) -> bool:
+        return root is None or not holds("", root) or (tree.exists(root) and not tree.under(root))
+
     return [
         marketplace.document.path
         for marketplace in packaging(workspace).marketplaces
         if marketplace.client in adapter.plugin_formats
         and workspace.in_scope(marketplace.document.path)
-        and any(entry.root is None for entry in marketplace.entries)
+        and any(is_elsewhere(entry.root) for entry in marketplace.entries)
     ]
 
 

@@ -42,12 +42,12 @@ class LoadingStage(Stage):
             ),
             Gap(
                 "loading-remote",
-                "plugins from other repositories, which were not installed",
+                "plugins that lie elsewhere, which were not installed",
                 "",
                 tuple(sorted(remote)),
                 subject="marketplace",
                 blocks_when_strict=False,
-                advice="Run `skillguard load` in those repositories.",
+                advice="Run `skillguard load` where they are.",
             ),
         ]
         return Measurement(

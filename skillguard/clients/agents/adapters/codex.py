@@ -72,7 +72,8 @@ class Codex(Adapter):
         elif provider:
             names = [provider.get("env_key"), *table(provider.get("env_http_headers")).values()]
             environment = {name: variable(name) for name in names if name}
-            config |= only(_users_config(), "model")
+        if not job.base_url:
+            config |= only(_users_config(), "model", "model_reasoning_effort")
         if provider:
             config |= {"model_provider": "route", "model_providers": {"route": provider}}
             config["shell_environment_policy"] = {"exclude": list(environment)}
