@@ -18,6 +18,10 @@ Profile = Literal[
     "router",
 ]
 
+MANUAL, IMPLICIT = "disable-model-invocation", "allow_implicit_invocation"
+CODEX_POLICY = "agents/openai.yaml"
+_IGNORE_MANUAL = ("codex", "gemini", "opencode")
+
 
 class Fault(NamedTuple):
     """Something that went wrong while reading; the rules decide how much it matters."""
@@ -40,6 +44,10 @@ class Skill(NamedTuple):
     body_offset: int
     body_line: int
     faults: tuple[Fault, ...] = ()
+    is_profile_chosen: bool = False
+    """By a flag or the settings, and not by where the skill lies."""
+    is_explicit_only: bool = False
+    """By Codex's own switch, which is read only under its profile."""
 
     @property
     def folder(self) -> str:
@@ -73,8 +81,26 @@ class Skill(NamedTuple):
         return self.text_field("when_to_use")
 
     @property
+    def is_manual(self) -> bool:
+        """What its author asks for, whether or not the client heeds it."""
+        return str(self.fields.get(MANUAL)).lower() == "true"
+
+    @property
     def model_invocable(self) -> bool:
-        return str(self.fields.get("disable-model-invocation")).lower() != "true"
+        """Whether its profile's client offers it to the model."""
+        is_heeded = self.is_manual and self.profile not in _IGNORE_MANUAL
+        return not (is_heeded or self.is_explicit_only)
+
+    @property
+    def is_listed_by_name(self) -> bool:
+        """Codex shows no descriptions. The other clients that read .agents/skills do."""
+        is_shared = not self.is_profile_chosen and "/.codex/" not in f"/{self.path}"
+        return self.profile == "codex" and not is_shared
+
+    @property
+    def switch(self) -> str:
+        """What hides it, in words, if it is not `model_invocable`."""
+        return f"`{IMPLICIT}: false` in {CODEX_POLICY}" if self.is_explicit_only else f"`{MANUAL}`"
 
     @property
     def triggers(self) -> tuple[str, ...]:

@@ -20,9 +20,9 @@ SKILL_TURNED_OFF = Rule(
     "warning",
     "gate",
     "A change stops a skill from firing by itself",
-    "`disable-model-invocation` hides the skill from the model, so it runs only when a user types "
-    "its name. No change to routing is larger.",
-    "Remove `disable-model-invocation`, or tell the skill's users to call it by name.",
+    "`disable-model-invocation`, or for Codex `allow_implicit_invocation: false`, hides the skill "
+    "from the model, so it runs only when a user types its name. No change to routing is larger.",
+    "Remove that switch, or tell the skill's users to call it by name.",
     bad="disable-model-invocation: true",
     good="disable-model-invocation: false",
     minutes=2,

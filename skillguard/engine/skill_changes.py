@@ -88,7 +88,7 @@ class SkillChanges:
         if before.model_invocable and not after.model_invocable:
             self._note("turned-off", after)
             line = after.frontmatter.line("disable-model-invocation")
-            message = f"{name} no longer fires by itself"
+            message = f"{name} no longer fires by itself, because of {after.switch}"
             self.findings.append(SKILL_TURNED_OFF.at(after.path, line, message))
         if before.body != after.body and (how := self._gutting(before, after)):
             self._note("gutted", after)

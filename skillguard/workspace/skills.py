@@ -82,7 +82,7 @@ def parse_skill(tree: Tree, path: str, data: bytes, profile: str | None = None) 
     elif (encoding := detect_encoding(data[:4])) != "utf-8-sig":
         faults.append(Fault("encoding", 1, encoding.upper()))
     name = frontmatter.value.get("name")
-    return Skill(
+    skill = Skill(
         path,
         _choose_profile(tree, path, frontmatter.value, profile),
         name.strip() if isinstance(name, str) and name.strip() else folder_name,
@@ -91,7 +91,13 @@ def parse_skill(tree: Tree, path: str, data: bytes, profile: str | None = None) 
         len(text[:body_start].encode()),
         text.count("\n", 0, body_start) + 1,
         tuple(faults),
+        is_profile_chosen=profile not in (None, "auto"),
     )
+    if skill.profile != "codex":
+        return skill
+    from skillguard.workspace.switches import forbids_implicit_use
+
+    return skill._replace(is_explicit_only=forbids_implicit_use(tree, skill))
 
 
 def _refuse_long_lines(text: str, path: str) -> None:

@@ -110,6 +110,10 @@ class Adapter(ABC):
         """What it says about skills and plugins, besides on standard error."""
         return ()
 
+    def ran_out_of_room(self, stream: Sequence[Record]) -> bool:
+        """Whether it says that it left whole skills out of a listing that was too long."""
+        return False
+
     def add_marketplace(self, folder: Path) -> list[str] | None:
         """The command that does so. None for a client that has no marketplaces."""
         return ["plugin", "marketplace", "add", str(folder)]

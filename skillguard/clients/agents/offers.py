@@ -8,14 +8,13 @@ from contextlib import suppress
 from skillguard.clients.agents.find import adapter_of
 from skillguard.clients.agents.job import Offer
 from skillguard.core.problems import BadFile
-from skillguard.core.skill import Skill, ancestry
+from skillguard.core.skill import CODEX_POLICY, IMPLICIT, MANUAL, Skill, ancestry
 from skillguard.files.tree import Tree
 from skillguard.subjects.plugins.find import CATALOGUES, MANIFESTS, packaging
-from skillguard.subjects.plugins.model import Plugin, holds, inside, mapping, read_quietly
+from skillguard.subjects.plugins.model import Plugin, holds, inside
+from skillguard.workspace.switches import switches_of
 from skillguard.workspace.workspace import Workspace
 
-CODEX_POLICY = "agents/openai.yaml"
-MANUAL, IMPLICIT = "disable-model-invocation", "allow_implicit_invocation"
 _STUB_BODY = "This skill has no steps. Reply with the single word: loaded"
 _LARGEST_FILE = 64 << 20
 _TEST_FILES = frozenset({"evals.json", "eval.yaml", "eval.yml"})
@@ -60,7 +59,7 @@ def offer_of(
 def stub_of(tree: Tree, skill: Skill, name: str) -> Offer:
     """All that decides whether it is listed and chosen. Loading the real body can run commands."""
     fields = {"name": name, "description": skill.description, "when_to_use": skill.when_to_use}
-    switches = {"paths": skill.fields.get("paths"), MANUAL: not skill.model_invocable}
+    switches = {"paths": skill.fields.get("paths"), MANUAL: skill.is_manual}
     lines = [
         f"{key}: {json.dumps(value, ensure_ascii=False, default=str)}"
         for key, value in (fields | switches).items()
@@ -72,20 +71,6 @@ def stub_of(tree: Tree, skill: Skill, name: str) -> Offer:
     if IMPLICIT in switches_of(tree, skill):
         files[CODEX_POLICY] = f"policy:\n  {IMPLICIT}: false\n".encode()
     return Offer(name, files)
-
-
-def switches_of(tree: Tree, skill: Skill) -> set[str]:
-    """Those by which it asks not to be listed. Each client knows only some."""
-    path = skill.file(CODEX_POLICY)
-    policy = mapping(
-        mapping(read_quietly(tree, path).value if tree.lists(path) else None).get("policy")
-    )
-    is_on = {
-        MANUAL: not skill.model_invocable,
-        "paths": bool(skill.fields.get("paths")),
-        IMPLICIT: policy.get(IMPLICIT) is False,
-    }
-    return {switch for switch, on in is_on.items() if on}
 
 
 def plugin_around(workspace: Workspace, path: str, client: str) -> Plugin | None:

@@ -26,6 +26,7 @@ class Sight(NamedTuple):
     listed: Sequence[Listed]
     shows_descriptions: bool
     complaints: Sequence[str]
+    is_full: bool
 
 
 class Probe:
@@ -71,7 +72,8 @@ class Probe:
             if control := next((one for one in listed if one.name == _CONTROL), None):
                 said_aloud = without_colours(ended.errors).splitlines()
                 complaints = [*adapter.complaints(stream), *said_aloud]
-                return Sight(listed, bool(control.description), complaints)
+                is_full = adapter.ran_out_of_room(stream)
+                return Sight(listed, bool(control.description), complaints, is_full)
         raise self._could_not_run("does not list skills in a way that skillguard can read")
 
     def _start(self, arguments: Sequence[str], text: str) -> Ended:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from skillguard.clients.agents.offers import CODEX_POLICY
 from skillguard.core.problems import BadFile
+from skillguard.core.skill import CODEX_POLICY
 from skillguard.files.tree import Tree
 from skillguard.subjects.plugins.model import Plugin, holds, inside
 

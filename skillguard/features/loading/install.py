@@ -1,8 +1,10 @@
 """Carries out a round in a real client."""
 
 import json
+import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from skillguard.clients.agents.adapter import Adapter, Listed
@@ -22,6 +24,7 @@ class Seen(NamedTuple):
     shows_descriptions: bool
     complaint: str
     package: Package | None = None
+    is_crowded_out: bool = False
 
 
 class Installed(NamedTuple):
@@ -43,6 +46,7 @@ class Installation:
 
     def carry_out(self) -> tuple[list[Seen], list[Installed]]:
         put(self._probe.place.project, self._round.files)
+        self._link_files()
         self._add_marketplaces()
         waiting = {key: one for key, one in self._packages.items() if key not in self._refusals}
         folders = {key: self._tree / one.root for key, one in waiting.items() if one.files}
@@ -70,6 +74,16 @@ class Installation:
         packaged = [(slot, one) for one in self._packages.values() for slot in one.slots]
         loose = [self._seen(slot, sight) for slot in self._round.slots]
         return loose + [self._seen(slot, sight, package) for slot, package in packaged]
+
+    def _link_files(self) -> None:
+        project = self._probe.place.project
+        for number, file in enumerate({slot.file for slot in self._round.slots if slot.is_link}):
+            # Windows may allow no links, and its checkouts then have none either.
+            with suppress(OSError):
+                link, target = project / f"link-{number}", project / f"target-{number}.md"
+                target.write_bytes(self._round.files[file])
+                link.symlink_to(target)
+                link.replace(project / file)
 
     def _add_marketplaces(self) -> None:
         by_file: dict[str, list[Package]] = {}
@@ -123,7 +137,7 @@ class Installation:
         file = str(folder / slot.file)
 
         def is_it(entry: Listed) -> bool:
-            if not entry.file or entry.file == file:
+            if not entry.file or entry.file in (file, os.path.realpath(file)):
                 return bool(entry.file) or entry.name in slot.names
             # Some clients copy a plugin into their home.
             is_a_copy = package is not None and f"/{package.name}/" in entry.file
@@ -138,7 +152,9 @@ class Installation:
         complaint = complaint or ("" if listed else self._complaint(sight, slot.file))
         if not package:
             complaint = complaint.replace(slot.file, slot.skill)
-        return Seen(slot, listed, sight.shows_descriptions, complaint, package)
+        has_another_cause = complaint or slot.is_link or not slot.is_shipped
+        is_crowded_out = sight.is_full and not (listed or has_another_cause)
+        return Seen(slot, listed, sight.shows_descriptions, complaint, package, is_crowded_out)
 
     def _complaint(self, sight: Sight, about: str) -> str:
         return self._tidy(next((line for line in sight.complaints if about in line), ""))

@@ -5,14 +5,14 @@ import os
 from collections.abc import Iterator, Sequence
 
 from skillguard.clients.agents.find import Agent
-from skillguard.clients.agents.offers import MANUAL, switches_of
 from skillguard.core.finding import Finding, Severity, quoted
-from skillguard.core.skill import Skill
+from skillguard.core.skill import MANUAL, Skill
 from skillguard.features.loading import rules
 from skillguard.features.loading.install import Installed, Seen
 from skillguard.features.loading.section import LoadEntry, LoadState
 from skillguard.files.tree import Tree
 from skillguard.text.words import plural
+from skillguard.workspace.switches import switches_of
 
 
 def load_entry(agent: Agent, tree: Tree, skill: Skill, seen: Seen) -> LoadEntry:
@@ -37,6 +37,9 @@ def skill_findings(agent: Agent, skill: Skill, seen: Seen, entry: LoadEntry) -> 
         if not seen.slot.is_shipped:
             reason, severity = ": no plugin names it", "warning"
             advice = "Add it to a plugin's `skills`, if it is meant to be shipped."
+        elif seen.slot.is_inner:
+            reason, severity = ": it lies inside another skill", "warning"
+            advice = "Move it out, unless only the skill around it is meant to read it."
         message = f"{client} does not list {quoted(skill.name)}{reason}"
         yield rules.SKILL_NOT_LOADED.at(path, 1, message, help=advice, severity=severity, key=key)
     if entry["state"] == "altered":
@@ -52,7 +55,7 @@ def skill_findings(agent: Agent, skill: Skill, seen: Seen, entry: LoadEntry) -> 
         yield rules.DESCRIPTION_ALTERED.at(
             path, line, message, key=key, magnitude=len(written) - kept
         )
-    if entry["listed"] and not skill.model_invocable:
+    if entry["listed"] and skill.is_manual:
         message = f"{client} offers {quoted(skill.name)} to its model despite `{MANUAL}`"
         line = skill.frontmatter.line(MANUAL)
         if MANUAL in agent.adapter.hidden_by:
@@ -75,11 +78,11 @@ def plugin_findings(agent: Agent, installed: Installed) -> Iterator[Finding]:
         yield rules.PLUGIN_NOT_INSTALLED.at(package.path, package.line, message, key=key)
 
 
-def overflow_finding(agent: Agent, bare: Sequence[Skill], plugins: int) -> Finding:
+def overflow_finding(agent: Agent, bare: Sequence[Skill], plugins: int, are_listed: bool) -> Finding:
     """Few users install all of a marketplace's `plugins` at once, so that is only a note."""
     first = bare[0]
     message = (
-        f"{_titled(agent)} has no room for the description of {quoted(first.name)}"
+        f"{_titled(agent)} has no room for {'the description of ' * are_listed}{quoted(first.name)}"
         + (f" and {plural(len(bare) - 1, 'other skill')}" if len(bare) > 1 else "")
         + (f" when all {plugins} plugins are installed" if plugins > 1 else "")
     )
@@ -87,7 +90,7 @@ def overflow_finding(agent: Agent, bare: Sequence[Skill], plugins: int) -> Findi
         first.path,
         first.frontmatter.line("description"),
         message,
-        severity="info" if plugins > 1 else None,
+        severity="info" if plugins > 1 else None if are_listed else "error",
         key=agent.name,
         magnitude=len(bare),
     )
@@ -95,7 +98,9 @@ def overflow_finding(agent: Agent, bare: Sequence[Skill], plugins: int) -> Findi
 
 def _state(agent: Agent, tree: Tree, skill: Skill, seen: Seen) -> LoadState:
     if seen.listed is None:
-        return "hidden" if switches_of(tree, skill) & set(agent.adapter.hidden_by) else "dropped"
+        if switches_of(tree, skill) & set(agent.adapter.hidden_by):
+            return "hidden"
+        return "over-budget" if seen.is_crowded_out else "dropped"
     if not seen.shows_descriptions:
         return "name-only"
     shown, written = _flat(seen.listed.description), _flat(skill.description)

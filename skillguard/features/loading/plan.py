@@ -23,6 +23,10 @@ class Slot(NamedTuple):
     """That it may be listed under."""
     is_shipped: bool = True
     """False if its plugin lists its skills, and not this one."""
+    is_link: bool = False
+    """Whether the client finds a symbolic link there in the repository too."""
+    is_inner: bool = False
+    """Whether it lies inside another skill there."""
 
 
 class Shelf(NamedTuple):
@@ -70,7 +74,8 @@ def plan_rounds(workspace: Workspace, adapter: Adapter) -> list[Round]:
         for path, data in found.items():
             files[f"{folder}/{posixpath.relpath(path, skill.folder or '.')}"] = data
         # Copies that are kept for several clients are one skill to each of them.
-        identity = (below := folder.split("/", 2)[2], *found.values())
+        is_link = workspace.tree.is_link(skill.path) and f"/{skill.folder}".endswith(f"/{folder}")
+        identity = (below := folder.split("/", 2)[2], is_link, *found.values())
         if identity not in copies:
             chosen = rounds.with_room(
                 {folder.lower(), skill.name, folder_name(skill)}, _home(skill)
@@ -78,7 +83,8 @@ def plan_rounds(workspace: Workspace, adapter: Adapter) -> list[Round]:
             chosen.files.update(files)
             copies[identity] = chosen, next(iter(files))
         chosen, file = copies[identity]
-        chosen.slots.append(Slot(skill.path, file, (below,)))
+        is_inner = "/" in below and bool(workspace.owner(_home(skill)))
+        chosen.slots.append(Slot(skill.path, file, (below,), is_link=is_link, is_inner=is_inner))
     wanted = set(workspace.skill_paths)
     return [
         one

@@ -39,7 +39,8 @@ LISTING_OVERFLOW = Rule(
     "warning",
     _GROUP,
     "A real client has no room for some descriptions, and lists those skills by name alone",
-    "Past its budget a client drops whole descriptions, and those skills rarely fire.",
+    "Past its budget a client drops whole descriptions, and those skills rarely fire. "
+    "Codex leaves out whole skills, which is an error.",
     "Shorten the longest descriptions, or split the skills into plugins that are installed apart.",
     bad="100 skills with descriptions of 500 characters",
     good="10 skills with descriptions of 500 characters",

@@ -98,7 +98,8 @@ class LoadingStage(Stage):
             if entry["state"] == "over-budget":
                 bare.append(skill)
         if bare:
-            findings.append(judge.overflow_finding(agent, bare, len(installed)))
+            are_listed = all(loads[skill.path][-1]["listed"] for skill in bare)
+            findings.append(judge.overflow_finding(agent, bare, len(installed), are_listed))
         installed = [one for one in installed if is_in_scope(workspace, one.package)]
         findings += (found for one in installed for found in judge.plugin_findings(agent, one))
         return {

@@ -28,7 +28,7 @@ class LexicalIndex:
         claimed: dict[str, dict[str, float]] = {}
         self._exclusions: dict[str, str] = {}
         for path, entry in self.entries.items():
-            claims, exclusions = split_exclusions(entry.text)
+            claims, exclusions = split_exclusions(entry.shown)
             terms = terms_of(f"{entry.name} {claims}")
             claimed[path] = {intern(term): weight for term, weight in terms.items()}
             self._exclusions[path] = " ".join(exclusions)

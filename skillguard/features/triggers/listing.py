@@ -9,7 +9,7 @@ _CLAUDE_CODE_LIMIT = 1536
 _DESCRIPTION_LIMIT = 1024
 # The specification has no client of its own, so its skills are shown as the commonest one would.
 _READS_WHEN_TO_USE = ("claude-code", "spec", "router")
-_NO_LIMIT = ("cursor", "gemini")
+_NO_LIMIT = ("cursor", "gemini", "opencode")
 
 
 class Listed(NamedTuple):
@@ -17,6 +17,11 @@ class Listed(NamedTuple):
     name: str
     text: str
     """The description and `when_to_use`, on one line and cut to the client's limit."""
+    is_by_name: bool = False
+
+    @property
+    def shown(self) -> str:
+        return "" if self.is_by_name else self.text
 
 
 def listed(skill: Skill) -> Listed:
@@ -24,7 +29,8 @@ def listed(skill: Skill) -> Listed:
     if skill.profile in _READS_WHEN_TO_USE:
         text, limit = f"{text} {skill.when_to_use}", _CLAUDE_CODE_LIMIT
     text = " ".join(text.split())
-    return Listed(skill.path, skill.name, text if skill.profile in _NO_LIMIT else text[:limit])
+    text = text if skill.profile in _NO_LIMIT else text[:limit]
+    return Listed(skill.path, skill.name, text, skill.is_listed_by_name)
 
 
 def listing(catalogue: Iterable[Skill]) -> list[Listed]:

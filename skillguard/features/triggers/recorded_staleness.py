@@ -34,7 +34,10 @@ class Surroundings:
     def __init__(self, index: LexicalIndex) -> None:
         self._index = index
         self.fingerprints = {path: _fingerprint(entry) for path, entry in index.entries.items()}
-        self._present = set(self.fingerprints.values())
+        # A skill that is listed by name may have been recorded with its description.
+        self._in_full = {path: _hash(one.name, one.text) for path, one in index.entries.items()}
+        self._present = {*self.fingerprints.values(), *self._in_full.values()}
+        self._by_name = [path for path, entry in index.entries.items() if entry.is_by_name]
         self._contexts: dict[str, Context] = {}
 
     def context(self, path: str) -> Context:
@@ -50,12 +53,13 @@ class Surroundings:
 
     def change_since(self, path: str, then: Context) -> str | None:
         """Why answers recorded in `then` no longer hold, if they do not."""
-        if then.skill != self.fingerprints[path]:
+        if then.skill not in (self.fingerprints[path], self._in_full[path]):
             return "its name or description changed"
         if change := self.change_among(then.rivals):
             return change
+        known = {self.fingerprints[p] for p in self._by_name if self._in_full[p] in then.nearby}
         for fingerprint, name in self.context(path).rivals.items():
-            if fingerprint not in then.nearby:
+            if fingerprint not in then.nearby and fingerprint not in known:
                 return f"{quoted(name)} is a new or edited rival"
         return None
 
@@ -67,7 +71,7 @@ class Surroundings:
 
 
 def _fingerprint(entry: Listed) -> str:
-    return _hash(entry.name, entry.text)
+    return _hash(entry.name, entry.shown)
 
 
 def _hash(*parts: str) -> str:

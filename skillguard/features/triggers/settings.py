@@ -37,5 +37,10 @@ class TriggersSettings(NamedTuple):
     ] = 0.6
     listing_budget: Annotated[
         int,
-        Option("Characters that the client allows for all descriptions.", 1, stricter="lower"),
-    ] = 8000
+        Option(
+            "Characters for a folder's names and descriptions. Up to the default, the client's "
+            "own budget holds too.",
+            1,
+            stricter="lower",
+        ),
+    ] = 30_000

@@ -16,11 +16,11 @@ def record(repo, client, *flags):
     repo.skill("pdf-forms")
     repo.write("skills/pdf-forms/evals/triggers.yaml", {"version": 1, "queries": queries})
     # Edge cases would each cost a start of the client.
-    repo.write("skillguard.toml", "[triggers]\nedge_cases = false\n")
+    flags += ("--max-calls", 1, "--concurrency", 1)
     with scripted_model(play(load("pdf-forms"), say("loaded"))) as endpoint:
         url = base_url(client, endpoint)
         result = repo.run("triggers", "--record", "--runs", 1, "--base-url", url, *flags)
-    assert result.status in (0, 1), result.stderr
+    assert "--max-calls" in result.stderr
     rows = map(
         json.loads, repo.read("skills/pdf-forms/evals/recordings/triggers.jsonl").splitlines()
     )

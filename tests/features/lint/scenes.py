@@ -143,6 +143,8 @@ SCENES = {
     "body-near-duplicate": two_bodies,
     "reference-too-deep": chain_of_links,
     "symlinked-skill-file": symlink,
+    "skill-folder-hidden": as_paths,
+    "manual-only-ignored": for_profile("codex", in_frontmatter),
     "skill-denied": opencode_settings,
     "related-skill-missing": for_profile("router", related),
     "name-reserved": for_profile("claude-ai", in_frontmatter),

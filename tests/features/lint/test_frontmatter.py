@@ -78,10 +78,10 @@ def test_one_fault_gives_one_finding(repo, frontmatter, rule, severity, line, wo
 @pytest.mark.parametrize(
     "extra",
     [
-        "allowed-tools: [Read, 'Bash(git log:*)']",
+        "allowed-tools:\n  - Read\n  - Bash(git log:*)",
         "allowed-tools: Bash(git add *) Read",
         "model: sonnet\ncontext: fork\ndisable-model-invocation: true",
-        'license: "a --- b"',
+        "license: MIT\n# --- the end",
         "license: MIT  # a comment that was meant",
         "metadata:\n  version: 1.2\n  released: 2026-01-01",
     ],
@@ -108,8 +108,8 @@ def test_descriptions_that_need_no_remark(repo, description):
         ("skills", "spec", "error"),
         (".claude/skills", "claude-code", "warning"),
         ("app/.agents/skills", "codex", "warning"),
-        (".github/skills", "copilot", "error"),
-        (".opencode/skills", "opencode", "error"),
+        (".github/skills", "copilot", "warning"),
+        (".opencode/skills", "opencode", "warning"),
     ],
 )
 def test_location_picks_the_dialect(repo, folder, profile, severity):
@@ -117,6 +117,33 @@ def test_location_picks_the_dialect(repo, folder, profile, severity):
     assert report["skills"][0]["profile"] == profile
     found = {(f["rule"], f["severity"]) for f in report["findings"]}
     assert found == {("name-format", severity), ("name-mismatch", severity)}
+
+
+@pytest.mark.parametrize(
+    ("profile", "line", "rule", "severity"),
+    [
+        ("auto", "allowed-tools: [Read, Grep]", "field-type", "info"),
+        ("spec", "allowed-tools: [Read, Grep]", "field-type", "warning"),
+        ("spec", "metadata: {author: docs}", "field-type", "warning"),
+        ("auto", 'license: "a --- b"', "frontmatter-cut-by-dashes", "warning"),
+        ("auto", "# ---\ndisable-model-invocation: true", "frontmatter-cut-by-dashes", "error"),
+        ("gemini", "disable-model-invocation: true", "manual-only-ignored", "warning"),
+    ],
+)
+def test_a_field_that_one_reader_trips_over(repo, profile, line, rule, severity):
+    [found] = lint(repo, f"name: pdf\n{DESCRIBED}\n{line}", "--profile", profile)["findings"]
+    assert (found["rule"], found["severity"], found["line"]) == (rule, severity, 4)
+
+
+def test_cursor_has_fields_of_its_own(repo):
+    frontmatter = f"name: pdf\n{DESCRIBED}\npaths: ['*.pdf']\nicon: file\ncolor: red"
+    assert lint(repo, frontmatter, "--profile", "cursor")["findings"] == []
+
+
+def test_claude_ai_refuses_a_lone_bracket_and_a_name_outside_ascii(repo):
+    frontmatter = f"name: marée\n{DESCRIBED} Of > 2 pages."
+    report = lint(repo, frontmatter, "--profile", "claude-ai", path="marée/SKILL.md")
+    assert rules_in(report) == ["name-format", "tag-in-description"]
 
 
 def test_claude_ai_refuses_more(repo):

@@ -75,13 +75,40 @@ def test_a_skill_is_hidden_only_by_a_switch_that_the_client_knows(real_clients, 
 
 def test_a_skill_in_the_clients_own_folder_stays_where_it_is(real_clients, repo):
     repo.skill("nested", under=".claude/skills/group")
+    repo.skill("outer", under=".claude/skills")
+    repo.skill("inner", under=".claude/skills/outer")
     repo.skill("grouped", under="skills/group")
     repo.skill("grouped", "Another skill of that name. Use for tests.", under="examples")
-    assert states(repo.report("load", "--agent", "claude-code"), "claude-code") == {
+    report = repo.report("load", "--agent", "claude-code")
+    assert {one["path"].split("/")[-2]: one["severity"] for one in report["findings"]} == {
+        "nested": "error",
+        "inner": "warning",
+    }
+    assert states(report, "claude-code") == {
+        ".claude/skills/outer": "listed",
+        ".claude/skills/outer/inner": "dropped",
         ".claude/skills/group/nested": "dropped",
         "skills/group/grouped": "listed",
         "examples/grouped": "listed",
     }
+
+
+def test_a_linked_skill_file_stays_a_link(real_clients, repo):
+    repo.write("docs/forms.md", skill_text("pdf-forms"))
+    (folder := repo.path / ".agents/skills/pdf-forms").mkdir(parents=True)
+    (folder / "SKILL.md").symlink_to("../../../docs/forms.md")
+    report = repo.report("load", "--agent", "codex", "--agent", "copilot")
+    assert [one["state"] for one in report["skills"][0]["loads"]] == ["dropped", "listed"]
+
+
+def test_skills_that_codex_has_no_room_for_are_one_finding(real_clients, repo):
+    for number in range(150):
+        repo.skill(f"task-{number:03}-{'x' * 55}")
+    report = repo.report("load", "--agent", "codex")
+    assert set(states(report, "codex").values()) == {"name-only", "over-budget"}
+    assert [(f["rule"], f["severity"]) for f in report["findings"]] == [
+        ("listing-overflow", "error")
+    ]
 
 
 def test_each_plugin_that_does_not_install_is_named_once(real_clients, repo):
@@ -95,7 +122,7 @@ def test_each_plugin_that_does_not_install_is_named_once(real_clients, repo):
     plugins = {one["name"]: one["installed"] for one in report["clients"][0]["plugins"]}
     assert plugins == {"sound": True, "broken": False, "gone": False}
     assert [one["rule"] for one in report["findings"]] == ["plugin-not-installed"] * 2
-    assert [gap["paths"] for gap in report["gaps"]] == [[MARKETPLACE]]
+    assert [gap["paths"] for gap in report["not_tested"]] == [[MARKETPLACE]]
     assert "run-" not in str(report["findings"]).replace(str(repo.path), "")
 
 

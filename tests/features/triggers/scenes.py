@@ -104,7 +104,14 @@ def recall(repo, example):
 def listing(repo, example):
     length = int(re.search(r"(\d+)-character", example)[1])
     for number in range(40):
-        repo.skill(f"s{number}", (f"w{number} " * length)[:length], under=".claude/skills")
+        repo.skill(f"s{number}", (f"w{number} " * length)[:length], under=".github/skills")
+    return repo.report("triggers")
+
+
+def named(repo, example):
+    path = repo.skill(example.removeprefix("name: "), under=".agents/skills")
+    queries = [{"query": "complete this PDF form", "should_trigger": True}]
+    repo.write(path.replace("SKILL.md", "evals/trigger_eval.json"), queries)
     return repo.report("triggers")
 
 
@@ -206,6 +213,7 @@ SCENES = {
     "trigger-recall": scored(["set a stop loss", "limit my losses"], ["book a table"]),
     "trigger-recall-target": recall,
     "listing-over-budget": listing,
+    "listed-by-name": named,
     "skill-not-routable": not_invoked,
     "queries-removed": changed_queries,
     "regression-hidden": dropped_trigger,

@@ -122,9 +122,10 @@ def test_standing_collisions_and_overlaps_warn(repo):
 def test_the_listing_budget_is_for_each_folder(repo):
     for number in range(10):
         repo.skill(f"s{number}", f"w{number} " * 300, under=f"p{number % 2}/.claude/skills")
-    assert not findings_of(repo.report("triggers"), "listing-over-budget")
+    assert "listing-over-budget" not in rules_in(repo.report("triggers"))
     repo.write("skillguard.toml", "[triggers]\nlisting_budget = 4000\n")
-    assert len(findings_of(repo.report("triggers"), "listing-over-budget")) == 2
+    found = findings_of(repo.report("triggers"), "listing-over-budget")
+    assert [finding["severity"] for finding in found] == ["warning"] * 2
 
 
 def test_shards_add_up(repo):

@@ -108,6 +108,10 @@ class Codex(Adapter):
             listed.append(Listed(name, description.strip(), roots.get(alias, alias) + slash + rest))
         return listed
 
+    def ran_out_of_room(self, stream: Sequence[Record]) -> bool:
+        notices = (str(table(record.get("item")).get("message")) for record in stream)
+        return any("not included in the model-visible skills list" in text for text in notices)
+
     def install_plugin(self, name: str, folder: Path) -> list[str]:
         return ["plugin", "add", name]
 

@@ -12,8 +12,9 @@ DUPLICATE_NAME = Rule(
     "warning",
     "frontmatter",
     "Two skills have the same name",
-    "Once both are installed, one replaces the other; opencode refuses them. Copies of one skill "
-    "for several clients, and skills in different plugins, do not count.",
+    "Once both are installed, one replaces the other. That blocks in one folder of Copilot, "
+    "Gemini CLI or opencode, which list only one. Copies of one skill for several clients, and "
+    "skills in different plugins, do not count.",
     "Rename one of them, and its folder.",
     bad="skills/backend/review/SKILL.md\nskills/finance/review/SKILL.md",
     good="skills/backend/code-review/SKILL.md\nskills/finance/invoice-review/SKILL.md",

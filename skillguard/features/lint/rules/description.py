@@ -83,7 +83,7 @@ def check_description(skill: Skill) -> Iterator[Finding]:
     if text.startswith(("use when", "use this when", "use this skill when")) and ". " not in text:
         message = "the description says when to use the skill, but not what it does"
         yield NO_PURPOSE.at(path, line, message, severity="info", key="")
-    is_exempt = skill.when_to_use or skill.triggers or not skill.model_invocable
+    is_exempt = skill.when_to_use or skill.triggers or skill.is_manual or skill.is_explicit_only
     if not is_exempt and _OCCASION_WORDS.isdisjoint(words) and not re.search(_OCCASION, text):
         yield NO_OCCASION.at(path, line, "the description does not say when to use the skill")
     if any(hint in text for hint in _VAGUE_HINTS) and (vague := re.search(_VAGUE_LIMIT, text)):

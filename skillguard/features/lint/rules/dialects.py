@@ -50,21 +50,41 @@ class Dialect(NamedTuple):
 
 
 _REQUIRED = frozenset({"no-name", "no-description"})
-_SPEC = _REQUIRED | {"name-format", "long-name", "name-mismatch", "long-text", "metadata-type"}
+_NOT_SCALAR = frozenset({"name-type", "description-type"})
+_NOT_TEXT = _NOT_SCALAR | {"numeric-name", "numeric-description"}
+_SPEC = (
+    (_REQUIRED | _NOT_TEXT)
+    | {"name-format", "name-mismatch", "metadata-type"}
+    | {"long-name", "long-description", "long-compatibility"}
+)
+# tests/features/loading/test_profiles.py holds these four, and Claude Code's, to the real clients.
+_CODEX = _NOT_SCALAR | {"no-description", "long-name", "metadata-type", "bom"}
+_GEMINI = _REQUIRED | {"duplicate-name"}
+_OPENCODE = _GEMINI | _NOT_TEXT
+_COPILOT = (
+    (_OPENCODE - {"no-name"})
+    | {"name-characters", "long-name", "long-description", "argument-hint-type"}
+    | {"allowed-tools-type", "disable-model-invocation-type", "user-invocable-type"}
+)
 
 DIALECTS: Mapping[str, Dialect] = {
     "spec": Dialect("the specification", SPEC_FIELDS, _SPEC | {"bom"}, False),
-    "claude-code": Dialect("Claude Code", CLAUDE_CODE_FIELDS, frozenset()),
+    "claude-code": Dialect("Claude Code", CLAUDE_CODE_FIELDS, frozenset({"description-type"})),
     "claude-ai": Dialect(
-        "claude.ai", SPEC_FIELDS, _SPEC | {"unknown-field", "tag", "reserved-name"}, False
+        "claude.ai",
+        SPEC_FIELDS,
+        _SPEC | {"unknown-field", "tag", "reserved-name", "non-ascii-name"},
+        False,
     ),
-    "codex": Dialect(
-        "Codex", SPEC_FIELDS, frozenset({"no-description", "long-name", "metadata-type", "bom"})
+    "codex": Dialect("Codex", SPEC_FIELDS, _CODEX),
+    "copilot": Dialect("Copilot", _COPILOT_FIELDS, _COPILOT),
+    "cursor": Dialect(
+        "Cursor",
+        SPEC_FIELDS | {"disable-model-invocation", "paths", "icon", "color"},
+        _REQUIRED | _NOT_TEXT,
     ),
-    "copilot": Dialect("Copilot", _COPILOT_FIELDS, _SPEC | {"argument-hint"}),
-    "cursor": Dialect("Cursor", SPEC_FIELDS | {"disable-model-invocation"}, _REQUIRED),
-    "gemini": Dialect("Gemini CLI", SPEC_FIELDS, _REQUIRED),
-    "opencode": Dialect("opencode", SPEC_FIELDS, _SPEC | {"duplicate-name"}),
+    "gemini": Dialect("Gemini CLI", SPEC_FIELDS, _GEMINI),
+    "opencode": Dialect("opencode", SPEC_FIELDS, _OPENCODE),
     "router": Dialect("the router", _ROUTER_FIELDS, _SPEC),
 }
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from skillguard.core.finding import Finding, Rule, Severity, quoted
 from skillguard.core.limits import MAX_MATCHES
-from skillguard.core.skill import Skill
+from skillguard.core.skill import MANUAL, Skill
 from skillguard.features.lint.rules.dialects import CLAUDE_CODE_FIELDS, dialect_of
 from skillguard.features.lint.settings import LintSettings
 
@@ -15,8 +15,8 @@ MISSING = Rule(
     "error",
     "frontmatter",
     "A required field is missing or empty",
-    "Most clients skip a skill without `name` or `description`. Claude Code and Codex take the "
-    "name from the folder; Claude Code only warns about the description.",
+    "Most clients skip a skill without `name` or `description`. Claude Code, Codex and Copilot CLI "
+    "take the name from the folder; Claude Code only warns about the description.",
     "Add the field.",
     bad="name: pdf-forms",
     good="name: pdf-forms\ndescription: Fills in PDF forms. Use when given one.",
@@ -61,7 +61,8 @@ TAG = Rule(
     "warning",
     "frontmatter",
     "The description holds an XML or HTML tag",
-    "It loads locally, but claude.ai and the API refuse the upload.",
+    "It loads locally, but claude.ai and the API refuse the upload. Anthropic's validator refuses "
+    "any angle bracket, which the profile `claude-ai` reports.",
     "Drop the angle brackets.",
     bad="description: Writes alt text for <img> elements. Use when given a page.",
     good="description: Writes alt text for img elements. Use when given a page.",
@@ -107,6 +108,10 @@ def check_fields(skill: Skill, settings: LintSettings) -> Iterator[Finding]:
             severity=dialect_of(skill).severity("tag"),
             key="",
         )
+    elif skill.profile == "claude-ai" and (bracket := re.search("[<>]", skill.description)):
+        message = f"Anthropic's validator refuses the angle bracket `{bracket[0]}` in a description"
+        line = skill.frontmatter.line("description")
+        yield TAG.at(skill.path, line, message, help="Say it in words.", key="")
 
 
 def _presence(skill: Skill) -> Iterator[Finding]:
@@ -115,7 +120,8 @@ def _presence(skill: Skill) -> Iterator[Finding]:
         value = skill.fields.get(key)
         if value is not None and (not isinstance(value, str) or value.strip()):
             continue
-        if key == "description" or "no-name" in dialect.refuses:
+        # Copilot's editor extension asks for the name that its CLI does without.
+        if key == "description" or "no-name" in dialect.refuses or skill.profile == "copilot":
             example = skill.name if key == "name" else "What it does. Use when …"
             yield MISSING.at(
                 skill.path,
@@ -133,15 +139,17 @@ def _types(skill: Skill) -> Iterator[Finding]:
         expected = _TYPES.get(key)
         if expected is None or value is None or type(value) in expected:
             continue
-        fault = "metadata-type" if key == "metadata" else key
+        is_numeric = key in ("name", "description") and isinstance(value, int | float)
         yield WRONG_TYPE.at(
             skill.path,
             skill.frontmatter.line(key),
             f"`{key}` is read as {_TYPE_NAMES[type(value)]}, not {_TYPE_NAMES[expected[0]]}",
             help=_REMEDIES.get(expected[0]),
-            severity="error" if key in ("name", "description") else dialect.severity(fault),
+            severity=dialect.severity(f"numeric-{key}" if is_numeric else f"{key}-type"),
             key=key,
         )
+    if skill.profile == "spec":
+        yield from _flow_style(skill)
     if not dialect.ignores_unknown_fields:
         for key in [k for k, value in skill.metadata.items() if isinstance(value, dict | list)][:1]:
             yield WRONG_TYPE.at(
@@ -152,6 +160,22 @@ def _types(skill: Skill) -> Iterator[Finding]:
                 severity="warning",
                 key="metadata values",
             )
+
+
+def _flow_style(skill: Skill) -> Iterator[Finding]:
+    """No client minds, so it warns only where the specification was asked for."""
+    for key in ("allowed-tools", "metadata"):
+        if type(skill.fields.get(key)) in {list, dict}.intersection(_TYPES[key]):
+            line = skill.frontmatter.line(key)
+            if re.match(rb"[^:]+:\s*[\[{]", skill.source.split(b"\n", line)[line - 1]):
+                yield WRONG_TYPE.at(
+                    skill.path,
+                    line,
+                    f"`{key}` is written in brackets, which the specification's validator refuses",
+                    help=_REMEDIES[dict] if key == "metadata" else "Separate the tools by spaces.",
+                    severity="warning" if skill.is_profile_chosen else "info",
+                    key=key,
+                )
 
 
 def _lengths(skill: Skill) -> Iterator[Finding]:
@@ -168,7 +192,7 @@ def _lengths(skill: Skill) -> Iterator[Finding]:
                 skill.path,
                 skill.frontmatter.line(key),
                 f"{label} has {size:,} characters; the limit is {limit:,}",
-                severity=dialect.severity("long-name" if key == "name" else "long-text"),
+                severity=dialect.severity(f"long-{key}"),
                 key=key,
                 magnitude=size,
             )
@@ -179,6 +203,8 @@ def _unknown(skill: Skill, settings: LintSettings) -> Iterator[Finding]:
     for key in skill.fields:
         if key in dialect.fields or key in settings.extra_fields:
             continue
+        if key == MANUAL and dialect.ignores_unknown_fields:
+            continue  # `manual-only-ignored` says what follows from that.
         from skillguard.text.words import nearest
 
         severity: Severity = dialect.severity("unknown-field")

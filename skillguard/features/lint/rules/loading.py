@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from skillguard.core.finding import FILE_INVALID, Finding, Rule, quoted
-from skillguard.core.skill import Fault, Skill
+from skillguard.core.skill import CODEX_POLICY, IMPLICIT, MANUAL, Fault, Skill
 from skillguard.features.lint.rules.dialects import dialect_of
 
 _GOOD = "---\nname: pdf-forms\ndescription: Fills in PDF forms. Use when given one.\n---"
@@ -45,7 +45,7 @@ ENCODING = Rule(
     "frontmatter",
     "The file starts with a byte order mark, or is not UTF-8",
     "Codex and the reference validator see no frontmatter behind a byte order mark (other "
-    "profiles only warn), and no client reads UTF-16.",
+    "profiles only warn), and only Gemini CLI reads UTF-16.",
     "Save it as UTF-8 without a BOM, or run `skillguard lint --fix`.",
     bad="<U+FEFF>" + _GOOD,
     good=_GOOD,
@@ -106,7 +106,43 @@ CUT_BY_COMMENT = Rule(
     good='---\nname: pdf-forms\ndescription: "Fills in form #7. Use when given one."\n---',
     minutes=1,
 )
+CUT_BY_DASHES = Rule(
+    "frontmatter-cut-by-dashes",
+    "warning",
+    "frontmatter",
+    "Three dashes inside the frontmatter end it early",
+    "Claude Code and the specification's validator stop at the first `---`, even inside quotes or "
+    "a comment. It is an error where Claude Code thereby offers a manual-only skill to its model.",
+    "Write a comma or a single dash instead.",
+    bad="---\nname: pdf-forms\ndescription: Fills in forms --- use when given one.\n---",
+    good=_GOOD,
+    minutes=1,
+)
+HIDDEN_FOLDER = Rule(
+    "skill-folder-hidden",
+    "warning",
+    "frontmatter",
+    "The skill is in a folder whose name starts with a dot",
+    "Codex, Copilot CLI, Gemini CLI and opencode do not look there.",
+    "Rename the folder, or exclude it in the settings if the skill is put away on purpose.",
+    bad=".agents/skills/.drafts/pdf-forms/SKILL.md",
+    good=".agents/skills/drafts/pdf-forms/SKILL.md",
+    minutes=1,
+)
+MANUAL_IGNORED = Rule(
+    "manual-only-ignored",
+    "warning",
+    "frontmatter",
+    "The client ignores `disable-model-invocation`",
+    "Codex, Gemini CLI and opencode offer such a skill to their model, which may then deploy, "
+    "delete or publish unasked.",
+    f"Also set `policy.{IMPLICIT}: false` in the skill's {CODEX_POLICY}.",
+    bad="disable-model-invocation: true",
+    good="disable-model-invocation: false",
+    minutes=2,
+)
 
+_SKIP_HIDDEN_FOLDERS = ("codex", "copilot", "gemini", "opencode")
 _PROSE_FIELDS = (
     "description",
     "when_to_use",
@@ -133,9 +169,48 @@ def check_loading(skill: Skill, is_link: bool) -> Iterator[Finding]:
     below_skills = f"/{skill.folder}".partition("/skills/")[2]
     if skill.profile == "gemini" and "/" in below_skills:
         yield TOO_DEEP.at(skill.path, 1, "Gemini CLI does not look this many folders deep")
+    if skill.profile in _SKIP_HIDDEN_FOLDERS and "/." in f"/{below_skills}":
+        message = f"{dialect_of(skill).client} does not look in a folder that starts with a dot"
+        yield HIDDEN_FOLDER.at(skill.path, 1, message)
+    if skill.is_manual and skill.model_invocable:
+        yield _manual_ignored(skill)
+    if skill.profile in ("claude-code", "spec"):
+        yield from _dashes(skill)
     for fault in skill.faults:
         if finding := _explain(skill, fault):
             yield finding
+
+
+def _manual_ignored(skill: Skill) -> Finding:
+    client = dialect_of(skill).client
+    return MANUAL_IGNORED.at(
+        skill.path,
+        skill.frontmatter.line(MANUAL),
+        f"{client} ignores `{MANUAL}`, and offers the skill to its model",
+        help=None
+        if skill.profile == "codex"
+        else f"A skill cannot hide from {client}. Make it a command, or have it ask first.",
+    )
+
+
+def _dashes(skill: Skill) -> Iterator[Finding]:
+    head = skill.source[: skill.body_offset]
+    at = head.find(b"---", 3, head.rfind(b"\n---"))
+    if at < 0 or any(fault.kind in ("misplaced", "unclosed") for fault in skill.faults):
+        return
+    line = head.count(b"\n", 0, at) + 1
+    lost = [key for key in skill.fields if skill.frontmatter.line(key) > line]
+    is_a_comment = head[head.rfind(b"\n", 0, at) + 1 :].startswith(b"#")
+    if lost or not is_a_comment:
+        is_exposed = skill.is_manual and MANUAL in lost
+        named = f", and never reads {quoted(MANUAL if is_exposed else lost[0])}" if lost else ""
+        yield CUT_BY_DASHES.at(
+            skill.path,
+            line,
+            f"Claude Code ends the frontmatter at this `---`{named}",
+            severity="error" if is_exposed and skill.profile == "claude-code" else None,
+            key="",
+        )
 
 
 def cuts_value(skill: Skill, fault: Fault) -> bool:

@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterator
 
 from skillguard.core.finding import Finding, Rule, quoted
 from skillguard.core.skill import Skill, ancestry
-from skillguard.features.lint.rules.dialects import dialect_of
+from skillguard.features.lint.rules.dialects import Dialect, dialect_of
 
 FORMAT = Rule(
     "name-format",
     "error",
     "frontmatter",
     "The name is not in kebab-case",
-    "The specification allows lower-case letters, digits and single inner hyphens. Copilot drops "
-    "other names silently. Profiles whose client accepts them only warn.",
+    "The specification allows lower-case letters, digits and single inner hyphens. Profiles "
+    "whose client accepts the name only warn. Copilot CLI drops one with a slash, a leading "
+    "hyphen or a letter outside ASCII.",
     "Use lower-case letters, digits and single hyphens.",
     bad="name: PDF_Forms",
     good="name: pdf-forms",
@@ -24,7 +25,8 @@ MISMATCH = Rule(
     "error",
     "frontmatter",
     "The name differs from the folder's",
-    "Copilot and opencode skip such a skill. Profiles whose client accepts it only warn, as does "
+    "The specification requires it, and Copilot in VS Code is reported to skip such a skill. The "
+    "command-line clients list it, so their profiles only warn, as does "
     "a skill inside another skill. One at the root of a repository is exempt.",
     "Make the name and the folder the same.",
     bad="# pdf-forms/SKILL.md\nname: acme-pdf-forms",
@@ -54,8 +56,11 @@ def check_name(skill: Skill, exists: Callable[[str], object]) -> Iterator[Findin
         return
     name, folder = _normalised(declared), _normalised(skill.folder.rpartition("/")[2])
     line, dialect = skill.frontmatter.line("name"), dialect_of(skill)
-    if not is_kebab_case(name):
-        suggestion = "-".join(re.findall(r"[^\W_]+", name.lower()))
+    suggestion = "" if is_kebab_case(name) else "-".join(re.findall(r"[^\W_]+", name.lower()))
+    if refusal := _refusal(declared, dialect):
+        remedy = f"Write {quoted(suggestion)}." if suggestion and name.isascii() else None
+        yield FORMAT.at(skill.path, line, refusal, help=remedy or "Use a-z, 0-9 and hyphens.")
+    elif not is_kebab_case(name):
         yield FORMAT.at(
             skill.path,
             line,
@@ -79,6 +84,14 @@ def check_name(skill: Skill, exists: Callable[[str], object]) -> Iterator[Findin
         )
     if "reserved-name" in dialect.refuses and (word := re.search("claude|anthropic", name.lower())):
         yield RESERVED.at(skill.path, line, f"claude.ai refuses a name with `{word[0]}` in it")
+
+
+def _refusal(name: str, dialect: Dialect) -> str:
+    if "non-ascii-name" in dialect.refuses and not name.isascii():
+        return f"Anthropic's validator refuses the name {quoted(name)}, which is not ASCII"
+    if "name-characters" in dialect.refuses and not re.fullmatch(r"(?a)[^\W_][\w.: -]*", name):
+        return f"Copilot CLI drops a skill named {quoted(name)}"
+    return ""
 
 
 def _normalised(name: str) -> str:

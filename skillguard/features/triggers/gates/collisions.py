@@ -1,13 +1,11 @@
 """Skills against each other: queries taken, descriptions that overlap, a listing too long."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from skillguard.core.finding import Finding, Grade, Rule, Severity, quoted
 from skillguard.core.skill import Skill
 from skillguard.features.triggers.collisions import Theft
 from skillguard.features.triggers.gates.figures import routing_line
-from skillguard.features.triggers.listing import listed
 from skillguard.text.numbers import decimal, percent
 
 QUERIES_STOLEN = Rule(
@@ -44,20 +42,7 @@ DESCRIPTIONS_OVERLAP = Rule(
     good="a: Reviews code for logic bugs.\nb: Audits dependencies for known vulnerabilities.",
     minutes=10,
 )
-LISTING_OVER_BUDGET = Rule(
-    "listing-over-budget",
-    "warning",
-    "routing",
-    "The descriptions together are longer than the client will show",
-    "Claude Code and Codex give the listing about 8,000 characters, then shorten or drop "
-    "descriptions. A skill with no description in the listing is rarely chosen.",
-    "Shorten the longest descriptions, or split the collection into plugins.",
-    bad="40 skills with 600-character descriptions in .claude/skills/",
-    good="40 skills with 180-character descriptions in .claude/skills/",
-    minutes=30,
-)
 
-_CLIENTS_WITH_A_BUDGET = {"claude-code": "Claude Code", "codex": "Codex"}
 # One estimated query is within the estimate's noise.
 _NOTABLE = 2
 # The estimate gets one query in six wrong, so a taker needs well over that share.
@@ -131,28 +116,6 @@ def overlap(skill: Skill, other: Skill, similarity: float, shared: Sequence[str]
         key="",
         extent=similarity,
     )
-
-
-def check_listings(catalogue: Iterable[Skill], budget: Callable[[str], int]) -> Iterator[Finding]:
-    """Skills are installed by the folder, so each folder of skills is a listing of its own."""
-    collections = defaultdict(list)
-    for skill in catalogue:
-        if skill.model_invocable and skill.profile in (*_CLIENTS_WITH_A_BUDGET, "spec"):
-            collections[skill.folder.rpartition("/")[0]].append(skill)
-    for skills in collections.values():
-        sizes = [len(skill.name) + len(listed(skill).text) for skill in skills]
-        longest = skills[sizes.index(max(sizes))]
-        if sum(sizes) > (limit := budget(longest.path)):
-            client = next(filter(None, (_CLIENTS_WITH_A_BUDGET.get(s.profile) for s in skills)), "")
-            yield LISTING_OVER_BUDGET.at(
-                longest.path,
-                longest.frontmatter.line("description"),
-                f"the {len(skills)} skills in this folder take {sum(sizes):,} characters to list, "
-                f"past the budget of {limit:,} in {client or 'Claude Code and Codex'}; "
-                "this description is the longest",
-                severity="warning" if client else "info",
-                key="",
-            )
 
 
 def _keeps_too_few(theft: Theft, min_recall: float) -> bool:

@@ -105,20 +105,23 @@ SKILL_NOT_ROUTABLE = Rule(
     "warning",
     "routing",
     "A skill has positive queries, but no model may choose it",
-    "`disable-model-invocation` hides the skill from the model, so none of them can fire it.",
-    "Remove `disable-model-invocation`, or delete the positive queries.",
+    "`disable-model-invocation`, or for Codex `allow_implicit_invocation: false`, hides the skill "
+    "from the model, so none of them can fire it.",
+    "Remove that switch, or delete the positive queries.",
     bad="disable-model-invocation: true\n# with positives in evals/triggers.yaml",
     good="disable-model-invocation: false",
     minutes=2,
 )
 
 METRIC_RULES = {"precision": TRIGGER_PRECISION, "recall": TRIGGER_RECALL, "fpr": TRIGGER_FPR}
+_RENAME = "Codex shows its model only the name. Put the words that tell its requests apart there."
 _NAMES = {"precision": "precision", "recall": "recall", "fpr": "false-positive rate"}
 
 
 def routing_line(skill: Skill) -> int:
     """The line to edit to change when the skill fires."""
-    address = ("metadata", "triggers") if skill.triggers else ("description",)
+    shown = "name" if skill.is_listed_by_name else "description"
+    address = ("metadata", "triggers") if skill.triggers else (shown,)
     return skill.frontmatter.line(*address)
 
 
@@ -130,6 +133,7 @@ def check_metrics(
         if matrix.fn:
             line = skill.frontmatter.line("disable-model-invocation")
             message = f"{plural(matrix.fn, 'positive query', 'positive queries')} can never fire it"
+            message += f", because of {skill.switch}"
             yield SKILL_NOT_ROUTABLE.at(skill.path, line, message, key="")
         return
     failed = list(_beyond_saving(skill, run, settings))
@@ -147,7 +151,7 @@ def check_metrics(
                 skill.path,
                 routing_line(skill),
                 f"{describe_miss(gate, bar)} ({wrong}; {run.evidence} by the {run.router} router)",
-                help=_advice(gate, matrix, edits),
+                help=_advice(gate, matrix, edits) or (_RENAME if skill.is_listed_by_name else None),
                 key="",
                 magnitude=_badness(gate),
             )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from skillguard.core.problems import BadFile
-from skillguard.core.skill import Skill
+from skillguard.core.skill import CODEX_POLICY, Skill, folder_prefix
 from skillguard.features.triggers.keyword import plain
 from skillguard.features.triggers.listing import listed, listing
 from skillguard.features.triggers.run.routers import Routing
@@ -53,7 +53,8 @@ class Reach:
         return found & self.head.skills.keys()
 
     def _base_skill(self, path: str) -> Skill:
-        unchanged = path in self.head.skills and path not in self.change.changed
+        read = (path, folder_prefix(path) + CODEX_POLICY)
+        unchanged = path in self.head.skills and not any(p in self.change.changed for p in read)
         if unchanged and not self.change.revision.is_link(path):
             return self.head.skills[path]
         return self.change.base.skill(path)

@@ -114,7 +114,7 @@ class Recorder:
             elif not (found and found.queries):
                 self.skipped["no accepted queries (see --suggest and --accept)"].append(path)
             elif not skill.model_invocable:
-                self.skipped["`disable-model-invocation`"].append(path)
+                self.skipped[skill.switch].append(path)
             elif self._routing.router_name(skill) == "keyword":
                 self.skipped["keyword triggers (add --router recorded to record them)"].append(path)
             else:

@@ -12,13 +12,14 @@ from skillguard.features.triggers import sections
 from skillguard.features.triggers.blame import Edit, blame_triggers, blame_words, try_edits
 from skillguard.features.triggers.collisions import thefts
 from skillguard.features.triggers.evidence import query_evidence
-from skillguard.features.triggers.gates.collisions import check_listings, overlap, standing_thefts
+from skillguard.features.triggers.gates.collisions import overlap, standing_thefts
 from skillguard.features.triggers.gates.figures import (
     check_edge_cases,
     check_metrics,
     check_stability,
     stale_recording,
 )
+from skillguard.features.triggers.gates.listing import check_listings, check_name_alone
 from skillguard.features.triggers.keyword import Keywords
 from skillguard.features.triggers.listing import listed
 from skillguard.features.triggers.metrics import Run
@@ -135,6 +136,8 @@ class Survey:
         settings = self.routing.settings(skill.path)
         self.findings += check_metrics(skill, run, settings, list(edits))
         self.findings += check_stability(skill, run)
+        positives = [one.query.text for one in run.outcomes if one.query.expected]
+        self.findings += check_name_alone(skill, positives)
         if run.stale:
             recorded = has_recording(self.routing.workspace, skill)
             cause = self.routing.recorded.why_stale(skill.path) if recorded else ""
@@ -166,7 +169,7 @@ class Survey:
             return []
         edits = []
         if run.router != "keyword":
-            blame = blame_words(f"{skill.name} {listed(skill).text}", run.outcomes)
+            blame = blame_words(f"{skill.name} {listed(skill).shown}", run.outcomes)
         else:
             keywords = self.routing.keyword.keywords.get(skill.path, Keywords(()))
             blame = blame_triggers(keywords, run.outcomes)
