@@ -78,7 +78,9 @@ def plugin_findings(agent: Agent, installed: Installed) -> Iterator[Finding]:
         yield rules.PLUGIN_NOT_INSTALLED.at(package.path, package.line, message, key=key)
 
 
-def overflow_finding(agent: Agent, bare: Sequence[Skill], plugins: int, are_listed: bool) -> Finding:
+def overflow_finding(
+    agent: Agent, bare: Sequence[Skill], plugins: int, are_listed: bool
+) -> Finding:
     """Few users install all of a marketplace's `plugins` at once, so that is only a note."""
     first = bare[0]
     message = (

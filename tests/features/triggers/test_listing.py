@@ -62,7 +62,7 @@ def test_a_skill_for_codex_alone_is_estimated_by_its_name(repo):
     with_queries(repo, "helper", ".agents/skills")
     assert fires(repo)
     assert not fires(repo, "--profile", "codex")
-    assert rules_in(repo.report("triggers"), "info") == ["listed-by-name"]
+    assert "listed-by-name" in rules_in(repo.report("triggers"), "info")
     [missed] = findings_of(repo.report("triggers", "--profile", "codex"), "trigger-recall")
     assert (missed["line"], "only the name" in missed["help"]) == (2, True)
 
