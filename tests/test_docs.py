@@ -1,5 +1,7 @@
 import re
 import shlex
+import subprocess
+import sys
 
 import pytest
 
@@ -40,3 +42,23 @@ def test_commands_that_are_shown_have_their_flags(page):
             command = words[:2] if words[0] in ("server", "criteria") else words[:1]
             usage = run_cli(*command, "--help").stdout
             assert [flag for flag in flags if flag not in usage] == [], line
+
+
+def test_the_recipe_for_a_feature_is_one_folder_and_one_line(repo, tmp_path):
+    for fence in scan((PROJECT / "docs/architecture.md").read_text(encoding="utf-8")).fences:
+        if fence.code.startswith("# features/"):
+            path = tmp_path / fence.code.split()[1]
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(fence.code, encoding="utf-8")
+    program = (
+        "import sys, skillguard.features as f\n"
+        f"f.__path__.append({str(tmp_path / 'features')!r}); f.FEATURES += ('licences',)\n"
+        "from skillguard.cli.main import main; sys.exit(main())"
+    )
+    repo.skill("pdf")
+    repo.write("skills/pdf/LICENSE", "MIT")
+    repo.commit()
+    repo.git("rm", "skills/pdf/LICENSE")
+    command = [sys.executable, "-c", program, "check", "--base=HEAD", "--format=markdown"]
+    done = subprocess.run(command, cwd=repo.path, capture_output=True, encoding="utf-8")
+    assert ("1 new warning" in done.stdout, "it ships no licence" in done.stdout) == (True, True)
