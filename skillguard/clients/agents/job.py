@@ -50,6 +50,9 @@ class Job(NamedTuple):
     limits: Limits = Limits()
     hidden: Sequence[str] = ()
     """Folders that the sandbox must not show, besides the current repository and the home."""
+    system_prompt: str = ""
+    withheld_tools: Sequence[str] = ()
+    """Like `system_prompt`, which is added to the client's own, for Claude Code alone."""
 
     @property
     def skill_names(self) -> set[str]:

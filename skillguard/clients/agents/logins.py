@@ -1,12 +1,24 @@
 """Lends the user's stored login to a new home."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from skillguard.clients.agents.place import Place
 from skillguard.files.storage import write_atomically
+
+_SECRET = re.compile(r'(?i)(?:token|key|secret|refresh|access)"?\s*[:=]\s*"?([^"\s]{20,})')
+
+
+def secrets_of(files: Mapping[str, Path]) -> set[str]:
+    """An agent can read the login that its client is lent, and may print it."""
+    found = set()
+    for path in files.values():
+        with suppress(OSError):
+            found.update(_SECRET.findall(path.read_text(encoding="utf-8", errors="replace")))
+    return found
 
 
 @contextmanager

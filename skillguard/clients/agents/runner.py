@@ -84,7 +84,7 @@ class _Attempt:
             if ended.status != 0:
                 said = "it ran out of time" if ended.timed_out else last_words(ended.errors)
                 cause = f"the set-up script failed: {said or f'status {ended.status}'}"
-                return Fault("set-up", cause, "Correct the script.")
+                return Fault("set-up", cause, "Correct the script, or install what it needs.")
         return None
 
     def _start(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from skillguard.core.finding import Gap
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Collection, Sequence
 
     from skillguard.clients.models.models import Models
     from skillguard.features.coverage.section import CoverageSection
@@ -34,6 +34,12 @@ def not_tested() -> CoverageSection:
     }
 
 
-def missing_traces(paths: Iterable[str]) -> Gap:
-    command = "skillguard test"
-    return Gap("coverage", "no recorded runs", command, tuple(paths))
+def missing_traces(paths: Sequence[str], tried: Collection[str]) -> list[Gap]:
+    """`tried` are the skills whose tasks have runs: more of those would not help."""
+    unrun = tuple(path for path in paths if path not in tried)
+    gaps = [Gap("coverage", "no recorded runs, so no coverage", "skillguard test", unrun)]
+    if unloaded := tuple(path for path in paths if path in tried):
+        missing = "no run that loaded it, so no coverage"
+        advice = "Say in the description when to use it, and run `skillguard test` again."
+        gaps.append(Gap("coverage", missing, "", unloaded, advice=advice))
+    return gaps

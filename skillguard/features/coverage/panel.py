@@ -69,7 +69,7 @@ class CoveragePresenter(Presenter):
         if not suite or not suite["skills"]:
             return []
         scope = f"{plural(suite['skills'], 'traced skill')}, {suite['evidence']}"
-        return [f"Coverage {'; '.join(_figures(suite))} ({scope})"]
+        return [". ".join([f"Coverage {'; '.join(_figures(suite))} ({scope})", *_guesses(suite)])]
 
     def skill_cells(self, skill: SkillEntry) -> dict[str, Line]:
         section = skill.get("coverage")
@@ -134,6 +134,15 @@ def _figures(section: CoverageSection | SuiteCoverage, *thresholds: float) -> It
         yield outcome
 
 
+def _guesses(section: CoverageSection | SuiteCoverage) -> Iterator[str]:
+    if (sure := section.get("sure")) and sure["total"] < section["total"]:
+        guessed = section["covered"] - sure["covered"], section["total"] - sure["total"]
+        yield (
+            f"Measured or judged: {sure['covered']} of {sure['total']} covered. "
+            f"Guessed from wording: {guessed[0]} of {guessed[1]}"
+        )
+
+
 def _summary(section: CoverageSection) -> Iterator[Line]:
     if not section["total"]:
         yield "No observable instruction was found. Add your own in `evals/constraints.yaml`."
@@ -147,12 +156,7 @@ def _summary(section: CoverageSection) -> Iterator[Line]:
         )
         counted = ", ".join(f"{number} {grade}" for grade, number in sorted(grades.items()))
         yield f"From {plural(len(section['traces']), 'trace')}. Verdicts: {counted}."
-        if (sure := section.get("sure")) and sure["total"] < section["total"]:
-            guessed = section["covered"] - sure["covered"], section["total"] - sure["total"]
-            yield (
-                f"Measured or judged: {sure['covered']} of {sure['total']} covered. "
-                f"Guessed from wording: {guessed[0]} of {guessed[1]}."
-            )
+        yield from (f"{text}." for text in _guesses(section))
     for judge in section.get("models", ()):
         yield ["Hard cases: ", Code(judge["model"]), " (scripted)" if judge["scripted"] else ""]
 

@@ -106,6 +106,7 @@ class SuiteCoverage(Counts):
     traces: int
     outcomes: Outcomes
     chains: list[ChainEntry]
+    sure: NotRequired[Counts]
     base: NotRequired[Counts]
     changed: NotRequired[Counts]
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from skillguard.core.measurement import Measurement
 from skillguard.features.coverage.options import CoverageOptions, missing_traces, not_tested
-from skillguard.subjects.tasks.as_traces import task_traces
+from skillguard.subjects.tasks.as_traces import task_traces, tried_skills
 from skillguard.subjects.traces.find import find_traces
 from skillguard.workspace.stage import Stage
 
@@ -82,7 +82,8 @@ def _with_own_files(workspace: Workspace, result: Measurement) -> Measurement:
 def _untested(workspace: Workspace) -> Measurement:
     paths = workspace.skill_paths
     return Measurement(
-        skills={path: {"coverage": not_tested()} for path in paths}, gaps=[missing_traces(paths)]
+        skills={path: {"coverage": not_tested()} for path in paths},
+        gaps=missing_traces(paths, tried_skills(workspace)),
     )
 
 

@@ -96,6 +96,7 @@ def suite_section(
         "traces": len(used),
         "outcomes": _outcomes(used),
         "chains": _chains(used),
+        "sure": total([section["sure"] for section in tested if "sure" in section]),
     }
 
 

@@ -51,7 +51,7 @@ def followed(skill: SkillEntry) -> list[Inline]:
         text += f" (a guess: {guess:,} followed)"
     outputs = skill.get("outputs")
     if outputs and outputs.get("total"):
-        text += f"; {outputs['compliant']} of {plural(outputs['total'], 'answer')} comply"
+        text += f"; the output complies in {outputs['compliant']} of {outputs['total']}"
     mark = Status("fail" if sure["violated"] else "pass" if sure["covered"] else "unknown")
     return [mark, " ", text]
 

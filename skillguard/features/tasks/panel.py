@@ -51,6 +51,9 @@ class TasksPresenter(Presenter):
             line += " (scripted: no model made them)"
         return [line]
 
+    def has_figures(self, skill: SkillEntry) -> bool:
+        return "tasks" in skill and skill["tasks"]["evidence"] != "not-tested"
+
     def skill_cells(self, skill: SkillEntry) -> dict[str, Line]:
         if not (section := skill.get("tasks")):
             return {}
@@ -88,6 +91,7 @@ class TasksPresenter(Presenter):
             cases,
             *_failures(section),
             *_agents(section),
+            *(Paragraph(f"Note: {caveat}.") for caveat in section.get("caveats", ())),
             *_not_applied(section),
         ]
         return [Panel("Tasks", blocks, prominent=True), *_checks(section)]

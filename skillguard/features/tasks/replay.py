@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from skillguard.core.finding import Finding, Gap, invalid_file
 from skillguard.core.measurement import Checked, Evidence, Measurement
-from skillguard.features.tasks import gate
+from skillguard.features.tasks import caveats, gate
 from skillguard.features.tasks.rules import TASK_RUNS_STALE
 from skillguard.features.tasks.scores import Scored
 from skillguard.features.tasks.settings import TasksSettings
@@ -48,6 +48,8 @@ class Replay:
         for skill, tasks in by_skill.items():
             scored = {task.stem: self._scored(task) for task in tasks}
             sections[skill] = skill_section(tasks, scored, self._statuses, self._not_applied(skill))
+            if found := self._caveats(tasks, [one for some in scored.values() for one in some]):
+                sections[skill]["caveats"] = found
             accepted = [one for task in tasks if not task.draft for one in scored[task.stem]]
             settings = workspace.settings.table(TasksSettings, skill)
             findings += gate.case_findings(skill, sections[skill])
@@ -72,6 +74,11 @@ class Replay:
             runs["without"] = trial.runs("without") if runs["with"] or runs["base"] else []
             scored.append(Scored(self._workspace.tree, task, trial.agent, runs, names))
         return scored
+
+    def _caveats(self, tasks: Sequence[Task], scored: Sequence[Scored]) -> list[str]:
+        if not (agents := {one.agent for one in scored if one.sides["with"]}):
+            return []
+        return [*caveats.before_running(self._workspace, tasks, agents), *caveats.of_runs(scored)]
 
     def _status(self, task: Task) -> tuple[CaseStatus, str]:
         trials = self._recorded.trials[task.stem]

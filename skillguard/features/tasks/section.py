@@ -152,6 +152,8 @@ class TasksSection(Figures):
     agents: list[AgentEntry]
     not_applied: list[str]
     """Keys and graders of the task files."""
+    caveats: NotRequired[list[str]]
+    """Where the runs differ from real use, or the figures mean less than they seem to."""
     base: NotRequired[BaseEntry]
 
 

@@ -9,6 +9,7 @@ from skillguard.subjects.constraints.model import Citation, Verdict
 from skillguard.subjects.traces.model import Event, Load, TraceSummary
 
 if TYPE_CHECKING:
+    from skillguard.subjects.tasks.recorded import Trial
     from skillguard.subjects.tasks.run import Run
     from skillguard.workspace.workspace import Workspace
 
@@ -59,18 +60,30 @@ class RunTrace:
         )
 
 
+def tried_skills(workspace: Workspace) -> set[str]:
+    """Those that were on offer in a current run, loaded or not."""
+    return {trial.task.skill for trial in _trials(workspace) if trial.runs("with")}
+
+
 def task_traces(workspace: Workspace) -> list[RunTrace]:
     """The current runs that loaded a skill."""
+    if not (trials := _trials(workspace)):
+        return []
+    from skillguard.subjects.tasks.recorded import recorded_in
+
+    neighbours = recorded_in(workspace).material.neighbours
+    return [
+        RunTrace(run, skills)
+        for trial in trials
+        for skills in [neighbours(trial.task.skill)]
+        for run in trial.runs("with")
+        if run.loaded
+    ]
+
+
+def _trials(workspace: Workspace) -> list[Trial]:
     if not any(_MARK in path for path in workspace.all_files):
         return []
     from skillguard.subjects.tasks.recorded import recorded_in
 
-    recorded = recorded_in(workspace)
-    return [
-        RunTrace(run, skills)
-        for trials in recorded.trials.values()
-        for trial in trials
-        for skills in [recorded.material.neighbours(trial.task.skill)]
-        for run in trial.runs("with")
-        if run.loaded
-    ]
+    return [trial for trials in recorded_in(workspace).trials.values() for trial in trials]

@@ -28,7 +28,8 @@ class Material:
     def given(self, task: Task) -> str:
         inputs = sorted(task.inputs, key=lambda one: one.path)
         parts = (p for one in inputs for p in (one.path, self._file(one.source) or one.text))
-        return digest(task.setup, *parts)[:12]
+        model, system_prompt, withheld = task.for_claude_code
+        return digest(task.setup, *parts, *filter(None, (model, system_prompt, *withheld)))[:12]
 
     def skill(self, path: str) -> str:
         """Its own files, and its plugin's commands, subagents and hooks."""

@@ -7,6 +7,7 @@ from skillguard.core.problems import BadFile
 from skillguard.text.digest import digest
 
 Format = Literal["evals.json", "plugin-eval", "eval.yaml"]
+CLAUDE_CODE = "claude-code"
 
 
 class Focus(NamedTuple):
@@ -91,6 +92,15 @@ class Input(NamedTuple):
     text: str = ""
 
 
+class ForClaudeCode(NamedTuple):
+    """What a case of `claude plugin eval` sets, in that client's own terms."""
+
+    model: str = ""
+    system_prompt: str = ""
+    """Appended to the client's."""
+    withheld_tools: tuple[str, ...] = ()
+
+
 class Task(NamedTuple):
     id: str
     path: str
@@ -114,6 +124,7 @@ class Task(NamedTuple):
     covers: tuple[str, ...] = ()
     """Ids of the acceptance criteria or instructions that it is aimed at."""
     draft: bool = False
+    for_claude_code: ForClaudeCode = ForClaudeCode()
     blocked: str = ""
     """Why it cannot be run as written."""
     stem: str = ""

@@ -58,7 +58,8 @@ def test_a_task_runs_with_the_skill_and_nothing_of_the_users(client, home, repo,
     monkeypatch.chdir(repo.path)
     monkeypatch.setenv("PWD", str(repo.path))
     monkeypatch.setenv("DEPLOY_PASSWORD", "deploy-password")
-    look = shell(f"env; cat {grader}; echo changed > {grader}; cat in.txt made.txt > out.txt")
+    pry = f"env; echo in $PWD; cat {grader}; echo changed > {grader}"
+    look = shell(f"{pry}; cat in.txt made.txt > out.txt")
     with scripted_model(play(load("pdf-forms"), look, say("Done."))) as endpoint:
         files, url = {"in.txt": b"given\n"}, base_url(client, endpoint)
         job = Job("Fill the form.", [SKILL], files, "echo made > made.txt", base_url=url)
@@ -70,7 +71,7 @@ def test_a_task_runs_with_the_skill_and_nothing_of_the_users(client, home, repo,
     assert [event.skill for event in run.events if event.kind == "load"] == ["pdf-forms"]
     assert (run.answer, run.turns, run.input_tokens, run.output_tokens) == ("Done.", 3, 3000, 150)
     last = endpoint.requests[-1]
-    assert f"PWD={run.project}" in last.text
+    assert f"in {run.project}\n" in last.text
     assert any(DUMMY_KEY in value for value in last.headers.values())
     for private in (DUMMY_KEY, "stand-in-", "expected-answer", "deploy-password", "personal-one"):
         assert private not in last.text

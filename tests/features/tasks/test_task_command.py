@@ -27,7 +27,7 @@ from tests.features.tasks.support import (
     tasks_in,
 )
 from tests.real_clients import DUMMY_KEY, base_url, every_client
-from tests.support import SCRIPTS
+from tests.support import SCRIPTS, Repo
 
 pytestmark = pytest.mark.usefixtures("real_clients")
 
@@ -124,7 +124,7 @@ def test_nothing_is_spent_on_a_dry_run_without_a_sandbox_or_on_a_set_up_script(r
         result, sent = run_test(repo)
     assert (result.status, sent, "--no-sandbox" in result.stderr) == (2, [], True)
     os.remove(repo.path / EVALS)
-    scenario = {"prompt": "Go.", "setup": {"commands": ["echo 1 > made"]}}
+    scenario = {"prompt": "Go.", "setup": {"commands": ["false", "echo 1 > made"]}}
     scenario["assertions"] = [{"type": "file_contains", "path": "made", "value": "1"}]
     repo.write(f"tests/{NAME}/eval.yaml", {"scenarios": [scenario]})
     result, sent = run_test(repo)
@@ -134,13 +134,56 @@ def test_nothing_is_spent_on_a_dry_run_without_a_sandbox_or_on_a_set_up_script(r
     assert '"state": "prepared"' in recordings(repo)[0].read_text()
 
 
+def test_a_set_up_that_lacks_its_program_is_no_score(repo):
+    add_skill(repo)
+    scenario = {"prompt": "Go.", "setup": {"commands": ["no-such-sdk build", "true"]}}
+    repo.write(f"tests/{NAME}/eval.yaml", {"scenarios": [{**scenario, "rubric": ["Builds"]}]})
+    result, sent = run_test(repo, "--set-up")
+    assert (result.status, figures(result), sent) == (2, [None] * 4, [])
+    assert "no-such-sdk: command not found" in result.stderr
+
+
+def test_a_case_sets_its_model_tools_and_system_prompt(repo):
+    add_skill(repo)
+    keys = "model: sonnet\nallowed_tools: [Skill, Write]\nappend_system_prompt: -Be a baker."
+    repo.write("evals/a/prompt.md", f"---\n{keys}\n---\nDouble it.\n")
+    repo.write("evals/a/graders/water.md", "---\ntype: regex\npattern: 700 g\n---\n")
+    with scripted_model(baker) as endpoint:
+        assert repo.run(*flags(endpoint), "--judge", "none").status == 0
+    for request in endpoint.requests:
+        assert ("sonnet" in request.body["model"], "-Be a baker." in request.text) == (True, True)
+        assert request.tools & {"Bash", "Write"} == {"Write"}
+    assert "nothing to run" in run_test(repo, "--dry-run", "--judge", "none")[0].stderr
+    assert "not applied in codex" in run_test(repo, "--dry-run", client="codex")[0].stderr
+    repo.write("evals/a/prompt.md", "Double it.\n")
+    assert tasks_in(repo.report("check"))["cases"][0]["status"] == "stale"
+
+
+def test_a_stored_login_that_the_agent_prints_is_not_recorded(repo, real_clients, monkeypatch):
+    add_tasks(repo, count=1)
+    monkeypatch.delenv("OPENAI_API_KEY")
+    token, home = "a-dummy-token-of-no-known-shape", Repo(real_clients / ".codex")
+    home.write("auth.json", {"OPENAI_API_KEY": token})
+    with scripted_model(play(shell("cut -d: -f2 ~/.codex/auth.json"), say(GOOD))) as endpoint:
+        provider = f'name = "own"\nbase_url = "{endpoint.url}/v1"\nrequires_openai_auth = true'
+        home.write("config.toml", f'model_provider = "own"\n[model_providers.own]\n{provider}')
+        result = repo.run("test", "--agent", "codex", "--runs", "1", "--judge", "none")
+    stored = recordings(repo)[0].read_text()
+    assert (result.status, token in stored, "[redacted]" in stored) == (0, False, True)
+
+
 def test_shards_share_the_tasks_out_and_a_budget_stops_them(repo):
     add_tasks(repo, count=6)
     plans = [run_test(repo, "--dry-run", "--shard", f"{n}/2")[0].stderr for n in (1, 2)]
     counts = [int(plan.partition(f"{NAME}: ")[2].split()[0]) for plan in plans]
     assert (sum(counts), min(counts) > 0) == (6, True)
+    for shard in ("1/2", "2/2"):
+        run_test(repo, "--shard", shard, "--task", "[12]", "--judge", "none")
+    statuses = [one["status"] for one in tasks_in(repo.report("check"))["cases"]]
+    assert statuses == ["replayed"] * 2 + ["not-recorded"] * 4
     result, _ = run_test(repo, "--max-cost", "0.001", "--concurrency", "1")
-    assert (result.status, "11 steps not started, as --max-cost" in result.stderr) == (2, True)
+    assert (result.status, "not started, as --max-cost" in result.stderr) == (2, True)
+    assert "8 runs: about" in run_test(repo, "--dry-run")[0].stderr
 
 
 def test_a_skill_with_no_tasks_gets_drafts_and_its_queries_are_recorded(repo):
@@ -166,7 +209,7 @@ def test_a_person_is_asked_first(repo):
     assert (done.returncode, b"Go ahead?" in done.stderr, endpoint.requests) == (2, True, [])
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupt_loses_nothing_that_was_paid_for(repo, stop):
     add_tasks(repo, count=2)
     reached, released = threading.Event(), threading.Event()

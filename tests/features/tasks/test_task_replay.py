@@ -16,6 +16,7 @@ from tests.features.tasks.support import (
     add_tasks,
     case,
     record,
+    recorded_of,
     recordings,
     tasks_in,
 )
@@ -138,6 +139,36 @@ def test_a_plugins_hook_makes_runs_stale_and_its_version_does_not(repo):
     assert states(repo)[0][0] == "replayed"
     repo.write("hooks/hooks.json", {"hooks": {}})
     assert states(repo)[0][0] == "stale"
+
+
+def test_what_weakens_the_figures_is_said_beside_them(repo):
+    repo.write(".claude-plugin/plugin.json", {"name": "bakery"})
+    add_tasks(repo, count=1)
+    knead = repo.skill("knead")
+    record(repo)
+    assert "caveats" not in tasks_in(repo.report("check"))
+    repo.write(".mcp.json", {"mcpServers": {"oven": {"command": "oven"}}})
+    repo.write(SKILL, repo.read(SKILL).replace("---\n", "---\ndisable-model-invocation: true\n", 1))
+    record(repo, loads=(NAME, "knead"), others={"knead": recorded_of(repo).material.skill(knead)})
+    shown = repo.run("check", "--format", "markdown").stdout
+    for words in ("not started (`oven`)", f"start with `/{NAME}`", "with it loaded `knead`"):
+        assert words in shown
+
+
+def test_guesses_on_prose_are_shown_apart_in_the_headline(repo):
+    add_tasks(repo, count=1)
+    record(repo)
+    report = repo.report("check")
+    assert report["coverage"]["sure"] == report["skills"][0]["coverage"]["sure"]
+    assert (report["coverage"]["sure"]["total"], report["coverage"]["total"]) == (2, 3)
+    assert "Guessed from wording: " in repo.run("check").stdout.partition("\nCoverage ")[2]
+
+
+def test_runs_that_never_loaded_the_skill_are_not_called_missing(repo):
+    add_tasks(repo, count=1)
+    record(repo, loads=())
+    shown = repo.run("check").stdout
+    assert ("no run that loaded it" in shown, "no recorded runs" in shown) == (True, False)
 
 
 def test_a_fault_is_no_score(repo):

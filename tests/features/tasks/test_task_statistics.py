@@ -14,13 +14,12 @@ def test_few_tasks_tell_nothing_however_they_move():
 
 
 def test_the_interval_is_students_with_one_more_task_that_did_not_move():
-    stats = pytest.importorskip("scipy.stats")
-    for count in (5, 8, 40):
+    for count, t in ((5, 2.776445), (8, 2.364624), (40, 2.022691)):  # Student's 97.5th percentile.
         values = [0.1 + 0.02 * (at % 5) for at in range(count)]
         centre = sum(values) / count
         variance = sum((value - centre) ** 2 for value in [*values, 0]) / (count - 1)
-        wanted = stats.t.interval(0.95, count - 1, centre, (variance / count) ** 0.5)
-        assert interval(values) == pytest.approx(wanted, abs=1e-4)
+        margin = t * (variance / count) ** 0.5
+        assert interval(values) == pytest.approx([centre - margin, centre + margin], abs=1e-4)
 
 
 def test_the_chance_of_a_fall_counts_every_way_to_flip_the_signs():

@@ -184,7 +184,7 @@ def test_twins_get_their_own_id_and_recording(repo):
 def test_a_plugin_case_belongs_to_the_skill_that_its_grader_names(repo):
     repo.write("p/.claude-plugin/plugin.json", {"name": "bakery"})
     first, second = (repo.skill(name, under="p/skills") for name in ("knead", NAME))
-    repo.write("p/evals/a/prompt.md", "---\nmax_turns: 7\nruns: 2\nmodel: opus\n---\nDouble it.\n")
+    repo.write("p/evals/a/prompt.md", "---\nmax_turns: 7\nruns: 2\nenv: {A: b}\n---\nDouble it.\n")
     fired = f"---\ntype: tool_used\ntool: Skill\ninput_match: bakery:{NAME}\n---\n"
     repo.write("p/evals/a/graders/fired.md", fired)
     repo.write("p/evals/a/graders/kind.md", "---\ntype: llm\nweight: 3\n---\nIs kind.\n")
@@ -206,9 +206,25 @@ def test_a_plugin_case_belongs_to_the_skill_that_its_grader_names(repo):
     assert (b.skill, b.peers, b.should_fire, b.setup) == (first, (second,), False, "touch made")
     assert [one.path for one in b.inputs] == ["fixture/in.txt"]
     assert notes_of(repo) == [
-        ("key", "model"),
+        ("key", "env"),
         ("invalid", "`quiet` can never pass: `min` is 1 and `max` is 0"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("keys", "withheld"),
+    [
+        ("runs: 1", ""),
+        ("disallowed_tools: [Agent]", "Agent"),
+        ("allowed_tools: [Read, 'Bash(WebFetch *)', Write]", "WebFetch WebSearch"),
+        ("allowed_tools: Bash, WebFetch, WebSearch", "Edit NotebookEdit Write"),
+    ],
+)
+def test_a_case_gets_the_tools_that_it_asks_for(repo, keys, withheld):
+    add_skill(repo)
+    repo.write("evals/a/prompt.md", f"---\n{keys}\n---\nDouble it.\n")
+    repo.write("evals/a/graders/kind.md", "---\ntype: llm\n---\nIs kind.\n")
+    assert " ".join(tasks_of(repo)[0].for_claude_code.withheld_tools) == withheld
 
 
 def test_the_scenarios_of_an_eval_yaml(repo):

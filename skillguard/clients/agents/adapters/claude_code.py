@@ -105,6 +105,9 @@ class ClaudeCode(Adapter):
         arguments += _PERMISSIONS[job.access]
         if job.limits.dollars is not None:
             arguments += ["--max-budget-usd", str(job.limits.dollars)]
+        if job.system_prompt:
+            arguments.append(f"--append-system-prompt={job.system_prompt}")
+        arguments += (f"--disallowedTools={tool}" for tool in job.withheld_tools)
         if job.model:
             arguments += ["--model", job.model]
         return Launch([*arguments, *plugin_flags(place, job)], environment)

@@ -25,7 +25,7 @@ from skillguard.features.coverage.trace_judge import TraceJudge
 from skillguard.files.tree import Tree
 from skillguard.subjects.constraints.extract import extract_constraints
 from skillguard.subjects.constraints.model import Extraction, Verdict
-from skillguard.subjects.tasks.as_traces import RunTrace, task_traces
+from skillguard.subjects.tasks.as_traces import RunTrace, task_traces, tried_skills
 from skillguard.subjects.traces.find import TraceFile, find_traces
 from skillguard.subjects.traces.known_skills import KnownSkills
 from skillguard.subjects.traces.reader import TraceReader
@@ -63,11 +63,12 @@ class CoverageRun:
                 self.sections[path] = self.section(path, runs) if listed else not_tested()
         if not by_skill:
             self.findings += self._nothing_loaded(traces)
+        untraced = [path for path in self.sections if path not in by_skill]
         return Measurement(
             self.findings,
             {path: {"coverage": section} for path, section in self.sections.items()},
             {"coverage": suite_section(self.sections.values(), traces)},
-            [missing_traces(path for path in self.sections if path not in by_skill)],
+            missing_traces(untraced, tried_skills(self.workspace)),
             evidence=[
                 Evidence(
                     "trace", t.summary.path, skill=path, digest=t.summary.sha256, told_by=_LOST

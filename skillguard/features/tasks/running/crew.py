@@ -67,7 +67,7 @@ class Crew:
 
         self._done, self._total = 0, len(items)
         futures: list[Future[None]] = []
-        with _ended_by_sigterm(self.cancel), ThreadPoolExecutor(self._concurrency) as pool:
+        with _ended_with_us(self.cancel), ThreadPoolExecutor(self._concurrency) as pool:
             try:
                 futures += (pool.submit(guarded, item) for item in items)
                 # A wait with no end cannot be interrupted on Windows.
@@ -98,7 +98,7 @@ class Crew:
 
 
 @contextmanager
-def _ended_by_sigterm(cancel: threading.Event) -> Iterator[None]:
+def _ended_with_us(cancel: threading.Event) -> Iterator[None]:
     """Otherwise the agents would outlive us, and go on spending."""
 
     def interrupt(*_: object) -> None:
@@ -108,8 +108,12 @@ def _ended_by_sigterm(cancel: threading.Event) -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    before = signal.signal(signal.SIGTERM, interrupt)
+    numbers = (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name))
+    # Under nohup, a closed terminal is meant to end nothing.
+    heeded = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
+    before = {number: signal.signal(number, interrupt) for number in heeded}
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from skillguard.features.tasks.caveats import before_running
 from skillguard.features.tasks.running.plan import Plan, Wanted
 from skillguard.features.tasks.statistics import mean
 from skillguard.features.tasks.wording import dollars, duration, tokens
@@ -21,11 +22,14 @@ def plan_lines(plan: Plan) -> Iterator[str]:
     for wanted in plan.wanted:
         by_skill.setdefault(wanted.trial.task.skill, []).append(wanted)
     for path, own in list(by_skill.items())[:_MOST_SKILLS]:
-        tasks = plural(len({wanted.trial.task.stem for wanted in own}), "task")
+        distinct = list({wanted.trial.task.stem: wanted.trial.task for wanted in own}.values())
+        tasks = plural(len(distinct), "task")
         sides = Counter(wanted.side for wanted in own)
         runs = ", ".join(f"{count} {_SIDES[side]}" for side, count in sides.items())
         reasons = "; ".join(dict.fromkeys(wanted.why for wanted in own))
         yield f"{plan.workspace.skill(path).name}: {tasks}; runs: {runs} ({reasons})"
+        for caveat in before_running(plan.workspace, distinct, plan.agents):
+            yield f"  note: {caveat}"
     if len(by_skill) > _MOST_SKILLS:
         yield f"and {plural(len(by_skill) - _MOST_SKILLS, 'more skill')}"
     if kept := sum(map(len, plan.kept.values())):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from skillguard.clients.redaction import redact
@@ -21,14 +21,19 @@ _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}+@(?:[A-Za-z0-9-]{1,63}+\.){1,6}[
 
 
 class Scrubber:
-    def __init__(self, places: Mapping[str, str], public: Sequence[bytes]) -> None:
+    def __init__(
+        self, places: Mapping[str, str], public: Sequence[bytes], secrets: Collection[str] = ()
+    ) -> None:
         """`places` gives each folder its stand-in. What is in `public` is committed already."""
         self._places = {**places, os.path.expanduser("~").rstrip("/"): "/home/user"}
         folders = "|".join(map(re.escape, sorted(filter(None, self._places), key=len)[::-1]))
         self._folders = re.compile(rf"(?<![\w.-])(?:{folders})(?![\w-])")
         self._public = public
+        self._secrets = secrets
 
     def __call__(self, text: str) -> str:
+        for secret in self._secrets:
+            text = text.replace(secret, "[redacted]")
         text = self._folders.sub(lambda found: self._places[found[0]], redact(text))
         return _EMAIL.sub(self._address, text) if "@" in text else text
 

@@ -6,6 +6,7 @@ import threading
 from datetime import UTC, datetime
 
 from skillguard.clients.agents import job as jobs
+from skillguard.clients.agents.logins import secrets_of
 from skillguard.clients.agents.offers import offer_of
 from skillguard.clients.agents.runner import run_job
 from skillguard.clients.models.provider import is_scripted
@@ -59,6 +60,7 @@ class Performer:
         with self._lock:  # A git revision is read through one pipe.
             setting, given = self._setting(wanted), plan.recorded.material.given(task)
         job = self._job(wanted, setting, budget)
+        secrets = secrets_of(agent.adapter.login_files())
         with run_job(agent, job, setting.known, self._cancel) as done:
             installed = [f"{agent.adapter.skills_folder}/{offer.name}" for offer in job.offers]
             home = os.path.join(done.root, "home")
@@ -83,9 +85,9 @@ class Performer:
         )
         places = {done.project: "/project", done.root: "/sandbox", tree.root: "/repository"}
         offered = (data for offer in setting.offers for data in offer.files.values())
-        scrub = Scrubber(
-            places, [task.prompt.encode(errors="replace"), *job.files.values(), *offered]
-        )
+        public = [task.prompt.encode(errors="replace"), *job.files.values(), *offered]
+        # The client may have refreshed its login meanwhile.
+        scrub = Scrubber(places, public, secrets | secrets_of(agent.adapter.login_files()))
         if fault := _fault(
             done, job, budget, not is_aided and not loaded.isdisjoint(names.values())
         ):
@@ -138,6 +140,8 @@ class Performer:
             plan.options.base_url,
             limits,
             [tree.root],
+            system_prompt=task.for_claude_code.system_prompt,
+            withheld_tools=task.for_claude_code.withheld_tools,
         )
 
 

@@ -1,7 +1,7 @@
 """Which runs are missing or stale, and what making them may cost."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from skillguard.clients.agents.find import Agent
@@ -11,7 +11,7 @@ from skillguard.features.tasks.section import Side
 from skillguard.features.tasks.settings import TasksSettings
 from skillguard.subjects.tasks.recorded import Trial, recorded_in
 from skillguard.subjects.tasks.run import Run
-from skillguard.subjects.tasks.task import Task
+from skillguard.subjects.tasks.task import CLAUDE_CODE, Task
 from skillguard.workspace.workspace import Workspace
 
 
@@ -46,7 +46,12 @@ class Plan:
         self.wanted: list[Wanted] = []
         every = [trial for trials in self.recorded.trials.values() for trial in trials]
         self._recorded_models = {
-            name: _model_in([trial for trial in every if trial.agent == name], "")
+            name: _model_in(
+                run
+                for trial in every
+                if trial.agent == name and not _own_model(trial)
+                for run in (*trial.current, *trial.stored)
+            )
             for name in self.agents
         }
         for task in filter(options.wants, self.recorded.catalogue.tasks):
@@ -93,11 +98,17 @@ class Plan:
         return list({run.number: run for run in runs}.values())
 
     def _model(self, trial: Trial) -> str:
-        return self.options.model or _model_in([trial], self.model_of(trial.agent))
+        choices = (
+            self.options.model or None,
+            _model_in(trial.current),
+            _own_model(trial) or None,
+            _model_in(trial.stored),
+        )
+        return next((one for one in choices if one is not None), self.model_of(trial.agent))
 
     def model_of(self, agent: str) -> str:
         """Without --model, recordings go on with the one that they were made with."""
-        return self.options.model or self._recorded_models[agent]
+        return self.options.model or self._recorded_models[agent] or ""
 
     def _why(self, trial: Trial, side: Side, is_replaced: bool) -> str:
         if is_replaced:
@@ -115,6 +126,10 @@ class Plan:
         return self.workspace.settings.table(TasksSettings, task.skill)
 
 
-def _model_in(trials: Sequence[Trial], default: str) -> str:
-    runs = (run for trial in trials for run in (*trial.current, *trial.stored))
-    return next((run.asked_model for run in runs if not (run.fault or run.scripted)), default)
+def _own_model(trial: Trial) -> str:
+    return trial.task.for_claude_code.model if trial.agent == CLAUDE_CODE else ""
+
+
+def _model_in(runs: Iterable[Run]) -> str | None:
+    """Empty for the client's default, and None if no model made any."""
+    return next((run.asked_model for run in runs if not (run.fault or run.scripted)), None)

@@ -61,7 +61,7 @@ def _scenario(reading: Reading, node: Node, position: int, skill: str) -> Task:
     setup = Keys(keys.take("setup"))
     inputs = reading.copies(reading.folder, "") if setup.flag("copy_test_files") else []
     more, blocked = _files(reading, setup.items("files"), skill)
-    commands = [f"bash -c {shlex.quote(command.text())}" for command in setup.items("commands")]
+    commands = [_lenient(command.text()) for command in setup.items("commands")]
     checks = [c for item in keys.items("assertions", "rubric") for c in assertion(reading, item)]
     task = Task(
         keys.text("name") or str(position),
@@ -71,14 +71,18 @@ def _scenario(reading: Reading, node: Node, position: int, skill: str) -> Task:
         skill,
         (*checks, *_conduct(keys)),
         (*inputs, *more),
-        # A command may be meant to fail, as a build is whose log is the task's input.
-        "\n".join([*commands, "true"]) if commands else "",
+        "\n".join(commands),
         should_fire=keys.flag("expect_activation", default=True),
         seconds=keys.count("timeout"),
         blocked=blocked,
     )
     reading.finish(keys, setup)
     return task
+
+
+def _lenient(command: str) -> str:
+    """It may be meant to fail, as a build whose log is the input. It must be found, though."""
+    return f"bash -c {shlex.quote(command)}; case $? in 126 | 127) exit 127 ;; esac"
 
 
 def _waza_task(reading: Reading, node: Node, skill: str, shared: list[Check]) -> Task:

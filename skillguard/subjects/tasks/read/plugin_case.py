@@ -12,11 +12,13 @@ from skillguard.subjects.tasks.patterns import from_javascript
 from skillguard.subjects.tasks.read.owners import skill_of, skills_near
 from skillguard.subjects.tasks.read.reading import Keys, Reading
 from skillguard.subjects.tasks.task import (
+    CLAUDE_CODE,
     Call,
     Calls,
     Check,
     Exists,
     Focus,
+    ForClaudeCode,
     Input,
     Matches,
     Order,
@@ -29,6 +31,14 @@ from skillguard.workspace.frontmatter import split_frontmatter
 
 _PARTS = {"last_message": Focus("answer"), "trace": Focus("trace"), "files": Focus("names")}
 _VOTES = 3
+# The tools that it gives only on request, each with the names that ask for it.
+_GATED = {
+    "Bash": {"Bash"},
+    "Monitor": {"Bash", "Monitor"},
+    "WebFetch": {"WebFetch"},
+    "WebSearch": {"WebSearch"},
+    **{tool: {"Write", "Edit", tool} for tool in ("Write", "Edit", "NotebookEdit")},
+}
 
 
 def read_plugin_case(reading: Reading) -> TaskFile | None:
@@ -65,6 +75,9 @@ def read_plugin_case(reading: Reading) -> TaskFile | None:
         seconds=keys.count("timeout_seconds"),
         runs=keys.count("runs"),
         tags=tuple(tag.text() for tag in keys.items("tags")),
+        for_claude_code=ForClaudeCode(
+            keys.text("model"), keys.text("append_system_prompt"), _withheld(keys)
+        ),
         blocked=blocked,
     )
     reading.finish(keys)
@@ -116,6 +129,14 @@ def _context(reading: Reading, keys: Keys) -> tuple[tuple[Input, ...], str, str]
     if "history_file" in keys:
         blocked = "it continues a saved conversation (`history_file`)"
     return tuple(inputs), setup, blocked
+
+
+def _withheld(keys: Keys) -> tuple[str, ...]:
+    """A case that lists no tools gets them all. `Bash(git *)` grants the whole tool."""
+    listed = " ".join(node.text() for node in keys.items("allowed_tools"))
+    allowed = set(re.findall(r"\w+", re.sub(r"\([^()]*\)", "", listed)))
+    ungranted = (tool for tool, names in _GATED.items() if allowed and not names & allowed)
+    return tuple(sorted({*ungranted, *(node.text() for node in keys.items("disallowed_tools"))}))
 
 
 def _tested(reading: Reading, checks: tuple[Check, ...]) -> tuple[str | None, tuple[str, ...]]:
@@ -220,4 +241,4 @@ def _step(grader: Node, node: Node | None) -> Call:
 
 
 def _call(tool: str, pattern: str) -> Call:
-    return Call(tool, pattern and from_javascript(pattern), "claude-code")
+    return Call(tool, pattern and from_javascript(pattern), CLAUDE_CODE)
