@@ -1,7 +1,8 @@
 """A small MCP server over a shop's orders, held in memory.
 
 Run `python orders.py` for stdio, or `python orders.py --port 8000` for streamable HTTP.
-ORDERS_SEED names the JSON file that the orders start from; the file is never written.
+ORDERS_SEED names the JSON file that the orders start from; where there is none, they start
+from seed.json. Neither is ever written.
 """
 
 import argparse
@@ -33,7 +34,8 @@ class OrderList(BaseModel):
 
 
 def load_orders() -> dict[str, Order]:
-    seed = Path(os.environ.get("ORDERS_SEED") or Path(__file__).with_name("seed.json"))
+    named = Path(os.environ.get("ORDERS_SEED", ""))
+    seed = named if named.is_file() else Path(__file__).with_name("seed.json")
     rows = json.loads(seed.read_text(encoding="utf-8"))["orders"]
     return {row["order_id"]: Order(**row) for row in rows}
 

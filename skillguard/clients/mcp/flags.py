@@ -2,8 +2,15 @@
 
 import argparse
 import os
+from typing import get_args
 
-from skillguard.clients.mcp.model import DEFAULT_TIMEOUT, ServerTarget
+from skillguard.clients.mcp.model import (
+    DEFAULT_TIMEOUT,
+    Capability,
+    ClientProfile,
+    Revision,
+    ServerTarget,
+)
 from skillguard.core.problems import CannotRun
 
 
@@ -13,7 +20,7 @@ def add_server_flags(parser: argparse.ArgumentParser) -> None:
         return
     add = parser.add_argument_group("MCP server").add_argument
     add("--server", metavar="COMMAND", help="start this stdio server (no shell is used)")
-    add("--server-url", metavar="URL", help="use this running streamable HTTP server")
+    add("--server-url", metavar="URL", help="use this running HTTP server")
     add(
         "--server-timeout",
         type=_seconds,
@@ -33,6 +40,18 @@ def add_server_flags(parser: argparse.ArgumentParser) -> None:
         metavar="HEADER=VARIABLE",
         help="send an HTTP header whose value is in this environment variable",
     )
+    add(
+        "--server-protocol",
+        choices=get_args(Revision),
+        metavar="REVISION",
+        help="speak this revision, such as 2025-11-25 (default: the newest that the server does)",
+    )
+    add(
+        "--server-capability",
+        action="append",
+        choices=get_args(Capability),
+        help="declare this client capability; may be repeated",
+    )
 
 
 def target_from(arguments: argparse.Namespace) -> ServerTarget | None:
@@ -43,12 +62,17 @@ def target_from(arguments: argparse.Namespace) -> ServerTarget | None:
         raise CannotRun(
             "--server-header needs --server-url", "For a stdio server use --server-env."
         )
+    capabilities = tuple(sorted(set(arguments.server_capability or ())))
+    target = ServerTarget(
+        timeout=arguments.server_timeout,
+        client=ClientProfile(arguments.server_protocol, capabilities),
+    )
     if arguments.server_url:
         headers = dict(map(_header, arguments.server_header or ()))
-        return ServerTarget((), _url(arguments.server_url), arguments.server_timeout, {}, headers)
+        return target._replace(url=_url(arguments.server_url), headers=headers)
     if arguments.server:
         env = dict(map(_variable, arguments.server_env or ()))
-        return ServerTarget(_command(arguments.server), None, arguments.server_timeout, env)
+        return target._replace(command=_command(arguments.server), env=env)
     return None
 
 

@@ -27,10 +27,9 @@ _CLOSED = (anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
 
 
 class StdioServer:
-    def __init__(self, command: Sequence[str], env: Mapping[str, str], cwd: str | None) -> None:
+    def __init__(self, command: Sequence[str], env: Mapping[str, str]) -> None:
         self._command = command
         self._env = {**get_default_environment(), **env}
-        self._cwd = cwd
         self._family: ProcessFamily | None = None
         self._log = b""
         self.junk: str | None = None
@@ -42,6 +41,8 @@ class StdioServer:
         """The line of standard error most likely to say why the server stopped."""
         lines = [line for line in self._log.decode(errors="replace").splitlines() if line.strip()]
         complaints = [line for line in lines if "error" in line.lower() and line[0] != " "]
+        # The last line of an exception group's traceback is part of its frame.
+        complaints = complaints or [line.lstrip(" |") for line in lines if "Error: " in line]
         return (complaints or lines or [self.junk or ""])[-1]
 
     def note_descendants(self) -> None:
@@ -74,7 +75,7 @@ class StdioServer:
         program = shutil.which(name, path=self._env.get("PATH")) or name
         try:
             return await anyio.open_process(
-                [program, *arguments], env=self._env, cwd=self._cwd, start_new_session=True
+                [program, *arguments], env=self._env, start_new_session=True
             )
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)

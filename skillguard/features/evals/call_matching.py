@@ -82,6 +82,8 @@ def _match(expected: ExpectedCall, position: int, call: Call) -> Match:
 def _result_objection(expected: ExpectedCall, call: Call) -> str | None:
     if call.injected or (call.is_error and not expected.error):
         return f"{quoted(call.tool)} failed with {quoted(call.result)}"
+    if call.crashed and not expected.result:
+        return f"{quoted(call.tool)} did not refuse the call, but broke down: {quoted(call.result)}"
     if expected.error and not call.is_error:
         return f"{quoted(call.tool)} did not refuse the call"
     objection = first_objection(expected.result, call.result, is_text=True)

@@ -15,6 +15,8 @@ class Call(NamedTuple):
     """The harness made this call fail; the server never saw it."""
     malformed: str | None = None
     """What the model wrote for arguments, when that was not a JSON object."""
+    crashed: bool = False
+    """The error is a crash or an outage, and no refusal."""
 
 
 class Step(NamedTuple):

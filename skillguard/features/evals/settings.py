@@ -33,6 +33,9 @@ class EvalsSettings(NamedTuple):
     gate_estimates: Annotated[
         bool, Option("Let the offline accuracy estimate block a merge.", stricter="higher")
     ] = False
+    stale_on_any_tool: Annotated[
+        bool, Option("Let an edit to any tool make every scenario stale.", stricter="higher")
+    ] = False
     max_steps: Annotated[
         int, Option("Rounds of tool calls after which --record ends a turn.", 1, 1000, "no-effect")
     ] = 10

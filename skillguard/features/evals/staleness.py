@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from skillguard.clients.models.chat import ToolSpec
 from skillguard.clients.models.recording import digest
 from skillguard.core.finding import quoted
+from skillguard.features.evals.reach import Reach
 from skillguard.features.evals.run import Run
 from skillguard.subjects.tasks.model import Scenario
 
@@ -26,14 +27,27 @@ def fingerprint(part: object) -> str:
     return digest(part)[:12]
 
 
-def changes(run: Run, inputs: Mapping[str, str], tools: Sequence[ToolSpec] | None) -> list[str]:
-    """`tools` is None when today's definitions are not known."""
+def changes(
+    run: Run,
+    inputs: Mapping[str, str],
+    tools: Sequence[ToolSpec] | None,
+    reach: Reach | None = None,
+) -> list[str]:
+    """`tools` is None when today's definitions are not known.
+
+    Edits to tools beyond `reach` are listed last, and only for a run that is stale anyway.
+    """
     found = _differences(run.inputs, inputs)
+    besides: list[str] = []
     if tools is not None and tuple(tools) != run.tools:
         before, after = ({tool.name: tool for tool in side} for side in (run.tools, tools))
         for name in sorted(before.keys() | after.keys()):
-            found += _tool_changes(quoted(name), before.get(name), after.get(name))
-    return found
+            old, new = before.get(name), after.get(name)
+            if edits := _tool_changes(quoted(name), old, new):
+                # A run that was offered no tool says nothing of a model that has some.
+                counts = reach is None or not before or reach.includes(name, old, new)
+                (found if counts else besides).extend(edits)
+    return found and found + besides
 
 
 def _differences(before: Mapping[str, str], after: Mapping[str, str]) -> list[str]:

@@ -15,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True, metavar="snapshot|test")
     snapshot = actions.add_parser(
         "snapshot",
-        help="save the tool list, or compare the server with the saved one",
+        help="save what the server offers, or compare it with what was saved",
         epilog="PATH is the snapshot, or its folder (default: tools.json).",
     )
     add_common_flags(snapshot)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from skillguard.clients.mcp.failures import INTERNAL_ERROR
 from skillguard.core.finding import Grade
 from skillguard.core.measurement import Evidence
 from skillguard.features.servers.model import Case, Suite
@@ -24,7 +25,7 @@ def case_evidence(suites: Sequence[Suite], grade: Grade) -> list[Evidence]:
             line=case.line,
             digest=digest(case.tool, worded(dict(case.arguments))),
             demands=tuple(_demands(case)),
-            excuses=[f"the mask {worded(m)}" for m in (*case.masks.fields, *case.masks.patterns)],
+            excuses=tuple(_excuses(case)),
         )
         for suite in suites
         for case in suite.cases
@@ -46,3 +47,14 @@ def _demands(case: Case) -> Iterator[str]:
         yield f"the content {worded(case.structured)}"
     if case.golden:
         yield "its golden file"
+    if case.code is not None:
+        yield f"the error code {case.code}"
+    for number, reply in enumerate(case.replies, 1):
+        yield f"a request for {reply.answer.kind}, as question {number}"
+        yield from demands_of(f"that question {number}", reply.question)
+
+
+def _excuses(case: Case) -> Iterator[str]:
+    yield from (f"the mask {worded(mask)}" for mask in (*case.masks.fields, *case.masks.patterns))
+    if case.code == INTERNAL_ERROR:
+        yield "an internal error in place of a refusal"

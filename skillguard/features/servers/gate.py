@@ -38,7 +38,8 @@ SERVER_LISTING = Rule(
     "error",
     "servers",
     "The tool list is not one that a client can use",
-    "Clients ask for tools only if the server declares them, and call each by its name alone.",
+    "Clients ask for tools only if the server declares them, and call each by its name alone. "
+    "They drop a tool whose `x-mcp-header` breaks the specification.",
     "Declare the `tools` capability, and list each name once.",
     bad='{"capabilities": {}}',
     good='{"capabilities": {"tools": {}}}',
@@ -55,12 +56,27 @@ SERVER_CASE_FAILED = Rule(
     "  expect: {error: not-found}",
     minutes=15,
 )
+SERVER_NOT_A_REFUSAL = Rule(
+    "server-not-a-refusal",
+    "error",
+    "servers",
+    "A call that should be refused ends in a crash, an outage or a failed login",
+    "The tool never judged the call, so nothing shows that it would refuse it, and the model "
+    "cannot tell what to correct. It is a warning where the message may be a deliberate one.",
+    "Check the input and return `isError: true`, or mend the login or the service. A case that "
+    "tests this very failure names it by `expect.code`, or by `error: true` with `expect.text`.",
+    bad='{"code": -32603, "message": "Cannot read properties of undefined"}',
+    good='{"isError": true, "content": [{"type": "text", "text": "Order A-0 not found."}]}',
+    minutes=15,
+    blocks_when_strict=True,
+)
 SERVER_OUTPUT_SCHEMA = Rule(
     "server-output-schema",
     "error",
     "servers",
     "A result does not conform to the tool's output schema",
-    "The SDKs' clients validate `structuredContent`, and reject the whole result.",
+    "The SDKs' clients validate `structuredContent`, and reject the whole result. The TypeScript "
+    "client also enforces `format`, and reads patterns as JavaScript does.",
     "Return `structuredContent` that fits `outputSchema`, or correct the schema.",
     bad='{"structuredContent": {"total_cents": "49.00"}}',
     good='{"structuredContent": {"total_cents": 4900}}',
@@ -128,7 +144,7 @@ SERVER_BREAKING_CHANGE = Rule(
     "server-breaking-change",
     "error",
     "servers",
-    "A tool accepts less, or promises less, than it did",
+    "A tool, prompt or resource is gone, accepts less, or promises less",
     "Skills, prompts and programs written for the old tool now fail. Snapshots and source are "
     "both compared; what rests on source that could only partly be read is a warning.",
     "Keep the old form working, or name the change under `accept_breaking` in [servers].",
@@ -140,7 +156,7 @@ SERVER_DRIFT = Rule(
     "server-drift",
     "warning",
     "servers",
-    "The running server's tools differ from the snapshot",
+    "The running server differs from its snapshot",
     "Reviews, scores and scenarios go by the snapshot, so they describe other tools.",
     "Run `skillguard server snapshot --update`, and commit the file.",
     bad="server.py  (changed)",
@@ -153,6 +169,7 @@ _BY_FLAW: Mapping[FlawKind, Rule] = {
     "expectation": SERVER_CASE_FAILED,
     "output-schema": SERVER_OUTPUT_SCHEMA,
     "golden": SERVER_GOLDEN,
+    "crash": SERVER_NOT_A_REFUSAL,
     "error-as-success": SERVER_ERROR_AS_SUCCESS,
     "accepted": SERVER_ACCEPTS_INVALID,
     "missing-text": SERVER_MISSING_TEXT,

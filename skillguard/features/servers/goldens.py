@@ -1,7 +1,7 @@
 """A result in the form that a golden file keeps: masked, and easy to read in a diff."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from skillguard.clients.mcp.model import CallResult
@@ -21,15 +21,6 @@ def golden_of(result: CallResult, masks: Masks) -> dict[str, Any]:
     if result.structured is not None:
         golden["structured"] = _masked(result.structured, masks)
     return golden
-
-
-def with_text(value: Any, change: Callable[[str], str]) -> Any:
-    """`value` with each string in it changed."""
-    if isinstance(value, Mapping):
-        return {key: with_text(item, change) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [with_text(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value
 
 
 def _block(block: Mapping[str, Any], masks: Masks) -> Any:

@@ -2,18 +2,27 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
+from skillguard.clients.mcp.model import Answer, ClientProfile, Seed
 from skillguard.subjects.checks.model import Check
 
 SUITE_FORMAT = 1
+SNAPSHOT_FORMAT = 2
+"""Format 1 held tools alone."""
 SNAPSHOT_FILE = "tools.json"
 SNAPSHOT_MARKER = "skillguard_snapshot"
 GOLDEN_MARKER = "skillguard_golden"
 
 PathKind = Literal["valid", "invalid", "not-found"]
 FlawKind = Literal[
-    "expectation", "output-schema", "golden", "error-as-success", "accepted", "missing-text"
+    "expectation",
+    "output-schema",
+    "golden",
+    "error-as-success",
+    "accepted",
+    "missing-text",
+    "crash",
 ]
 
 
@@ -23,6 +32,20 @@ class Masks:
 
     fields: tuple[str, ...] = ()
     patterns: tuple[str, ...] = ()
+
+
+class Reply(NamedTuple):
+    """A question that the server must ask during a call, and the answer that it gets."""
+
+    answer: Answer
+    question: tuple[Check, ...] = ()
+
+
+class Saving(NamedTuple):
+    """Where a value for later cases is: at a dotted path, or in the text."""
+
+    field: str = ""
+    regex: str = ""
 
 
 @dataclass(frozen=True)
@@ -41,6 +64,12 @@ class Case:
     timeout: float | None = None
     derived: bool = False
     """A bad call made from the tool's schema."""
+    code: int | None = None
+    """The code of the JSON-RPC error that is expected."""
+    replies: tuple[Reply, ...] = ()
+    save: Mapping[str, Saving] = field(default_factory=dict)
+    covers: tuple[str, ...] = ()
+    """Ids of acceptance criteria."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +82,8 @@ class Suite:
     """Variables that name a file of the repository."""
     probe: Mapping[str, int] = field(default_factory=dict)
     """Names and patterns of the tools that may be sent bad calls, each with its line."""
+    client: ClientProfile = field(default_factory=ClientProfile)
+    seed: Seed = field(default_factory=Seed)
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,8 @@ class ServersPresenter(Presenter):
             parts.append(f"{passed} of {plural(len(cases), 'call')} passed")
         if len(servers) == 1 and servers[0]["path_coverage"] is not None:
             parts.append(f"{percent(servers[0]['path_coverage'])} of call paths tested")
+        if spoken := sorted({server["protocol"] for server in servers if "protocol" in server}):
+            parts.append(f"protocol {' and '.join(spoken)}")
         return [f"Server: {', '.join(parts)} (measured)"]
 
     def suite_panels(self, report: Report) -> list[Panel]:

@@ -19,7 +19,7 @@ from skillguard.subjects.checks.validation import breaks
 from skillguard.subjects.tools.model import Parameter, Tool
 
 MAX_PROBES = 20
-_ABSENT = "skillguard-no-such-thing"
+ABSENT = "skillguard-no-such-thing"
 _MAX_SIZE = 1000
 _IDENTIFIERS = ("id", "ids", "key", "path", "name", "file", "filename", "slug", "uuid", "ref")
 _READING_VERBS = ("get", "read", "list", "show", "describe", "find", "lookup", "view")
@@ -40,7 +40,7 @@ _BY_FORMAT = {
 def derive_probes(tool: Tool, good: Mapping[str, Any] | None, line: int) -> list[Case]:
     """`good` are arguments known to work. Without them, some are made up from the schema."""
     root = tool.input_schema
-    base = dict(good) if good is not None else dict(mapping(_sample(root, root)))
+    base = dict(good) if good is not None else sample_arguments(tool)
     per_parameter = [list(_spoilt(parameter, base, root)) for parameter in tool.parameters]
     # In turns, so that the limit leaves out no parameter altogether.
     spoilt = (each for turn in zip_longest(*per_parameter) for each in turn if each)
@@ -57,6 +57,11 @@ def derive_probes(tool: Tool, good: Mapping[str, Any] | None, line: int) -> list
             name = f"{key.name} that does not exist"
             probes.append(Case(name, tool.name, arguments, line, "not-found", derived=True))
     return probes
+
+
+def sample_arguments(tool: Tool) -> dict[str, Any]:
+    """Made up from the schema: the required ones only."""
+    return dict(mapping(_sample(tool.input_schema, tool.input_schema)))
 
 
 def identifier_of(tool: Tool) -> Parameter | None:
@@ -77,10 +82,10 @@ def _absent(schema: Schema, known: object) -> object:
     if "integer" in kinds or "number" in kinds:
         return 987_654_321
     if "array" in kinds:
-        return [_ABSENT]
+        return [ABSENT]
     if isinstance(known, str) and "/" in known and "://" not in known:
-        return f"{known.rpartition('/')[0]}/{_ABSENT}"
-    return _BY_FORMAT.get(str(schema.get("format")), _ABSENT)
+        return f"{known.rpartition('/')[0]}/{ABSENT}"
+    return _BY_FORMAT.get(str(schema.get("format")), ABSENT)
 
 
 def _spoilt(
@@ -140,5 +145,5 @@ def _sample(given: object, root: object, depth: int = 0) -> Any:
     if "boolean" in kinds:
         return False
     shortest = min(int(bound(schema, "minLength") or 0), _MAX_SIZE)
-    text = _ABSENT.ljust(shortest, "x")[: int(bound(schema, "maxLength") or _MAX_SIZE)]
+    text = ABSENT.ljust(shortest, "x")[: int(bound(schema, "maxLength") or _MAX_SIZE)]
     return _BY_FORMAT.get(str(schema.get("format")), text)

@@ -2,17 +2,28 @@
 
 import json
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
+from skillguard.clients.mcp.model import SEED, Answer, Capability, ClientProfile, Revision, Seed
 from skillguard.core.finding import quoted
 from skillguard.core.settings import Option
-from skillguard.features.servers.model import SNAPSHOT_FILE, SUITE_FORMAT, Case, Masks, Suite
+from skillguard.features.servers.model import (
+    SNAPSHOT_FILE,
+    SUITE_FORMAT,
+    Case,
+    Masks,
+    Reply,
+    Saving,
+    Suite,
+)
+from skillguard.features.servers.saved_values import names_in
 from skillguard.files.decode import Format, Shape, Via, decode, require_distinct
 from skillguard.files.documents import read_document
 from skillguard.files.fields import Node
 from skillguard.files.tree import Tree
 from skillguard.subjects.checks.read import Pattern, TextChecks
+from skillguard.subjects.checks.seeds import path_within, seed_files
 
 # With these, a data file could choose what code runs or where packages come from.
 _LOADER_NAMES = (
@@ -64,6 +75,17 @@ def _inside(node: Node) -> str:
     return path
 
 
+def _root(node: Node) -> str:
+    path = path_within(node.text().replace(SEED, ".", 1))
+    if path is None:
+        raise node.problem("a root must lie in the scratch folder", "Give a path without `..`.")
+    return path
+
+
+def _code(node: Node) -> int:
+    return node.count(-(2**31), 2**31)
+
+
 Json = Annotated[Any, Via(_json, Any)]
 Path = Annotated[str, Via(_inside)]
 
@@ -81,6 +103,35 @@ class Expect(Shape):
     ] = None
     text: Annotated[TextChecks, "Text that the result contains, or checks on it."] = ()
     structured: Annotated[Json, "What structuredContent must hold; it may hold more."] = None
+    code: Annotated[
+        int | None, "The code of the JSON-RPC error that must come.", Via(_code, int)
+    ] = None
+
+
+class Elicitation(Shape):
+    shorthand = "action"
+    action: Literal["accept", "decline", "cancel"] = "accept"
+    content: Annotated[Mapping[str, Json], "What the user fills in."] = {}
+    message: Annotated[TextChecks, "Checks on what the user is asked."] = ()
+
+
+class Sampling(Shape):
+    shorthand = "text"
+    text: Annotated[str, "The model's reply."] = ""
+    action: Literal["accept", "decline"] = "accept"
+    message: Annotated[TextChecks, "Checks on what the model is asked."] = ()
+
+
+class SaveEntry(Shape):
+    shorthand = "field"
+    field: Annotated[str, "A dotted path in structuredContent, or in JSON text."] = ""
+    regex: Annotated[Pattern, "Or a pattern: its group, or else all that it matches."] = ""
+
+
+class SeedEntry(Shape):
+    files: Annotated[
+        Mapping[str, str], "The text of each, by its path.", Via(seed_files, Mapping[str, Any])
+    ] = {}
 
 
 class CaseEntry(Shape):
@@ -91,6 +142,10 @@ class CaseEntry(Shape):
     golden: Annotated[Path, "A golden file, from this file's folder."] = ""
     mask: Mask = Mask()
     timeout: Annotated[float | None, Option("Seconds for this call.", minimum=0.01)] = None
+    elicitation: Annotated[tuple[Elicitation, ...], "The user's answers, in order."] = ()
+    sampling: Annotated[tuple[Sampling, ...], "The model's replies, in order."] = ()
+    save: Annotated[Mapping[str, SaveEntry], "Values that later cases use as {name}."] = {}
+    covers: Annotated[tuple[str, ...], "Ids of the criteria that it tests."] = ()
 
 
 class SuiteFile(Shape):
@@ -103,6 +158,12 @@ class SuiteFile(Shape):
     ] = {}
     files: Annotated[Mapping[str, Path], "Variables that name a file, from this folder."] = {}
     probe: Annotated[tuple[str, ...], "Names or patterns of tools that may get bad calls."] = ()
+    protocol: Annotated[Revision | None, "Default: the newest that the server speaks."] = None
+    capabilities: Annotated[tuple[Capability, ...], "Declared besides those that are used."] = ()
+    seed: Annotated[SeedEntry, "What the scratch folder, {seed}, starts with."] = SeedEntry()
+    roots: Annotated[
+        tuple[Annotated[str, Via(_root)], ...], "The client's roots: folders in {seed}."
+    ] = ()
     mask: Mask = Mask()
     cases: tuple[CaseEntry, ...] = ()
 
@@ -125,21 +186,56 @@ def read_suite(tree: Tree, path: str) -> Suite:
     snapshot = file.snapshot or (beside if is_snapshot(tree, beside) else None)
     probe = {item.text(): item.line for item in file.places["probe"].items()} if file.probe else {}
     cases = tuple(_case(entry, file.mask) for entry in file.cases)
-    return Suite(path, snapshot, cases, file.env, file.files, probe)
+    _check_saved_values(file.cases, cases)
+    capabilities = {*file.capabilities, *(r.answer.kind for case in cases for r in case.replies)}
+    if file.roots:
+        capabilities.add("roots")
+    client = ClientProfile(file.protocol, tuple(sorted(capabilities)))
+    seed = Seed(file.seed.files, file.roots or (".",))
+    return Suite(path, snapshot, cases, file.env, file.files, probe, client, seed)
+
+
+def _check_saved_values(entries: Sequence[CaseEntry], cases: Sequence[Case]) -> None:
+    """Any other word in braces is sent as it is, so a slip would otherwise go unnoticed."""
+    ever_saved = {name for case in cases for name in case.save}
+    saved: set[str] = set()
+    for at, (entry, case) in enumerate(zip(entries, cases, strict=True)):
+        for name in sorted(names_in(case) & ever_saved - saved):
+            cause = f"{quoted(f'{{{name}}}')} is used before a case has saved it"
+            raise entry.node.problem(cause, "Move this case below the one that saves it.")
+        for name, place in entry.save.items():
+            if bool(place.field) == bool(place.regex):
+                raise place.node.problem(
+                    "a value is saved from one place", "Give `field` or `regex`."
+                )
+            if name == SEED[1:-1]:
+                raise place.node.problem(f"`{SEED}` is the scratch folder", "Choose another name.")
+            if not any(name in names_in(later) for later in cases[at + 1 :]):
+                cause = f"{quoted(name)} is saved, but no later case uses it"
+                raise place.node.problem(cause, f'Write it there as "{{{name}}}", in quotes.')
+        saved.update(case.save)
 
 
 def _case(entry: CaseEntry, shared: Mask) -> Case:
+    replies = (
+        *(Reply(Answer("elicitation", e.action, e.content), e.message) for e in entry.elicitation),
+        *(Reply(Answer("sampling", e.action, e.text), e.message) for e in entry.sampling),
+    )
     return Case(
         name=entry.name,
         tool=entry.tool,
         arguments=entry.arguments,
         line=entry.node.line,
-        error=entry.expect.error,
+        error=entry.expect.error or (None if entry.expect.code is None else "any"),
         text=entry.expect.text,
         structured=entry.expect.structured,
         golden=entry.golden or None,
         masks=Masks(shared.fields + entry.mask.fields, shared.patterns + entry.mask.patterns),
         timeout=entry.timeout,
+        code=entry.expect.code,
+        replies=replies,
+        save={name: Saving(place.field, place.regex) for name, place in entry.save.items()},
+        covers=entry.covers,
     )
 
 

@@ -47,6 +47,8 @@ class ServerEntry(TypedDict):
     errors: list[ErrorEntry]
     drift: list[ToolChange]
     """From the snapshot to the running server."""
+    protocol: NotRequired[str]
+    """The revision that was spoken."""
     written: NotRequired[list[str]]
 
 

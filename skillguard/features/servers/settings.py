@@ -13,3 +13,7 @@ class ServersSettings(NamedTuple):
         tuple[str, ...],
         Option("Intended breaking changes, as `tool` or `tool.field`.", stricter="fewer"),
     ] = ()
+    varying_resources: Annotated[
+        tuple[str, ...],
+        Option("Patterns of resource URIs that snapshots leave out, as data.", stricter="fewer"),
+    ] = ()

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from skillguard.workspace.change import Change
     from skillguard.workspace.workspace import Workspace
 
-_SUITE_NAMES = ("server-tests.yaml", "server-tests.yml", "server_tests.yaml", "server_tests.yml")
+SUITE_NAMES = ("server-tests.yaml", "server-tests.yml", "server_tests.yaml", "server_tests.yml")
 
 
 class ServersStage(Stage):
@@ -51,7 +51,7 @@ class ServersStage(Stage):
     def measure_change(self, change: Change) -> Measurement:
         """The base's server is never started, so a live finding always counts as new."""
         head = self.measure(change.head)
-        edits_cases = any(path.lower().endswith(_SUITE_NAMES) for path in change.changed)
+        edits_cases = any(path.lower().endswith(SUITE_NAMES) for path in change.changed)
         if edits_cases or head.findings or head.evidence or any(gap.paths for gap in head.gaps):
             head = head.against(ServersStage().measure(change.base))
         paths = sorted(p for p in change.changed if p.endswith(".json") and change.base.in_scope(p))
@@ -83,6 +83,7 @@ class ServersStage(Stage):
             runs.append(SuiteRun(workspace, replace(suite, probe=probe), self._update))
             runs[-1].run(target)
         findings = [*faults, *(finding for run in runs for finding in run.findings)]
+        gaps += (gap for run in runs for gap in run.gaps)
         return Measurement(findings, sections={"servers": [run.entry for run in runs]}, gaps=gaps)
 
 
@@ -90,7 +91,7 @@ def _read_suites(workspace: Workspace) -> tuple[list[Suite], list[Finding]]:
     named = workspace.scope if workspace.request.command == "server" else ()
     suites, findings = [], []
     for path in workspace.files:
-        if path.lower().endswith((".yaml", ".yml") if path in named else _SUITE_NAMES):
+        if path.lower().endswith((".yaml", ".yml") if path in named else SUITE_NAMES):
             from skillguard.features.servers.read_suite import read_suite
 
             try:

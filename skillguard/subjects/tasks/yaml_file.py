@@ -1,6 +1,5 @@
 """skillguard's own scenario files."""
 
-import json
 import posixpath
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -12,6 +11,7 @@ from skillguard.files.documents import read_document
 from skillguard.files.fields import Node
 from skillguard.files.tree import Tree
 from skillguard.subjects.checks.read import ArgumentChecks, TextChecks, checks_of
+from skillguard.subjects.checks.seeds import seed_files
 from skillguard.subjects.tasks.model import (
     SCENARIO_FORMAT,
     ExpectedCall,
@@ -133,7 +133,7 @@ def _scenario(tree: Tree, entry: ScenarioEntry, file: Setting, owner: str | None
         tools=_file(tree, given["tools"]) if "tools" in given else None,
         system=entry.system or file.system,
         attachments=tuple(_file(tree, at) for at in given["files"].items()) if entry.files else (),
-        seed_files=_seed_files(seed.places["files"]) if seed.files else {},
+        seed_files=seed_files(seed.places["files"]) if seed.files else {},
         seed_calls=tuple(HarnessCall(call.tool, call.arguments) for call in seed.calls),
         final_state=tuple(HarnessCall(c.tool, c.arguments, c.result) for c in entry.final_state),
         workflow=bool(entry.final_state) if entry.workflow is None else entry.workflow,
@@ -196,21 +196,6 @@ def _faults(entries: tuple[FaultEntry, ...], turns: tuple[Turn, ...]) -> tuple[T
             cause = f"the fault {quoted(fault.label)} is listed twice"
             raise entry.node.problem(cause, "Keep one.")
     return tuple(faults.values())
-
-
-def _seed_files(node: Node) -> dict[str, str]:
-    files = {}
-    for name, content in node.entries().items():
-        path = posixpath.normpath(name.replace("\\", "/"))
-        if path.partition("/")[0] in ("", ".", "..") or ":" in path or "\0" in path:
-            cause = f"the seed file {quoted(name)} would lie outside the fresh folder"
-            raise content.problem(cause, "Use a relative path without `..`.")
-        files[path] = _file_text(content.value)
-    return files
-
-
-def _file_text(value: Any) -> str:
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
 
 
 def _skill(tree: Tree, node: Node) -> str:

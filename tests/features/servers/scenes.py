@@ -66,7 +66,13 @@ def changed_server(repo, example):
     return run(repo, listed=changed)
 
 
+def as_answer_to_a_bad_call(repo, example):
+    suite = "cases:\n- {name: a, tool: get_order, expect: {error: true}}"
+    return run(repo, suite, f"def call(name, arguments): return {json.loads(example)!r}")
+
+
 SCENES = {
+    "server-not-a-refusal": as_answer_to_a_bad_call,
     "server-accepts-invalid": acting("", "probe: [get_order]\n" + CASES),
     "server-error-as-success": acting(
         'def call(name, arguments): return text("Error: order A-1001 not found")'

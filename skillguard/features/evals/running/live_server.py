@@ -1,16 +1,14 @@
 """The real server, started afresh and seeded for each run."""
 
-import json
-import os
+import posixpath
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cached_property
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from skillguard.clients.mcp.client import connect
-from skillguard.clients.mcp.model import ServerFault, ServerTarget
+from skillguard.clients.mcp.failures import failure_of
+from skillguard.clients.mcp.model import SEED, Seed, ServerFault, ServerTarget
 from skillguard.clients.models.chat import ToolSpec
 from skillguard.clients.redaction import redact
 from skillguard.core.finding import quoted
@@ -18,15 +16,11 @@ from skillguard.core.problems import CannotRun
 from skillguard.features.evals.harness import Execute
 from skillguard.features.evals.run import Call
 from skillguard.features.evals.running.materials import specs_of
-from skillguard.files.storage import write_atomically
 from skillguard.subjects.tasks.model import Scenario
 from skillguard.subjects.tools.entry import tool_from_entry
 
 if TYPE_CHECKING:
     from skillguard.clients.mcp.session import Connection
-
-SEED = "{seed}"
-"""Stands for the run's fresh folder, in the server's flags and in recordings."""
 
 
 class LiveServer:
@@ -34,69 +28,80 @@ class LiveServer:
         self._target = target
         # A server that is already running has one state, so its runs cannot overlap.
         self._turn: AbstractContextManager[Any] = threading.Lock() if target.url else nullcontext()
+        self._tools: tuple[ToolSpec, ...] | None = None
 
-    @cached_property
-    def tools(self) -> tuple[ToolSpec, ...]:
-        with TemporaryDirectory() as folder, self._connect(folder, seeded=False) as server:
-            return specs_of(tool_from_entry(entry, "the server") for entry in server.list_tools())
+    def tools(self, scenario: Scenario) -> tuple[ToolSpec, ...]:
+        """Listed once, with the first scenario's seed: a server may not start without one."""
+        if self._tools is None:
+            with self._connect(scenario) as server:
+                self._tools = specs_of(
+                    tool_from_entry(e, "the server") for e in server.list_tools()
+                )
+                for name in server.dropped_tools:
+                    cause = f"clients drop the tool {quoted(name)}, for an invalid `x-mcp-header`"
+                    raise CannotRun(cause, "Correct it as `skillguard server test` says.")
+        return self._tools
 
     @contextmanager
     def seeded(self, scenario: Scenario) -> Iterator[Execute]:
-        """Raises CannotRun if the server cannot be started or seeded."""
+        """Raises CannotRun if the server cannot be started, seeded or reached."""
         if scenario.seed_files and self._target.url:
             raise CannotRun(
                 f"{scenario.path}: {quoted(scenario.name)} has seed files, which a running server "
                 "would not see",
                 "Start the server with --server, or seed it with `calls`.",
             )
-        with self._turn, TemporaryDirectory() as temporary:
-            folder = os.path.realpath(temporary)
-            for name, text in scenario.seed_files.items():
-                write_atomically(os.path.join(folder, name), text)
-            with self._connect(folder, bool(scenario.seed_files)) as server:
-                session = _Session(server, folder)
-                for seed in scenario.seed_calls:
-                    if (call := session.execute(Call(seed.tool, seed.arguments))).is_error:
-                        raise CannotRun(
-                            f"{scenario.path}:{scenario.line}: the seed call {quoted(call.tool)} "
-                            f"failed with {quoted(call.result, 200)}",
-                            "Correct the scenario's `seed`.",
-                        )
-                yield session.execute
+        with self._turn, self._connect(scenario) as server:
+            server.list_tools()  # The list tells the client how each tool is to be called.
+            session = _Session(server)
+            for seed in scenario.seed_calls:
+                if (call := session.execute(Call(seed.tool, seed.arguments))).is_error:
+                    raise CannotRun(
+                        f"{scenario.path}:{scenario.line}: the seed call {quoted(call.tool)} "
+                        f"failed with {quoted(call.result, 200)}",
+                        "Correct the scenario's `seed`.",
+                    )
+            yield session.execute
 
     @contextmanager
-    def _connect(self, folder: str, seeded: bool) -> Iterator["Connection"]:
-        target = self._target._replace(
-            command=tuple(word.replace(SEED, folder) for word in self._target.command),
-            # A variable that names a seed file would break a run that has none.
-            env={
-                name: value.replace(SEED, folder)
-                for name, value in self._target.env.items()
-                if seeded or f"{SEED}/" not in value
-            },
-        )
+    def _connect(self, scenario: Scenario) -> Iterator["Connection"]:
         try:
-            with connect(target, env={"SKILLGUARD_SEED": folder}) as server:
+            with connect(self._target, seed=Seed(scenario.seed_files)) as server:
                 yield server
         except ServerFault as fault:
-            raise CannotRun(str(fault), "Check it with `skillguard server`.") from None
+            raise CannotRun(str(fault), self._remedy(scenario)) from None
+
+    def _remedy(self, scenario: Scenario) -> str:
+        for word in (*self._target.command, *self._target.env.values()):
+            name = word.partition(f"{SEED}/")[2]
+            if name and posixpath.normpath(name) not in scenario.seed_files:
+                return (
+                    f"If it needs {quoted(name)} to start, give that under `seed.files` for "
+                    f"{quoted(scenario.name)}, or at the top of {scenario.path}."
+                )
+        return "Check it with `skillguard server`."
 
 
 class _Session:
-    def __init__(self, server: "Connection", folder: str) -> None:
+    def __init__(self, server: "Connection") -> None:
         self._server = server
-        self._folder = folder
         self._fault: str | None = None
 
     def execute(self, call: Call) -> Call:
-        """A server that hangs or dies in a call has given a wrong result; that is graded."""
+        """A server that hangs, dies or crashes has given a wrong result, which is graded."""
         if self._fault is None:
-            written = json.dumps(call.arguments).replace(SEED, json.dumps(self._folder)[1:-1])
             try:
-                result = self._server.call(call.tool, json.loads(written))
+                result = self._server.call(call.tool, call.arguments)
             except ServerFault as fault:
                 self._fault = f"The server failed ({fault.kind})."
             else:
-                text = redact(result.text.replace(self._folder, SEED))
-                return call._replace(result=text, is_error=result.is_error)
-        return call._replace(result=self._fault, is_error=True)
+                failure = failure_of(result)
+                if failure and failure.source == "connection":
+                    raise CannotRun(
+                        f"the server {failure.what} in a call to {quoted(call.tool)}",
+                        "That is no result of the tool's, so the run was not kept. Check the "
+                        "server, --server-header and --server-capability, and run this again.",
+                    )
+                text = redact(result.shown)
+                return call._replace(result=text, is_error=result.is_error, crashed=bool(failure))
+        return call._replace(result=self._fault, is_error=True, crashed=True)

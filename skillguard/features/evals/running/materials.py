@@ -9,7 +9,9 @@ from skillguard.core.finding import quoted
 from skillguard.core.problems import BadFile
 from skillguard.features.evals import staleness
 from skillguard.features.evals.harness import Briefing
+from skillguard.features.evals.reach import Reach
 from skillguard.features.evals.run import Call, Run
+from skillguard.features.evals.settings import EvalsSettings
 from skillguard.features.evals.variants import with_variants
 from skillguard.subjects.tasks.evals_json import read_evals_json
 from skillguard.subjects.tasks.files import ScenarioFile
@@ -83,8 +85,11 @@ class Materials:
         exact = declared and (scenario.tools or "").lower().endswith((".json", ".yaml", ".yml"))
         tools = live_tools if live_tools is not None else specs_of(declared) if exact else None
         inputs = {arm: self.inputs(scenario, arm) for arm in {run.without_skill for run in runs}}
+        narrow = not self._workspace.settings.table(EvalsSettings, scenario.path).stale_on_any_tool
+        edited = tools is not None and any(run.tools != tuple(tools) for run in runs)
+        reach = Reach(scenario, runs) if narrow and edited else None
         return [
-            staleness.changes(run, inputs[run.without_skill], tools)
+            staleness.changes(run, inputs[run.without_skill], tools, reach)
             or self._changed_references(scenario, run)
             or _misfit(scenario, run)
             for run in runs

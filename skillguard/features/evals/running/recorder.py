@@ -126,18 +126,16 @@ class Recorder:
     ) -> dict[Slot, Run]:
         """Fresh runs of this model, and all runs of the scenarios that are not being recorded."""
         left_alone = {one.name for one in scenarios} - {one.name for one in chosen}
-        by_name = {scenario.name: scenario for scenario in chosen}
-
-        def is_good(run: Run) -> bool:
-            scenario = by_name.get(run.scenario)
-            if scenario is None:
-                return run.scenario in left_alone
-            if self._plan.again or run.model != self._models.names[0]:
-                return False
-            server = None if self._models.dry_run else self._server_for(scenario)
-            return not self._materials.changes(scenario, [run], server.tools if server else None)[0]
-
-        return {slot: run for slot, run in recorded.items() if is_good(run)}
+        good = {slot: run for slot, run in recorded.items() if run.scenario in left_alone}
+        for scenario in () if self._plan.again else chosen:
+            if runs := [run for run in recorded.values() if run.scenario == scenario.name]:
+                server = None if self._models.dry_run else self._server_for(scenario)
+                tools = server.tools(scenario) if server else None
+                changes = self._materials.changes(scenario, runs, tools)
+                for run, changed in zip(runs, changes, strict=True):
+                    if not changed and run.model == self._models.names[0]:
+                        good[slot_of(run)] = run
+        return good
 
     def _server_for(self, scenario: Scenario) -> LiveServer | None:
         return self._plan.server if scenario.uses_server else None
@@ -146,7 +144,7 @@ class Recorder:
         """None if a reply was cut off or refused, which is not the skill's or the tools' doing."""
         scenario, without_skill, number = job
         server = self._server_for(scenario)
-        tools = server.tools if server else ()
+        tools = server.tools(scenario) if server else ()
         parameters = {"max_tokens": self._plan.max_tokens} if self._plan.max_tokens else {}
         replies: list[Reply] = []
 

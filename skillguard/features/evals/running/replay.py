@@ -71,7 +71,9 @@ class Replay:
         if not recorded:
             return Result(scenario, settings)
         server = self._server if any(run.tools for run in recorded) else None
-        changes = self.materials.changes(scenario, recorded, server.tools if server else None)
+        changes = self.materials.changes(
+            scenario, recorded, server.tools(scenario) if server else None
+        )
         fresh = [run for run, changed in zip(recorded, changes, strict=True) if not changed]
         grader = Grader(scenario, bench, settings)
         # Runs often repeat one another exactly, and are then graded, and sent to a server, once.
@@ -83,7 +85,7 @@ class Replay:
             if key not in known:
                 live = self._on_server(scenario, run, server) if server else run
                 pairs = zip(_all_calls(run), _all_calls(live), strict=True)
-                drifted.update(old.tool for old, new in pairs if old != new)
+                drifted.update(old.tool for old, new in pairs if not _is_same(old, new))
                 known[key] = grader.grade(run, live)
             return known[key]
 
@@ -101,3 +103,7 @@ class Replay:
 
 def _all_calls(run: Run) -> list[Call]:
     return [*run.calls, *run.final_state]
+
+
+def _is_same(old: Call, new: Call) -> bool:
+    return (old.result, old.is_error) == (new.result, new.is_error)
