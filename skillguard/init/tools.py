@@ -22,12 +22,18 @@ _BLANKS = {"integer": 0, "number": 0, "boolean": False, "array": [], "object": {
 
 
 def tools_by_package(workspace: Workspace) -> dict[str, list[Tool]]:
-    """The tools in source code, by the folder of their package: one server, as a rule."""
+    """The tools in source or else a snapshot, by their package's folder: one server, as a rule."""
     finder = ToolFinder(workspace.tree)
     found: defaultdict[str, list[Tool]] = defaultdict(list)
     for path in workspace.files:
         if path.lower().endswith(SOURCE_SUFFIXES) and (tools := finder.tools_in(path)):
             found[_package_of(workspace, path)] += tools
+    for path in workspace.files:
+        # Where the source cannot be read, a snapshot still names the tools.
+        if path.lower().endswith(".json") and not any(map(found.get, ancestry(path))):
+            tools = [tool for tool in finder.tools_in(path) if tool.origin == "snapshot"]
+            if tools:
+                found[posixpath.dirname(path)] += tools
     return dict(found)
 
 

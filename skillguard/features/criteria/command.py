@@ -30,8 +30,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         add_action(
             "generate",
             help="write criteria for a document or skill",
-            epilog="PATH is a Markdown, text or OpenAPI file, a skill, or a folder to search. "
-            "With no model, drafts are derived from structure alone.",
+            epilog="PATH is a Markdown, text or OpenAPI file, a tool list, a skill, or a folder to "
+            "search. With no model, drafts are derived from structure alone.",
             conflict_handler="resolve",
         )
     )
@@ -39,7 +39,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_common_flags(add_action("trace", help="show requirement → criterion → test, and the gaps"))
     add = add_action("export", help="write approved criteria as tests").add_argument
     add("paths", nargs="*", metavar="PATH", help="criteria, their source, or a folder (default: .)")
-    add("--to", choices=("gherkin", "eval", "tasks"), default="gherkin", help="default: gherkin")
+    add(
+        "--to",
+        choices=("gherkin", "eval", "tasks", "server"),
+        default="gherkin",
+        help="default: gherkin",
+    )
     add("--output", "-o", metavar="FILE", help="default: beside the criteria; - prints it")
     add("--drafts", action="store_true", help="export drafts too")
     add("--config", metavar="FILE", help="the settings file (default: skillguard.toml)")
@@ -159,7 +164,9 @@ def _export(arguments: argparse.Namespace, gate: Gate) -> int:
             verb = "Wrote" if write_atomically(export.place, export.text) else "Unchanged:"
             tell(f"{verb} {os.path.relpath(export.place)}, {plural(export.scenarios, 'scenario')}.")
         if export.left_out:
-            tell(f"Left out as incomplete, orphaned or out of date: {', '.join(export.left_out)}.")
+            uncheckable = "not one call that code can check, " * (arguments.to == "server")
+            why = f"{uncheckable}incomplete, orphaned or out of date"
+            tell(f"Left out as {why}: {', '.join(export.left_out)}.")
     return 0
 
 

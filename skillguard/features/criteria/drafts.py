@@ -7,6 +7,7 @@ from skillguard.features.criteria.api_drafts import draft_operation
 from skillguard.features.criteria.criterion import Criterion
 from skillguard.features.criteria.proposal import Proposal, steps, title_from
 from skillguard.features.criteria.requirement import Requirement
+from skillguard.features.criteria.tool_calls import draft_tool
 from skillguard.subjects.constraints.model import Constraint
 
 _MODAL = r"(?:shall|must|should|will|needs? to|ha(?:s|ve) to|(?:is|are) required to)"
@@ -59,6 +60,8 @@ SKILL_GIVEN = "the user has loaded the skill"
 def draft(requirement: Requirement) -> Proposal:
     if requirement.operation:
         scenarios = tuple(draft_operation(requirement.operation))
+    elif requirement.tool:
+        scenarios = tuple(draft_tool(requirement.tool))
     elif requirement.constraint:
         scenarios = (_from_constraint(requirement.constraint, requirement.request),)
     else:

@@ -1,14 +1,18 @@
-"""Criteria as a Gherkin feature, scenarios for `skillguard eval`, or tasks for `test`."""
+"""Criteria as a Gherkin feature, scenarios for `eval`, tasks for `test`, or a server's cases."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from skillguard.features.criteria.criterion import Criterion
 from skillguard.features.criteria.drafts import SKILL_GIVEN
 from skillguard.features.criteria.entries import answer_checks, as_list_item
 from skillguard.features.criteria.rules.wording import is_negative
+from skillguard.features.criteria.tool_calls import call_in
+from skillguard.features.servers.model import SUITE_FORMAT
 from skillguard.files.edit import as_yaml
 from skillguard.files.storage import stable_json
+from skillguard.subjects.checks.text import as_text
 from skillguard.subjects.tasks.model import SCENARIO_FORMAT, SCENARIO_MARKER
 from skillguard.text.terminal import printable
 
@@ -23,21 +27,54 @@ def as_gherkin(name: str, criteria: Sequence[Criterion]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def as_scenarios(skill: str | None, criteria: Sequence[Criterion]) -> str:
-    """`skill` is its folder, from the exported file's."""
-    top = {SCENARIO_MARKER: SCENARIO_FORMAT, **({"skill": skill} if skill else {})}
-    lines = [NOTICE, as_yaml(top) + "scenarios:"]
+def as_scenarios(subject: Mapping[str, str], criteria: Sequence[Criterion]) -> str:
+    """`subject` is the `skill` or the `tools` that they test, from the exported file's folder."""
+    lines = [NOTICE, as_yaml({SCENARIO_MARKER: SCENARIO_FORMAT, **subject}) + "scenarios:"]
     for criterion in criteria:
-        fields = {
+        call = None if "skill" in subject else call_in(criterion)
+        judged = call.unread if call else [step.text for step in criterion.then]
+        fields: dict[str, Any] = {
             "name": criterion.id,
             "description": criterion.title,
-            "covers": [criterion.id, *([criterion.source.id] if criterion.source else [])],
+            "covers": _covered(criterion),
             "query": _query(criterion),
-            "answer": answer_checks(criterion),
-            "expectations": [_sentence(step.text) for step in criterion.then],
         }
+        if call:
+            arguments = {name: {"equals": value} for name, value in call.arguments.items()}
+            expected = {"arguments": arguments, "error": bool(call.error), "result": call.checks}
+            fields["query"] = f"Call {call.tool} with exactly {as_text(call.arguments)}."
+            fields["calls"] = [{"tool": call.tool, **{k: v for k, v in expected.items() if v}}]
+        fields |= {"answer": answer_checks(criterion), "expectations": list(map(_sentence, judged))}
         lines += as_list_item(fields, 2)
     return "\n".join(lines) + "\n"
+
+
+def is_server_case(criterion: Criterion) -> bool:
+    """A case must check all that the criterion says, or it would count as a test of it unfairly."""
+    return (call := call_in(criterion)) is not None and not call.unread
+
+
+def as_server_cases(criteria: Sequence[Criterion]) -> str:
+    lines = [NOTICE, as_yaml({"version": SUITE_FORMAT}) + "cases:"]
+    for criterion in criteria:
+        if call := call_in(criterion):
+            checks = answer_checks(criterion)
+            for kind, phrases in call.checks.items():
+                checks.setdefault(kind, []).extend(phrases)
+            expect = {"error": call.error, "text": checks}
+            fields = {
+                "name": f"{criterion.id} {_one_line(criterion.title)}".strip(),
+                "covers": [criterion.id],
+                "tool": call.tool,
+                "arguments": dict(call.arguments),
+                "expect": {key: value for key, value in expect.items() if value},
+            }
+            lines += as_list_item(fields, 2)
+    return "\n".join(lines) + "\n"
+
+
+def _covered(criterion: Criterion) -> list[str]:
+    return [criterion.id, *([criterion.source.id] if criterion.source else [])]
 
 
 def as_tasks(skill: str, criteria: Sequence[Criterion]) -> str:
@@ -46,7 +83,7 @@ def as_tasks(skill: str, criteria: Sequence[Criterion]) -> str:
         {
             "id": criterion.id,
             "description": criterion.title,
-            "covers": [criterion.id, *([criterion.source.id] if criterion.source else [])],
+            "covers": _covered(criterion),
             "prompt": _query(criterion),
             "assertions": [
                 *({"type": "contains", "value": text} for text in criterion.answer_contains),

@@ -68,7 +68,11 @@ class CriteriaPresenter(Presenter):
 
 
 def _matrix(document: TracedDocument, report: Report) -> Panel:
-    results = {(one["path"], one["name"]): one["status"] for one in report.get("scenarios", [])}
+    results: dict[tuple[str, str], str] = {
+        (one["path"], one["name"]): one["status"] for one in report.get("scenarios", [])
+    }
+    for server in report.get("servers", ()):
+        results |= {(server["path"], case["name"]): case["status"] for case in server["cases"]}
     covered = {
         constraint["id"]: constraint["covered"]
         for skill in report["skills"]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from skillguard.subjects.constraints.model import Constraint
+from skillguard.subjects.tools.model import Tool
 
 RequirementType = Literal["requirement", "user_story", "prd", "api_spec"]
 
@@ -44,6 +45,7 @@ class Requirement:
     labels: tuple[str, ...] = ()
     """The document's own tags."""
     operation: Operation | None = None
+    tool: Tool | None = None
     constraint: Constraint | None = None
     request: str = ""
     """For a skill: a prompt that should bring the constraint into play."""

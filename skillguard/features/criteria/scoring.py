@@ -67,7 +67,7 @@ def finish(
 
 def clarity(requirement: Requirement) -> float:
     text = requirement.text
-    is_structured = requirement.operation or requirement.constraint
+    is_structured = requirement.operation or requirement.tool or requirement.constraint
     score = 0.6 + 0.25 * bool(is_structured or _DEFINITE.search(text))
     score += 0.15 * bool(_EXACT.search(text))
     score -= 0.2 * len(_ambiguous_words(text))

@@ -17,7 +17,7 @@ class ConfidenceEntry(TypedDict):
 class LinkedTest(TypedDict):
     """A test that names the criterion. That is no proof that it passes."""
 
-    kind: Literal["eval", "gherkin", "code"]
+    kind: Literal["eval", "gherkin", "code", "server"]
     path: str
     line: int
     name: str

@@ -85,7 +85,7 @@ class Vocabulary:
         self._integration = _Kind([f"integration: {_INTEGRATION}"])
 
     def of_requirement(self, requirement: Requirement) -> Tags:
-        actor = "API client" if requirement.operation else requirement.text
+        actor = "API client" if requirement.type == "api_spec" else requirement.text
         return self._tags(requirement, actor, "", requirement.labels)
 
     def of_criterion(

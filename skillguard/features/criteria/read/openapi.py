@@ -24,15 +24,18 @@ _MOST_FIELDS = 12
 _DEEPEST_EXAMPLE = 2
 
 
+def is_openapi(document: Document) -> bool:
+    return not {"openapi", "swagger"}.isdisjoint(_mapping(document.value))
+
+
 def read_openapi(document: Document) -> list[Requirement]:
-    root = _mapping(document.value)
-    if not ("openapi" in root or "swagger" in root):
+    if not is_openapi(document):
         raise document.problem(
             (),
             "the file has no `openapi` or `swagger` key, so it is not an OpenAPI document",
-            "Give Markdown, plain text, OpenAPI or a SKILL.md.",
+            "Give Markdown, plain text, OpenAPI, a tool list or a SKILL.md.",
         )
-    return with_unique_ids(_Reader(document, root).requirements())
+    return with_unique_ids(_Reader(document, _mapping(document.value)).requirements())
 
 
 class _Reader:

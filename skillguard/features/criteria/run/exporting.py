@@ -7,7 +7,14 @@ from typing import Literal, NamedTuple
 
 from skillguard.core.problems import BadFile, CannotRun
 from skillguard.features.criteria.criterion import CriteriaFile, Criterion
-from skillguard.features.criteria.export import NOTICE, as_gherkin, as_scenarios, as_tasks
+from skillguard.features.criteria.export import (
+    NOTICE,
+    as_gherkin,
+    as_scenarios,
+    as_server_cases,
+    as_tasks,
+    is_server_case,
+)
 from skillguard.features.criteria.run.files import all_criteria, in_scope
 from skillguard.features.criteria.run.sources import is_skill, read_requirements, require_source
 from skillguard.features.criteria.tracing import link
@@ -15,8 +22,13 @@ from skillguard.files.encoding import detect_encoding
 from skillguard.files.worktree import WorkTree
 from skillguard.workspace.workspace import Workspace
 
-Target = Literal["gherkin", "eval", "tasks"]
-_SUFFIXES = {"gherkin": ".feature", "eval": ".scenarios.yaml", "tasks": ".evals.json"}
+Target = Literal["gherkin", "eval", "tasks", "server"]
+_SUFFIXES = {
+    "gherkin": ".feature",
+    "eval": ".scenarios.yaml",
+    "tasks": ".evals.json",
+    "server": ".server-tests.yaml",
+}
 
 
 class Export(NamedTuple):
@@ -24,7 +36,7 @@ class Export(NamedTuple):
     text: str
     scenarios: int
     left_out: Sequence[str]
-    """The ids of those that are incomplete, orphaned, or written for another wording."""
+    """The ids of those that are incomplete, orphaned, written for another wording, or no call."""
 
 
 def plan_exports(
@@ -35,6 +47,12 @@ def plan_exports(
     for problem in (one for one in problems if workspace.in_scope(one.path)):
         raise problem
     exports = list(_exports(workspace, in_scope(workspace, files), to, drafts, output))
+    if not exports and to == "server":
+        raise CannotRun(
+            f"no {'' if drafts else 'approved '}criterion that is fit to export describes a call",
+            'Write `when` as: it calls `get_order` with {"order_id": "A-1"}. Write each `then` '
+            'as: the result has isError true, or: the result contains "words".',
+        )
     if not exports:
         raise CannotRun(
             f"no {'' if drafts else 'approved '}criterion is fit to export",
@@ -60,6 +78,8 @@ def _exports(
     for file in files:
         chosen = [one for one in file.criteria if one.status in statuses]
         unfit = _unfit(workspace, file) if chosen else set()
+        if to == "server":
+            unfit |= {one.id for one in chosen if not is_server_case(one)}
         if not (fit := [one for one in chosen if one.id not in unfit]):
             continue
         beside = tree.writable(posixpath.splitext(file.path)[0] + _SUFFIXES[to])
@@ -89,11 +109,16 @@ def _text(
             cause = "a task tests a skill, and these criteria are not a skill's"
             raise BadFile(file.path, cause, "Name a skill as PATH, or export them --to eval.")
         return as_tasks(skill.name, criteria)
-    if skill is None:
-        return as_scenarios(None, criteria)
-    folder = os.path.join(workspace.tree.root, skill.folder)
-    relative = os.path.relpath(folder, os.path.dirname(os.path.realpath(place)))
-    return as_scenarios(relative.replace(os.sep, "/"), criteria)
+    if to == "server":
+        return as_server_cases(criteria)
+    subject = {"skill": skill.folder} if skill else {}
+    if file.source and not skill and any(r.tool for r in read_requirements(workspace, source)):
+        subject = {"tools": source}
+    start = os.path.dirname(os.path.realpath(place))
+    for key, path in subject.items():
+        relative = os.path.relpath(os.path.join(workspace.tree.root, path), start)
+        subject[key] = relative.replace(os.sep, "/")
+    return as_scenarios(subject, criteria)
 
 
 def _refuse_to_overwrite(place: str) -> None:

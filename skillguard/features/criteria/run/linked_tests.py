@@ -1,4 +1,4 @@
-"""Finds the tests that name a criterion: scenarios, tasks, Gherkin tags, and test code."""
+"""Finds the tests that name a criterion: scenarios, tasks, server cases, Gherkin tags and code."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -7,6 +7,7 @@ from contextlib import suppress
 from skillguard.core.problems import BadFile
 from skillguard.features.criteria.run.linting import read_feature
 from skillguard.features.criteria.section import LinkedTest
+from skillguard.features.servers.stage import SUITE_NAMES
 from skillguard.subjects.tasks.catalogue import Catalogue
 from skillguard.subjects.tasks.files import ScenarioFile, scenario_files
 from skillguard.subjects.tasks.yaml_file import read_scenario_file
@@ -42,6 +43,8 @@ def _mentions(workspace: Workspace) -> Iterator[tuple[str, LinkedTest]]:
         with suppress(BadFile):
             if path.lower().endswith(".feature"):
                 yield from _in_feature(workspace, path)
+            elif path.lower().endswith(SUITE_NAMES):
+                yield from _in_server_cases(workspace, path)
             elif path.endswith(_CODE_SUFFIXES) and _TEST_CODE.search(path):
                 yield from _in_code(workspace.tree.read_text(path), path)
 
@@ -50,6 +53,16 @@ def _in_scenarios(workspace: Workspace, file: ScenarioFile) -> Iterator[tuple[st
     for one in read_scenario_file(workspace.tree, file.path, file.skill):
         for name in one.covers:
             yield name, LinkedTest(kind="eval", path=file.path, line=one.line, name=one.name)
+
+
+def _in_server_cases(workspace: Workspace, path: str) -> Iterator[tuple[str, LinkedTest]]:
+    from skillguard.features.servers.read_suite import read_suite
+
+    for case in read_suite(workspace.tree, path).cases:
+        for name in case.covers:
+            yield name, LinkedTest(kind="server", path=path, line=case.line, name=case.name)
+    comments = (line.partition("# ")[2] for line in workspace.tree.read_text(path).split("\n"))
+    yield from _in_code("\n".join(comments), path)
 
 
 def _in_feature(workspace: Workspace, path: str) -> Iterator[tuple[str, LinkedTest]]:

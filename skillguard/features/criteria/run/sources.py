@@ -42,15 +42,12 @@ def read_requirements(workspace: Workspace, path: str) -> list[Requirement]:
         return _of_skill(workspace, path)
     suffix = posixpath.splitext(path)[1].lower()
     if suffix in _DATA:
-        from skillguard.features.criteria.read.openapi import read_openapi
-        from skillguard.files.documents import read_document
-
-        return read_openapi(read_document(workspace.tree, path))
+        return _of_data(workspace, path)
     if suffix not in _PROSE:
         raise BadFile(
             path,
             "requirements cannot be read from this kind of file",
-            "Save it as Markdown or plain text, or give OpenAPI or a SKILL.md.",
+            "Save it as Markdown or plain text, or give OpenAPI, a tool list or a SKILL.md.",
         )
     from skillguard.features.criteria.read.prose import read_prose
 
@@ -71,6 +68,19 @@ def states_nothing(path: str) -> BadFile:
         'State each with "must" or "shall", a label such as FR-1, "As a …, I want …", '
         'or as a list under a heading such as "Requirements".',
     )
+
+
+def _of_data(workspace: Workspace, path: str) -> list[Requirement]:
+    from skillguard.features.criteria.read.openapi import is_openapi, read_openapi
+    from skillguard.features.criteria.read.tool_list import read_tool_list
+    from skillguard.files.documents import read_document
+    from skillguard.subjects.tools.listing import tools_in_document
+
+    document = read_document(workspace.tree, path)
+    tools, problems = ([], []) if is_openapi(document) else tools_in_document(document, False)
+    for problem in problems:
+        raise problem
+    return read_tool_list(tools) if tools else read_openapi(document)
 
 
 def _of_skill(workspace: Workspace, path: str) -> list[Requirement]:
