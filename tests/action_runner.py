@@ -26,9 +26,12 @@ class CompositeRun:
         for name, declared in ACTION["inputs"].items():
             self.values[f"inputs.{name}"] = inputs.get(name, self.expand(declared["default"]))
 
-    def run(self):
+    def run(self, until=None):
+        """`until` is the id of a step to stop before."""
         status, log, summary = 0, "", ""
         for step in ACTION["runs"]["steps"]:
+            if until and step.get("id") == until:
+                break
             condition = step.get("if", "'true'")
             if (status and "always()" not in condition) or not self.evaluate(condition):
                 continue
