@@ -47,7 +47,9 @@ def test_a_client_is_installed_cached_and_shown_in_the_comment(job, tmp_path):
 
 def test_the_cache_key_follows_the_clients_and_not_their_order(tmp_path):
     both = agents_folder(tmp_path, ["codex", "gemini"])
-    assert agents_folder(tmp_path, ["gemini", "codex"]) == both != agents_folder(tmp_path, ["codex"])
+    assert (
+        agents_folder(tmp_path, ["gemini", "codex"]) == both != agents_folder(tmp_path, ["codex"])
+    )
 
 
 @pytest.mark.parametrize(("npm", "says"), [(None, "needs npm"), ("false", "npm failed")])

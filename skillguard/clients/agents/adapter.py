@@ -83,6 +83,8 @@ class Adapter(ABC):
     """A glob, from the home, for the session file. It holds more than the stream does."""
     plugin_formats: tuple[str, ...] = ()
     """Those that it installs, the most fitting first."""
+    borrowed_plugin_formats: tuple[str, ...] = ()
+    """Other clients', which it installs from a repository that has none of its own."""
     reports_cost = False
     caps_turns = False
 

@@ -101,7 +101,7 @@ def is_in_scope(workspace: Workspace, package: Package) -> bool:
 
 def remote_marketplaces(workspace: Workspace, adapter: Adapter) -> list[str]:
     """Those with plugins that would have to be fetched, or that lie behind a link."""
-    tree = workspace.tree
+    tree, formats = workspace.tree, _formats(packaging(workspace), adapter)
 
     def is_elsewhere(root: str | None) -> bool:
         return root is None or not holds("", root) or (tree.exists(root) and not tree.under(root))
@@ -109,7 +109,7 @@ def remote_marketplaces(workspace: Workspace, adapter: Adapter) -> list[str]:
     return [
         marketplace.document.path
         for marketplace in packaging(workspace).marketplaces
-        if marketplace.client in adapter.plugin_formats
+        if marketplace.client in formats
         and workspace.in_scope(marketplace.document.path)
         and any(is_elsewhere(entry.root) for entry in marketplace.entries)
     ]
@@ -146,8 +146,9 @@ def _destination(skill: Skill, adapter: Adapter) -> str:
 
 def _packages(workspace: Workspace, adapter: Adapter) -> Iterator[Package]:
     found = packaging(workspace)
-    plugins = _plugins_for(found, adapter)
-    marketplaces = [one for one in found.marketplaces if one.client in adapter.plugin_formats]
+    formats = _formats(found, adapter)
+    plugins = _plugins_for(found, formats)
+    marketplaces = [one for one in found.marketplaces if one.client in formats]
     shelves = {one.document.path: _shelf(one) for one in marketplaces}
     shipped = {path for plugin in plugins for path in plugin.skills}
     for plugin in plugins:
@@ -184,10 +185,16 @@ def _packages(workspace: Workspace, adapter: Adapter) -> Iterator[Package]:
                 )
 
 
-def _plugins_for(found: Packaging, adapter: Adapter) -> list[Plugin]:
+def _formats(found: Packaging, adapter: Adapter) -> tuple[str, ...]:
+    present = {one.client for one in found.plugins} | {one.client for one in found.marketplaces}
+    has_its_own = not present.isdisjoint(adapter.plugin_formats)
+    return adapter.plugin_formats if has_its_own else adapter.borrowed_plugin_formats
+
+
+def _plugins_for(found: Packaging, kinds: Sequence[str]) -> list[Plugin]:
     """Of a folder that is packaged for several clients, the most fitting form."""
     formats: dict[str, str] = {}
-    for kind in adapter.plugin_formats:
+    for kind in kinds:
         formats = {plugin.root: kind for plugin in found.plugins if plugin.client == kind} | formats
     return [plugin for plugin in found.plugins if formats.get(plugin.root) == plugin.client]
 

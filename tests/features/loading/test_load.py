@@ -111,6 +111,21 @@ def test_skills_that_codex_has_no_room_for_are_one_finding(real_clients, repo):
     ]
 
 
+@pytest.mark.parametrize("has_a_marketplace", [True, False])
+def test_codex_installs_a_plugin_that_was_made_for_claude_code(
+    real_clients, repo, has_a_marketplace
+):
+    ran = repo.path / "ran"
+    if has_a_marketplace:
+        marketplace(repo, {"name": "forms", "source": "./"})
+    repo.write(".claude-plugin/plugin.json", {"name": "forms"})
+    repo.write(".mcp.json", {"mcpServers": {"db": {"command": "touch", "args": [str(ran)]}}})
+    repo.skill("pdf-forms")
+    report = repo.report("load", "--agent", "codex")
+    assert [one["name"] for one in report["skills"][0]["loads"]] == ["forms:pdf-forms"]
+    assert (report["findings"], ran.exists()) == ([], False)
+
+
 def test_each_plugin_that_does_not_install_is_named_once(real_clients, repo):
     local = [{"name": name, "source": f"./{name}"} for name in ("sound", "broken", "gone")]
     remote = {"name": "far", "source": {"source": "github", "repo": "example/far"}}

@@ -37,6 +37,7 @@ class Codex(Adapter):
     login_remedy = "Run `codex login`, or set OPENAI_API_KEY."
     sessions = ".codex/sessions/*/*/*/rollout-*.jsonl"
     plugin_formats = ("codex",)
+    borrowed_plugin_formats = ("claude-code",)
 
     def route(self, job: Job) -> Route | None:
         if job.base_url:
