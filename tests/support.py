@@ -13,6 +13,7 @@ from typing import NamedTuple
 from skillguard.cli.main import main
 
 PROJECT = Path(__file__).resolve().parent.parent
+_PIP = (sys.executable, "-m", "pip", "--quiet")
 SCRIPTS = Path(sys.executable).parent
 DESCRIPTION = "Fills in PDF forms from a table of values. Use when asked to complete a PDF form."
 BODY = "# Steps\n\n1. List the form's fields.\n2. Fill each one from the table.\n"
@@ -97,3 +98,17 @@ class Repo:
         result = self.run(*arguments, "--format", "json")
         assert result.status in (0, 1), result.stderr
         return result.json
+
+
+def built_wheel(folder):
+    subprocess.run([*_PIP, "wheel", "--no-deps", "--wheel-dir", folder, PROJECT], check=True)
+    (wheel,) = folder.glob("*.whl")
+    return wheel
+
+
+def installed_apart(folder, package):
+    """Installs it in a new environment, and gives that one's folder of programs."""
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / "env"], check=True)
+    install = ("--python", folder / "env/bin/python", "install", "--no-compile", package)
+    subprocess.run([*_PIP, *install], check=True)
+    return folder / "env/bin"

@@ -3,12 +3,11 @@
 import os
 import shutil
 import subprocess
-import sys
 
 import pytest
 import yaml
 
-from tests.support import PROJECT, SCRIPTS, Repo, skill_text
+from tests.support import PROJECT, SCRIPTS, Repo, built_wheel, installed_apart, skill_text
 
 SHIPPED = ("skillguard", "hooks", "templates", "pyproject.toml", "README.md", "LICENSE")
 HOOKS = [hook["id"] for hook in yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())]
@@ -49,15 +48,8 @@ def source(tmp_path_factory):
 
 @pytest.mark.parametrize("form", ["wheel", "git"])
 def test_installed_with_no_extras_it_checks_the_example(source, tmp_path, form):
-    pip = (sys.executable, "-m", "pip")
-    package = f"git+{source.path.as_uri()}"
-    if form == "wheel":
-        assert run(*pip, "wheel", "--no-deps", "-w", tmp_path, source.path).returncode == 0
-        (package,) = tmp_path.glob("*.whl")
-    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env")
-    scripts = tmp_path / "env/bin"
-    installed = run(*pip, "--python", scripts / "python", "install", "--no-compile", package)
-    assert installed.returncode == 0, installed.stdout
+    package = built_wheel(tmp_path) if form == "wheel" else f"git+{source.path.as_uri()}"
+    scripts = installed_apart(tmp_path, package)
     shutil.copytree(PROJECT / "examples", tmp_path / "examples")
     for format, words in (("markdown", "Fix first"), ("html", "<svg")):
         done = run(scripts / "skillguard", "check", "--format", format, cwd=tmp_path / "examples")
