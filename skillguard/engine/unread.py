@@ -24,7 +24,10 @@ _DATA = (
     *(".md", ".txt", ".log", ".gz", ".bz2", ".xz", ".zst", ".zip"),
 )
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:evals?/|recordings/[^/]+\.jsonl$)", re.I)
-_SETTINGS_NAME = re.compile(r"(?:^|/)\.?skill[-_]?guard(?:rc|\.toml.*|\.(?:ya?ml|ini|cfg))$", re.I)
+# In a folder, a YAML file of that name is a job for CI, such as the workflow that `init` writes.
+_SETTINGS_NAME = re.compile(
+    r"(?:^|/)\.?skill[-_]?guard(?:rc|\.toml.*|\.ini|\.cfg)$|^\.?skill[-_]?guard\.ya?ml$", re.I
+)
 _SUBMODULE = re.compile(r"^[ \t]*path[ \t]*=[ \t]*\"?(.+?)\"?[ \t]*$", re.M)
 _OWN_TABLE = re.compile(r"^\[+tool\.skillguard\b", re.M)
 _NAMED_IN_A_FOLDER = 3

@@ -26,6 +26,7 @@ def unread(report):
         ("skills/pdf/assets/triggers.json", "unused-queries"),
         ("skills/pdf/tests/fixtures/sample.json", "unused-queries"),
         (".skillguard.toml", "unused-settings"),
+        ("skillguard.yml", "unused-settings"),
         ("skills/skillguard.toml", "unused-settings"),
         ("tests/fixtures/bad/SKILL.md", "fixtures"),
     ],
@@ -41,6 +42,7 @@ def test_a_file_that_was_not_used_is_named(repo, path, kind):
 
 def test_files_in_use_are_not_named(repo):
     failing_repository(repo)
+    repo.run("init", "--only=hooks,workflow")
     assert unread(repo.report("check")) == {}
     assert unread(run_cli("check", PROJECT / "examples", "--format=json").json) == {}
 
