@@ -20,7 +20,7 @@ scenarios/memory.yaml:17: info: `remembers-the-item at turn 15` fails as expecte
       <failure message="precision is 0.75, under the gate of 0.85 (9 false; measured by the keyword router)" type="trigger-precision">skills/incident-triage/SKILL.md:12: error: precision is 0.75, under the gate of 0.85 (9 false; measured by the keyword router). Drop `error`: precision 0.75 → 1.00, recall unchanged, false-positive rate 35% → 0%.</failure>
     </testcase>
     <testcase classname="skills/incident-triage/SKILL.md" name="not tested: coverage">
-      <skipped message="no recorded runs, so no coverage. Run: skillguard test" />
+      <skipped message="no recorded runs. Run: skillguard test" />
     </testcase>
     <testcase classname="skills/incident-triage/SKILL.md" name="not tested: outputs">
       <skipped message="no recorded responses. Run: skillguard outputs --record --model NAME" />

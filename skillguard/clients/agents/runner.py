@@ -64,7 +64,7 @@ class _Attempt:
         events = self._events(ended.output, known)
         fault = fault_of(self._agent, ended, meter, self._relay)
         is_blank = all(event.kind == "user" for event in events)
-        if is_blank and ended.status == 0 and not (meter.stopped_by or meter.error):
+        if is_blank and ended.status == 0 and not (meter.stopped_by or meter.error or meter.ended):
             what = "no run in a known format" if ended.output.strip() else "nothing"
             cause = f"{self._agent.title} printed {what}"
             fault = Fault("client", cause, install_remedy(self._agent.name))

@@ -37,9 +37,9 @@ def not_tested() -> CoverageSection:
 def missing_traces(paths: Sequence[str], tried: Collection[str]) -> list[Gap]:
     """`tried` are the skills whose tasks have runs: more of those would not help."""
     unrun = tuple(path for path in paths if path not in tried)
-    gaps = [Gap("coverage", "no recorded runs, so no coverage", "skillguard test", unrun)]
+    gaps = [Gap("coverage", "no recorded runs", "skillguard test", unrun)]
     if unloaded := tuple(path for path in paths if path in tried):
-        missing = "no run that loaded it, so no coverage"
+        missing = "no run that loaded it"
         advice = "Say in the description when to use it, and run `skillguard test` again."
         gaps.append(Gap("coverage", missing, "", unloaded, advice=advice))
     return gaps

@@ -71,6 +71,9 @@ class CoveragePresenter(Presenter):
         scope = f"{plural(suite['skills'], 'traced skill')}, {suite['evidence']}"
         return [". ".join([f"Coverage {'; '.join(_figures(suite))} ({scope})", *_guesses(suite)])]
 
+    def has_figures(self, skill: SkillEntry) -> bool:
+        return "coverage" in skill and bool(skill["coverage"].get("traces"))
+
     def skill_cells(self, skill: SkillEntry) -> dict[str, Line]:
         section = skill.get("coverage")
         if not section or not (section.get("traces") or "base" in section or section["total"]):

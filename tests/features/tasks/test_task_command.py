@@ -104,14 +104,20 @@ def test_with_a_base_the_other_arm_is_the_skill_as_it_was(repo):
 
 
 @pytest.mark.parametrize(
-    ("turn", "kind"), [(Turn(status=401), "login"), (Turn("Use 7", cut_off=True), "cut-off")]
+    ("client", "turn", "kind"),
+    [
+        ("claude-code", Turn(status=401), "login"),
+        ("claude-code", Turn("Use 7", cut_off=True), "cut-off"),
+        ("claude-code", Turn(""), "cut-off"),
+        ("codex", Turn(""), "cut-off"),
+    ],
 )
-def test_a_fault_of_the_harness_is_no_score_and_is_asked_again(repo, turn, kind):
+def test_a_fault_of_the_harness_is_no_score_and_is_asked_again(repo, client, turn, kind):
     add_tasks(repo, count=1)
-    result, _ = run_test(repo, script=lambda request: turn)
+    result, _ = run_test(repo, script=lambda request: turn, client=client)
     assert (result.status, figures(result)) == (2, [None] * 4)
     assert f"Not the skill's fault, 2 times: {kind}:" in result.stderr
-    result, _ = run_test(repo, "--judge", "none")
+    result, _ = run_test(repo, "--judge", "none", client=client)
     assert (result.status, figures(result)) == (0, [1, 1, 0, 1])
 
 

@@ -165,6 +165,8 @@ def _fault(done: jobs.Run, job: jobs.Job, budget: float | None, is_contaminated:
         return "baseline: the run without the skill found a copy of it. Remove it from the inputs."
     if done.stopped_by == "cost" and job.limits.dollars == budget:
         return "budget: --max-cost ended the run. Raise it."
-    if done.stopped_by == "time" and not any(e.kind in ("call", "assistant") for e in done.events):
+    if done.answer.strip() or any(event.kind == "call" for event in done.events):
+        return ""
+    if done.stopped_by == "time":
         return "client: the model did not answer in time. Check the endpoint."
-    return ""
+    return "cut-off: the model's reply was empty. Try again, or use another model."
