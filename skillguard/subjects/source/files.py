@@ -47,7 +47,10 @@ _SKIPPED_NAME_PARTS = (
     ".bundle.",
 )
 _MOCK_FOLDERS = frozenset({"mock", "mocks", "fixtures", "__fixtures__", "testdata", "testutil"})
-_MOCK_ENDINGS = ("-tests", "_tests", "Tests", ".Test", "test-utils", "test-helpers", "e2e-test")
+_MOCK_ENDINGS = (
+    *("-tests", "_tests", "Tests", ".Test", "integrationTest"),
+    *("test-utils", "test-helpers", "e2e-test"),
+)
 
 
 class Source:
@@ -125,9 +128,12 @@ def is_test_or_built(path: str) -> bool:
         folders = folders[: folders.index("main")]
     elif "tools" in folders or name.endswith((".go", ".rs", ".cs")):
         folders = [each for each in folders if each != "build" or name.endswith("js")]
+    # In Go and Rust, as in a folder of tools, it is about tests: test_plans.go.
+    is_about_tests = name.endswith((".go", ".rs")) or folders[-1:] == ["tools"]
     return (
         not _SKIPPED_FOLDERS.isdisjoint(folders)
-        or name.startswith(("test_", "conftest.", "tests.rs"))
+        or (name.startswith("test_") and not (is_about_tests and "util" not in name))
+        or name.startswith(("conftest.", "tests.rs"))
         or any(part in name for part in _SKIPPED_NAME_PARTS)
     )
 
@@ -135,7 +141,10 @@ def is_test_or_built(path: str) -> bool:
 def is_left_out(path: str) -> bool:
     """Also the mock servers that tests use."""
     folders = path.partition("/src/main/")[0].split("/")[:-1]
-    is_mock = any(each in _MOCK_FOLDERS or each.endswith(_MOCK_ENDINGS) for each in folders)
+    is_mock = any(
+        each in _MOCK_FOLDERS or each.endswith(_MOCK_ENDINGS) or each.startswith("test.")
+        for each in folders
+    )
     return is_mock or is_test_or_built(path)
 
 

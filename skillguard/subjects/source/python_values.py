@@ -101,9 +101,14 @@ class PythonValues:
                 self._modules[path] = None
         return self._modules[path]
 
-    def inside(self, definition: Definition) -> Scope:
-        """The scope of a class's or function's body, with its arguments unknown."""
+    def inside(self, definition: Definition, anew: bool = False) -> Scope:
+        """The scope of a class's or function's body, with its arguments unknown.
+
+        `anew` is for one that stands in a particular call of another function.
+        """
         node = definition.node
+        if anew:
+            return self._enter(definition, {})
         if node not in self._bodies:
             kind = self._classes.get(definition.scope)
             self._bodies[node] = self._enter(definition, {"self": Instance(kind)} if kind else {})
@@ -121,14 +126,46 @@ class PythonValues:
             spread(found, {keyword.arg: value} if keyword.arg else value)
         return found
 
+    def callee(self, call: ast.Call, scope: Scope) -> tuple[Any, list[Any]]:
+        """With its positional arguments, `self` included."""
+        function, given = self.evaluate(call.func, scope), self._list(call.args, scope)
+        if isinstance(function, Definition) and isinstance(function.node, Function):
+            first = [argument.arg for argument, _ in signature(function.node)[:1]]
+            if first in (["self"], ["cls"]) and isinstance(call.func, ast.Attribute):
+                given.insert(0, self.evaluate(call.func.value, scope))
+        return function, given
+
+    def entered(self, function: Definition, positional: list[Any], named: dict[Any, Any]) -> Scope:
+        """The scope of its body in one call."""
+        declared, rest = signature(function.node), function.node.args.kwarg
+        names = [argument.arg for argument, _ in declared]
+        given = {a.arg: self.evaluate(d, function.scope) for a, d in declared if d is not None}
+        given = {} if UNKNOWN in named else given
+        if rest:
+            given[rest.arg] = {key: value for key, value in named.items() if key not in names}
+        return self._enter(function, given | dict(zip(names, positional, strict=False)) | named)
+
+    def round(self, target: ast.expr, item: Any, body: Sequence[Any], outer: Scope) -> Scope:
+        """The scope of a loop's body, for one item."""
+        scope = Scope(outer.path, outer)
+        _unpack(target, lambda: item, scope)
+        return self._declare(body, scope)
+
     def _enter(self, definition: Definition, arguments: dict[str, Any]) -> Scope:
         node, outer = definition.node, definition.scope
         scope = Scope(outer.path, outer)
         if isinstance(node, Function):
             for argument in ast.walk(node.args):
-                if isinstance(argument, ast.arg):
-                    scope.set(argument.arg, arguments.get(argument.arg, Unknown()))
+                if isinstance(argument, ast.arg) and argument.arg in arguments:
+                    scope.set(argument.arg, arguments[argument.arg])
+                elif isinstance(argument, ast.arg):
+                    scope.bind(argument.arg, partial(self._of_type, argument.annotation, outer))
         return self._declare(node.body, scope)
+
+    def _of_type(self, annotation: ast.expr | None, scope: Scope) -> Unknown:
+        is_plain = isinstance(annotation, ast.Name) and not self._as_written
+        kind = self.evaluate(annotation, scope) if is_plain else None
+        return Instance(kind) if isinstance(kind, Definition) else Unknown()
 
     def _declare(self, body: Sequence[ast.stmt], scope: Scope) -> Scope:
         for node in statements(body):
@@ -140,6 +177,8 @@ class PythonValues:
                         scope.bind(name, partial(self.evaluate, value, scope))
                 case ast.Import() | ast.ImportFrom():
                     self._declare_import(node, scope)
+                case ast.Assign([ast.Tuple() as target], value) if not self._as_written:
+                    _unpack(target, partial(self.evaluate, value, scope), scope)
                 case ast.Assign([target, *_]) | ast.AugAssign(target) | ast.For(target):
                     _forget(target, scope)
                 case ast.Expr(ast.Call(ast.Attribute(target, method))) if method in _MUTATORS:
@@ -187,13 +226,17 @@ class PythonValues:
                 sides = self.evaluate(first, scope), self.evaluate(second, scope)
                 return Either(*sides, condition_of(test))
             case ast.BoolOp(values=[first, *_, second]):
-                return Either(self.evaluate(first, scope), self.evaluate(second, scope))
+                left = self.evaluate(first, scope)
+                is_choice = isinstance(node.op, ast.Or) and len(node.values) == 2
+                if is_choice and not self._as_written and not isinstance(left, Unknown):
+                    return left or self.evaluate(second, scope)
+                return Either(left, self.evaluate(second, scope))
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
                 return self._list(items, scope)
             case ast.Dict():
                 return self._dict(node, scope)
             case ast.Attribute(owner, name):
-                return self._attribute(self.evaluate(owner, scope), name)
+                return self.attribute(self.evaluate(owner, scope), name)
             case ast.Subscript(owner, index):
                 record, key = self.evaluate(owner, scope), self.evaluate(index, scope)
                 return _placed(member_of(record, key if type(key) is str else ""), node, scope)
@@ -232,7 +275,7 @@ class PythonValues:
                 record.update({key: value} if type(key) in (str, int) else {UNKNOWN: True})
         return record
 
-    def _attribute(self, owner: Any, name: str) -> Any:
+    def attribute(self, owner: Any, name: str) -> Any:
         if isinstance(owner, Scope):
             return owner.lookup(name)
         if isinstance(owner, Instance):
@@ -270,7 +313,7 @@ class PythonValues:
             value = body.lookup(name)
             marks = getattr(getattr(value, "node", None), "decorator_list", ())
             is_property = isinstance(value, Definition) and "property" in map(last_name, marks)
-            return self._result(value, [this], {}) if is_property else value
+            return self.result(value, [this], {}) if is_property else value
         base = self.evaluate(next(iter(kind.node.bases), None), kind.scope)
         return self.budget.spend(self._of_instance, this, base, name, given)
 
@@ -289,25 +332,30 @@ class PythonValues:
             return self._model_schema(owner)
         if name in ("dict", "ToolAnnotations") and not arguments:
             return keywords
+        if not self._as_written and (items := _items(name, owner, arguments)) is not None:
+            return items
 
         def follow() -> tuple[Any, Any]:
+            if isinstance(owner, Instance) and not self._as_written:
+                method = self.attribute(owner, name)
+                if isinstance(method, Definition) and isinstance(method.node, Function):
+                    is_static = "staticmethod" in map(last_name, method.node.decorator_list)
+                    given = arguments if is_static else [owner, *arguments]
+                    return self.result(method, given, keywords), method
             callee = self.evaluate(node.func, scope) if isinstance(owner, Scope | None) else None
             if isinstance(callee, Definition) and isinstance(callee.node, Function):
-                return self._result(callee, arguments, keywords), callee
+                return self.result(callee, arguments, keywords), callee
             return Instance(callee) if isinstance(callee, Definition) else Unknown(), None
 
         return Call(owner, name, arguments, keywords, follow) if self._as_written else follow()[0]
 
-    def _result(self, function: Definition, positional: list[Any], keywords: dict[Any, Any]) -> Any:
+    def result(self, function: Definition, positional: list[Any], keywords: dict[Any, Any]) -> Any:
         """What a function returns, if it has only one way to."""
         node = function.node
         returns = [each for each in statements(node.body) if isinstance(each, ast.Return)]
         if len(returns) != 1 or UNKNOWN in keywords:
             return Unknown()
-        declared = signature(node)
-        defaults = {a.arg: self.evaluate(d, function.scope) for a, d in declared if d is not None}
-        given = dict(zip((argument.arg for argument, _ in declared), positional, strict=False))
-        return self.evaluate(returns[0].value, self._enter(function, defaults | given | keywords))
+        return self.evaluate(returns[0].value, self.entered(function, positional, keywords))
 
 
 def signature(function: Function) -> list[tuple[ast.arg, ast.expr | None]]:
@@ -317,6 +365,25 @@ def signature(function: Function) -> list[tuple[ast.arg, ast.expr | None]]:
     defaults = [*[None] * (len(positional) - len(arguments.defaults)), *arguments.defaults]
     names = [*positional, *arguments.kwonlyargs]
     return list(zip(names, [*defaults, *arguments.kw_defaults], strict=True))
+
+
+def _items(name: str, owner: Any, arguments: list[Any]) -> list[Any] | None:
+    """What a dictionary's views, and `list` and its like, hold."""
+    if isinstance(owner, dict) and UNKNOWN not in owner and name in ("items", "keys", "values"):
+        return [list(each) if name == "items" else each for each in getattr(owner, name)()]
+    is_copy = name in ("list", "tuple", "sorted") and owner is None and len(arguments) == 1
+    return arguments[0] if is_copy and isinstance(arguments[0], list) else None
+
+
+def _unpack(target: ast.expr, compute: Callable[[], Any], scope: Scope) -> None:
+    def item(index: int, count: int) -> Any:
+        items = compute()
+        return items[index] if isinstance(items, list) and len(items) == count else Unknown()
+
+    if isinstance(target, ast.Name):
+        scope.bind(target.id, compute)
+    for index, inner in enumerate(parts := getattr(target, "elts", ())):
+        _unpack(inner, partial(item, index, len(parts)), scope)
 
 
 def _forget(target: ast.expr, scope: Scope) -> None:

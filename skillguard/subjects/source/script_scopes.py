@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -126,6 +127,9 @@ class ScriptScopes(ABC):
                 target = field(part, "value") or field(part, "left") or part
                 key = field_text(part, "key") or text_of(target)
                 self.destructure(target, partial(self._read, compute, key), scope)
+        elif pattern.type == "array_pattern" and re.fullmatch(r"\[\w+, .*", text_of(pattern)):
+            for index, part in enumerate(children(pattern)):
+                self.destructure(part, partial(self._read, compute, str(index)), scope)
         else:
             for name in descendants(pattern, *_NAMES):
                 scope.set(text_of(name), Unknown())

@@ -46,6 +46,9 @@ _WRAPPERS = frozenset(
 )
 _TEXT_HELPERS = ("dedent", "stripIndent", "trim", "oneLine", "String")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "", "\n": ""}
+_TELLS = re.compile(r"get(?:Tool)?([NDIS])(ame|escription|nputSchema|chema)")
+_SETTINGS = frozenset({"inputSchema", "schema", "parameters", "name", "toolName"})
+_MAX_ROUNDS = 500
 _TO_JSON_SCHEMA = re.compile(r"(?i)to_?(?:json|mcp|input)?_?schema")
 
 
@@ -66,6 +69,9 @@ class ScriptValues(ScriptScopes):
             owner = owner.lookup("default")
         if isinstance(owner, zod.Zod) and name == "shape" and owner.shape is not None:
             return owner.shape
+        if isinstance(owner, list) and name.isdecimal() and int(name) < len(owner):
+            before = owner[: int(name)]
+            return Unknown() if any(type(each) is Unknown for each in before) else owner[int(name)]
         return member_of(owner, name)
 
     def items(self, node: Node | None, scope: Scope) -> list[Any]:
@@ -78,6 +84,70 @@ class ScriptValues(ScriptScopes):
             else:
                 items.append(self.evaluate(child, scope))
         return items
+
+    def members_of(self, body: Node, scope: Scope) -> dict[str, Any]:
+        """A class's fields, getters and methods, over what its constructor gives or sets."""
+        inner = Scope(scope.path, scope)
+        members: dict[str, Any] = {}
+        inner.set("this", members)
+        for entry in children(body):
+            name = field_text(entry, "name") or field_text(entry, "property")
+            if name == "constructor":
+                members |= self._constructed(Definition(entry, inner)) | members
+            elif entry.type == "method_definition":
+                method = Definition(entry, inner)
+                is_getter = any(each.type == "get" for each in entry.children)
+                members[name] = self._result(method, []) if is_getter else method
+                if (told := _TELLS.fullmatch(name)) and not parameters_of(entry):
+                    members.setdefault(told[1].lower() + told[2], self._result(method, []))
+            elif value := field(entry, "value"):
+                members[name] = self.evaluate(value, inner)
+        return members
+
+    def _constructed(self, maker: Definition) -> dict[str, Any]:
+        body, found = field(maker.node, "body"), {}
+        if body is None:
+            return {}
+        scope = self.declare(
+            body, self.entered(maker, [Unknown()] * len(parameters_of(maker.node)))
+        )
+        for step in (each for statement in children(body) for each in children(statement)[:1]):
+            if field_text(step, "function") == "super":
+                given = self.items(field(step, "arguments"), scope)
+                texts = [each for each in given if isinstance(each, str)]
+                found |= (
+                    dict(zip(("name", "description"), texts, strict=False)) if texts[1:] else {}
+                )
+                for each in given:
+                    if isinstance(each, dict) and not _SETTINGS.isdisjoint(each):
+                        found |= each
+                    elif zod.is_shape(each) or (isinstance(each, dict) and "properties" in each):
+                        found.setdefault("schema", each)
+            elif (target := field_text(step, "left")).startswith("this."):
+                found[target[5:]] = self.evaluate(field(step, "right"), scope)
+        return found
+
+    def rounds_at(self, node: Node, module: Scope) -> list[Scope]:
+        """Its scope in each round of the nearest loop around it, if the items are known."""
+        loop: Node | None = node
+        while loop and loop.type != "for_in_statement" and loop.type not in FUNCTIONS:
+            loop = loop.parent
+        call = loop.parent.parent if loop and loop.parent else None
+        if loop and loop.type == "for_in_statement" and field_text(loop, "operator") == "of":
+            source, target = field(loop, "right"), field(loop, "left")
+        elif loop and field_text(field(call, "function"), "property") in ("forEach", "map"):
+            source = field(field(call, "function"), "object")
+            first = next(iter(parameters_of(loop)), None)
+            target = field(first, "pattern") or first
+        else:
+            return []
+        outer = self.scope_at(loop, module)
+        items, rounds = self.evaluate(source, outer), []
+        for item in items[:_MAX_ROUNDS] if isinstance(items, list) else ():
+            inner = Scope(outer.path, outer)
+            self.destructure(target, partial(lambda each: each, item), inner)
+            rounds.append(self.scope_within(node, loop, inner))
+        return rounds
 
     def _evaluate(self, node: Node, scope: Scope) -> Any:
         kind = node.type
@@ -147,7 +217,7 @@ class ScriptValues(ScriptScopes):
         for entry in children(node):
             key, value = field(entry, "key") or field(entry, "name"), field(entry, "value")
             if entry.type == "spread_element":
-                spread(record, self.evaluate(children(entry)[0], scope))
+                spread(record, zod.settled(self.evaluate(children(entry)[0], scope)))
             elif entry.type == "shorthand_property_identifier":
                 record[text_of(entry)] = self.evaluate(entry, scope)
             elif key is not None:
@@ -177,7 +247,13 @@ class ScriptValues(ScriptScopes):
             return zod.construct(method, arguments)
         if namespace == "Object":
             known = isinstance(first, dict) and UNKNOWN not in first
-            views = {"keys": list(first), "values": list(first.values())} if first and known else {}
+            pairs = [list(each) for each in first.items()] if first and known else []
+            views = {
+                "entries": pairs,
+                "keys": [k for k, _ in pairs],
+                "values": [v for _, v in pairs],
+            }
+            views = views if known else {}
             return first if method == "freeze" else views.get(method, Unknown())
         if isinstance(first, str) and len(arguments) == 1 and method in _TEXT_HELPERS:
             return edited(first, dedent)
@@ -185,7 +261,7 @@ class ScriptValues(ScriptScopes):
 
     def _named_call(self, name: str, callee: Callable[[], Any], arguments: list[Any]) -> Any:
         first = arguments[0] if arguments else None
-        if isinstance(first, zod.Zod) and _TO_JSON_SCHEMA.search(name):
+        if zod.is_shape(first) and _TO_JSON_SCHEMA.search(name):
             return zod.to_schema(first)
         if isinstance(first, str) and name in _TEXT_HELPERS:
             return edited(first, dedent)

@@ -8,6 +8,8 @@ from typing import Any
 
 UNKNOWN = "x-skillguard-unknown"
 """True in a record or schema that has more to it than can be known without running the code."""
+WORDING = "description"
+"""The value of UNKNOWN in a schema of which all but the description is known."""
 HOLE = "…"
 BRACE_SLOTS = r"(\{\{|\}\})|\{(\w*)(?:[:!][^{}]*)?\}"
 PERCENT_SLOTS = r"(%%)|%()[-+#\d.]*[a-zA-Z]"
@@ -274,7 +276,7 @@ def as_json(value: object) -> Any:
                 continue
             known = budget.spend(convert, child)
             if isinstance(known, Unknown | Partial):
-                result[UNKNOWN] = True
+                result[UNKNOWN] = result.get(UNKNOWN, WORDING) if key == "description" else True
             if not isinstance(known, Unknown):
                 result[str(key)] = str(known) if isinstance(known, Partial) else known
         return result

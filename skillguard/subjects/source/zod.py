@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from skillguard.subjects.source.values import UNKNOWN, Generated, Unknown
+from skillguard.subjects.source.values import UNKNOWN, Either, Generated, Unknown
 
 NAMESPACES = frozenset({"z", "zod", "z3", "z4", "z.coerce", "z.iso", "zod.coerce"})
 _TYPES = {
@@ -21,7 +21,15 @@ _BOUNDS = {
     "nonnegative": ("min", 0),
     "nonempty": ("min", 1),
 }
-_SHAPE_CHANGES = frozenset({"extend", "merge", "and", "pick", "omit", "partial", "required"})
+_EXCLUSIVE = {
+    "positive": ("exclusiveMinimum", 0),
+    "gt": ("exclusiveMinimum", None),
+    "lt": ("exclusiveMaximum", None),
+}
+_NOT_FOLLOWED = frozenset({"keyof", "unwrap", "removeDefault", "deepPartial", "nonoptional"})
+_SHAPE_CHANGES = frozenset(
+    {"extend", "safeExtend", "merge", "and", "pick", "omit", "partial", "required"}
+)
 _ZOD_METHODS = frozenset({"describe", "optional", "nullish", "extend"})
 
 
@@ -38,6 +46,7 @@ class Zod:
 
 
 def object_of(shape: object) -> Zod:
+    shape = settled(shape)
     if not isinstance(shape, dict):
         shape = {UNKNOWN: True}
     properties = {name: True if name == UNKNOWN else _schema(shape[name]) for name in shape}
@@ -45,8 +54,38 @@ def object_of(shape: object) -> Zod:
     return Zod({"type": "object", "properties": properties, "required": required}, shape=shape)
 
 
+def is_shape(value: object) -> bool:
+    """A zod object, or a record of zod's values."""
+    if isinstance(value, Zod):
+        return value.shape is not None
+    return isinstance(value, dict) and any(isinstance(each, Zod) for each in value.values())
+
+
+def settled(value: Any) -> Any:
+    """One of two shapes as a single one, with a doubt on each field that they do not share."""
+    if not isinstance(value, Either):
+        return value
+    sides = [settled(value.first), settled(value.second)]
+    if all(isinstance(side, Zod) and side.shape is not None for side in sides):
+        return object_of(Either(sides[0].shape, sides[1].shape))
+    first, second = sides
+    if not (isinstance(first, dict) and isinstance(second, dict) and any(map(is_shape, sides))):
+        return value
+    doubtful = Zod({UNKNOWN: True}, optional=True)
+    return {
+        name: item if name == UNKNOWN or _is_same(first.get(name), second.get(name)) else doubtful
+        for name, item in (first | second).items()
+    }
+
+
+def _is_same(one: object, other: object) -> bool:
+    both = isinstance(one, Zod) and isinstance(other, Zod)
+    return both and vars(one) | {"shape": None} == vars(other) | {"shape": None}
+
+
 def to_schema(value: Any) -> Any:
     """A zod object, a bare shape, or JSON Schema already."""
+    value = settled(value)
     if isinstance(value, Zod):
         return Generated(value.schema)
     if not isinstance(value, dict) or isinstance(value.get("type"), str):
@@ -70,7 +109,8 @@ def construct(name: str, arguments: list[Any]) -> Any:
     if name in ("enum", "nativeEnum"):
         choices = list(first.values()) if isinstance(first, dict) else first
         known = {"enum": choices} if _all_literal(choices) else {UNKNOWN: True}
-        return Zod({"type": "string", **known, **extra})
+        is_numeric = _all_literal(choices) and any(type(item) is int for item in choices or ())
+        return Zod({"type": "number" if is_numeric else "string", **known, **extra})
     if name == "literal":
         return Zod({"const": first, **extra})
     if name in ("union", "discriminatedUnion"):
@@ -78,6 +118,8 @@ def construct(name: str, arguments: list[Any]) -> Any:
         return Zod({"anyOf": [_schema(option) for option in options], **extra})
     if name in ("optional", "nullable", "nullish"):
         return apply(first, name, [])
+    if name == "intersection":
+        return apply(first, "and", arguments[1:])
     if name in ("preprocess", "toJSONSchema"):
         return last if name == "preprocess" else to_schema(first)
     return Zod({} if name in ("any", "unknown") else {UNKNOWN: True}, optional=True)
@@ -85,7 +127,7 @@ def construct(name: str, arguments: list[Any]) -> Any:
 
 def apply(owner: Any, method: str, arguments: list[Any]) -> Any:
     """`owner.method(...)`. Checks that leave the schema's documentation alone pass through."""
-    if not isinstance(owner, Zod):
+    if not isinstance(owner := settled(owner), Zod):
         if method not in _ZOD_METHODS:
             return Unknown()
         owner = Zod({UNKNOWN: True}, optional=True)
@@ -106,6 +148,15 @@ def apply(owner: Any, method: str, arguments: list[Any]) -> Any:
         return owner.with_keys(
             **{bound + _LIMITS.get(kind, "imum"): limit} if known else {UNKNOWN: True}
         )
+    if method in _EXCLUSIVE:
+        key, limit = _EXCLUSIVE[method]
+        limit = first if limit is None else limit
+        return owner.with_keys(**{key: limit} if type(limit) in (int, float) else {UNKNOWN: True})
+    if method in ("extract", "exclude") and _all_literal(first) and "enum" in owner.schema:
+        kept = [c for c in owner.schema["enum"] if (c in (first or ())) == (method == "extract")]
+        return owner.with_keys(enum=kept)
+    if method in (*_NOT_FOLLOWED, "extract", "exclude"):
+        return Zod({UNKNOWN: True}, optional=True)
     if method == "int":
         return owner.with_keys(type="integer")
     if method == "array":

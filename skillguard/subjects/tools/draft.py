@@ -18,6 +18,7 @@ class Draft(NamedTuple):
     output_schema: Any = None
     annotations: Any = None
     handler: Location | None = None
+    is_guess: bool = False
 
     def doubted(self) -> "Draft":
         """Some of its code could not be read."""
@@ -48,6 +49,7 @@ class Draft(NamedTuple):
             frozenset(unknown),
             self.handler,
             frozenset(part for part in _SCHEMAS if isinstance(getattr(self, part), Generated)),
+            is_guess=self.is_guess,
         )
 
 
@@ -56,6 +58,6 @@ def _schema(value: object, part: Part, unknown: set[Part]) -> Any:
     if isinstance(schema, Unknown):
         unknown.add(part)
         return None
-    if isinstance(schema, dict) and schema.get(UNKNOWN):
+    if isinstance(schema, dict) and schema.get(UNKNOWN) is True:
         unknown.add(part)
     return schema

@@ -61,6 +61,8 @@ class Tool(NamedTuple):
     """The schemas that a framework derives from types, and that are valid for that reason."""
     lists_parameters: bool = False
     """Whether its listing is known to declare parameters, so that to have none means none."""
+    is_guess: bool = False
+    """Whether it only looks as if it were registered, perhaps under another name."""
 
     @property
     def in_source(self) -> bool:

@@ -1,6 +1,7 @@
 """JSON Schema from Python signatures, annotations and models, as pydantic would give it."""
 
 import ast
+from collections.abc import Container
 from typing import Any
 
 from skillguard.files.tree import Tree
@@ -36,10 +37,10 @@ class PythonSchemas:
         self.values = PythonValues(tree, lambda model: Generated(self.of_class(model)))
         self._classes: dict[ast.AST, Schema] = {}
 
-    def of_arguments(self, function: Definition) -> Schema:
+    def of_arguments(self, function: Definition, left_out: Container[str] = ()) -> Schema:
         schema: Schema = {"type": "object", "properties": {}, "required": []}
         for argument, default in signature(function.node):
-            if not _is_injected(argument, default):
+            if argument.arg not in left_out and not _is_injected(argument, default):
                 self._add(schema, argument.arg, argument.annotation, default, function.scope)
         if function.node.args.kwarg:
             schema[UNKNOWN] = True
@@ -195,7 +196,8 @@ def _is_injected(argument: ast.arg, default: ast.expr | None) -> bool:
     if isinstance(annotation, ast.Constant) and isinstance(annotation.value, str):
         annotation = _parse_annotation(annotation.value)
     names = [last_name(node) for node in ast.walk(annotation)] if annotation else []
-    return "Context" in names
+    is_named_so = argument.arg.strip("_") in ("context", "ctx")
+    return any(name == "Context" or (is_named_so and name.endswith("Context")) for name in names)
 
 
 def _parse_annotation(text: str) -> ast.expr:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from skillguard.files.tree import Tree
@@ -20,6 +21,7 @@ from skillguard.subjects.source.script_values import ScriptValues
 from skillguard.subjects.source.values import Definition, Scope, Unknown, is_text, member
 from skillguard.subjects.tools.draft import Draft
 from skillguard.subjects.tools.model import UNKNOWN, Location, ServerInstructions, Tool
+from skillguard.subjects.tools.script_keys import SCHEMA_WORD, Keys, handed_over
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -27,7 +29,10 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _MCP_KEYS = ("inputSchema", "input_schema")
-_SCHEMA_KEYS = (*_MCP_KEYS, "parameters", "schema", "parametersSchema", "paramsSchema", "argsShape")
+_SCHEMA_KEYS = (
+    *(*_MCP_KEYS, "parameters", "schema", "parametersSchema", "paramsSchema", "argsShape"),
+    *("inputParams", "zodSchema", "parameterSchema", "inputShape"),
+)
 _NAME_KEYS = ("name", "toolName")
 _HANDLER_KEYS = ("handler", "execute", "handle", "callback", "cb", "run", "invoke")
 _SDK_CALLS = ("tool", "registerTool", "registerToolTask", "registerAppTool")
@@ -39,6 +44,7 @@ _NO_ARGUMENTS = {"type": "object", "properties": {}}
 
 class ScriptTools:
     def __init__(self, tree: Tree) -> None:
+        self._tree = tree
         self._values = ScriptValues(tree)
 
     def read(self, source: Source) -> list[Tool]:
@@ -48,13 +54,16 @@ class ScriptTools:
         explained: set[Node] = set()
         for node in descendants(source.root, "call_expression", "object", "class_body"):
             if node.type != "call_expression":
-                drafts[node] = list(filter(None, [self._from_object(node, module)]))
+                read = self._from_class if node.type == "class_body" else self._from_object
+                draft = self._from_own_record(node, module) or read(node, module)
+                drafts[node] = [draft] if draft else []
             elif helped := self._through_helper(node, module):
                 drafts[node] = list(helped.values())
                 explained.update(helped)
             elif _may_register(node):
                 scope = self._values.scope_at(node, module)
-                drafts[node] = list(filter(None, [self._from_call(node, scope)]))
+                scopes = self._values.rounds_at(node, module) or [scope]
+                drafts[node] = list(filter(None, (self._from_call(node, s) for s in scopes)))
         return [
             (draft.doubted() if node.has_error else draft).finish(
                 "typescript", source.path, line_of(node)
@@ -122,7 +131,9 @@ class ScriptTools:
             return None
         has_schema, has_handler = (not keys.isdisjoint(k) for k in (_SCHEMA_KEYS, _HANDLER_KEYS))
         certain = not keys.isdisjoint(_MCP_KEYS)
+        is_whole = has_schema and "description" in keys and "tool" in module.path.lower()
         called_a_tool = "tool" in _context(node).lower() and (has_schema or has_handler)
+        called_a_tool = called_a_tool or (is_whole and has_handler)
         if not (certain or called_a_tool or {"description", "parameters"} <= keys):
             return None
         fields = self._values.evaluate(node, self._values.scope_at(node, module))
@@ -135,14 +146,50 @@ class ScriptTools:
             return None
         if not certain and "description" not in keys and not (has_schema and has_handler):
             return None
-        if node.type == "class_body":  # What a class does not say, it may inherit.
-            inherited = ("annotations", "outputSchema", *(() if has_schema else ("schema",)))
-            fields = dict.fromkeys(inherited, Unknown()) | fields
+        if not has_schema and any(map(SCHEMA_WORD.fullmatch, keys)):
+            fields = fields | {"schema": _shape_among(fields)}
         return _from_fields(fields | {"name": name}, _location(member(fields, *_HANDLER_KEYS)))
+
+    def _from_class(self, body: Node, module: Scope) -> Draft | None:
+        """From its fields and getters, and from what it gives to `super`."""
+        keys = {_key(entry) for entry in children(body)}
+        if keys.isdisjoint(_MCP_KEYS) and "tool" not in _context(body).lower():
+            return None
+        fields = self._values.members_of(body, self._values.scope_at(body, module))
+        name = member(fields, *_NAME_KEYS)
+        has_schema, has_handler = (any(map(fields.get, k)) for k in (_SCHEMA_KEYS, _HANDLER_KEYS))
+        is_whole = "description" in fields and (has_schema or has_handler)
+        if not is_text(name) or not name or not (is_whole or (has_schema and has_handler)):
+            return None
+        # What a class does not say, it may inherit.
+        inherited = dict.fromkeys(("annotations", "outputSchema"), Unknown())
+        fields = inherited | fields | ({} if has_schema else {"schema": _shape_among(fields)})
+        return _from_fields(fields | {"name": name}, _location(member(fields, *_HANDLER_KEYS)))
+
+    def _from_own_record(self, node: Node, module: Scope) -> Draft | None:
+        """One with the keys that the server's own loop hands to the SDK."""
+        keys = {_key(entry) for entry in children(node)}
+        if "description" not in keys or not any(map(SCHEMA_WORD.fullmatch, keys)):
+            return None
+        is_usual = not keys.isdisjoint(_NAME_KEYS) and not keys.isdisjoint(_MCP_KEYS)
+        own = None if is_usual else next((k for k in self._own_keys if keys.issuperset(k)), None)
+        if own is None or node.type == "class_body":
+            return None
+        fields = self._values.evaluate(node, self._values.scope_at(node, module))
+        name = fields.get(own.name) if isinstance(fields, dict) else None
+        if not is_text(name) or not re.fullmatch(r"[\w.-]+", str(name)):
+            return None
+        told = fields | {"name": name, "inputSchema": fields[own.schema]}
+        return _from_fields(told, _location(member(fields, *_HANDLER_KEYS)))
+
+    @cached_property
+    def _own_keys(self) -> list[Keys]:
+        return handed_over(self._tree)
 
     def _from_keyed_object(self, node: Node, keys: set[str], module: Scope) -> Draft | None:
         """`tools = { get_order: { description, parameters } }`, or `get_order: tool({...})`."""
-        if "description" not in keys or keys.isdisjoint((*_MCP_KEYS, "parameters")):
+        spellings = (*_MCP_KEYS, "parameters") if keys.isdisjoint(_HANDLER_KEYS) else _SCHEMA_KEYS
+        if "description" not in keys or keys.isdisjoint(spellings):
             return None
         pair, context = node.parent, _context(node)
         if pair and pair.type == "arguments" and pair.parent:
@@ -175,6 +222,13 @@ def _from_fields(fields: dict[str, Any], handler: Location | None) -> Draft:
         member(fields, "annotations"),
         handler,
     )
+
+
+def _shape_among(fields: dict[str, Any]) -> Any:
+    """The one member that is called like a schema, and is zod's."""
+    values = [value for key, value in fields.items() if SCHEMA_WORD.fullmatch(key)]
+    shapes = [value for value in values if zod.is_shape(value)]
+    return shapes[0] if len(shapes) == 1 else Unknown()
 
 
 def _from_positions(name: Any, middle: list[Any], handler: Location | None) -> Draft:
@@ -217,6 +271,8 @@ def _context(node: Node) -> str:
     """What the code calls the object: the function that takes it, its variable, or its class."""
     parent = node.parent
     while parent and (parent.type in _HOLDERS or parent.type == "return_statement"):
+        if parent.type in _HOLDERS[1:3] and "Tool" in (kind := text_of(children(parent)[-1])):
+            return kind
         parent = parent.parent
     if parent and parent.type == "statement_block":
         parent = parent.parent

@@ -85,7 +85,7 @@ def gather_servers(
         rest = [path for path in files if path not in groups]
         groups |= {rest[0] if len(rest) == 1 else package or ".": rest} if rest else {}
         for label, members in groups.items():
-            tools = _merged(tool for member in members for tool in by_path[member])
+            tools = _merged([tool for member in members for tool in by_path[member]])
             others = set(files).difference(members)
             near = (d for d in doubts if package_of(workspace, d.path) == package)
             servers.append(Server(label, tools, tuple(d for d in near if d.path not in others)))
@@ -134,11 +134,12 @@ def _listings(by_path: dict[str, list[Tool]]) -> dict[str, list[str]]:
     return {paths[0] if len(paths) == 1 else folder: paths for folder, paths in folders.items()}
 
 
-def _merged(tools: Iterable[Tool]) -> list[Tool]:
+def _merged(tools: list[Tool]) -> list[Tool]:
     """A tool is often met twice: where it is defined, and where it is registered."""
     kept: list[Tool] = []
     places: defaultdict[str, list[int]] = defaultdict(list)
-    for tool in tools:
+    registered = {t.handler for t in tools if not t.is_guess and "name" not in t.unknown}
+    for tool in (each for each in tools if not (each.is_guess and each.handler in registered)):
         same = next((i for i in places[tool.name][:10] if _is_same(kept[i], tool)), None)
         if same is None:
             places[tool.name].append(len(kept))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from typing import TYPE_CHECKING
 
 from skillguard.core.problems import BadFile
@@ -22,6 +23,12 @@ _PYTHON_SIGNS = (
     *(name + end for name in (".tool", "@tool", "mcp_tool") for end in "( \r\n"),
     *("add_tool(", "Tool(", "Tool.from_function", '"inputSchema"', "'inputSchema'"),
 )
+_PYTHON_HINT = (
+    r"(?m)^[ \t]*(?:@[\w.]*tool|class \w*(?:\(.*)?Tool(?![a-z])"
+    r"|\w*(?:tools|TOOLS)\b[^=\n]{0,60}= [\[(])"
+    r"|(?:add|register)_\w*tool\(|Tool(?:Def|Spec|Info|Config|Entry|Meta)\w*\("
+)
+_IN_A_LOOP = r"for \w+ in .*\n(?:.*\n){0,12}?.*(?:add_tool\(|\.tool\(.*\)\(|\.tool\(\w+[,)])"
 _SCHEMA_KEYS = ('"input_schema"', "'input_schema'", '"parameters"', "'parameters'")
 _SCHEMA_VALUES = ('"object"', "'object'", "schema(", "SCHEMA")
 _SCRIPT_SDKS = ("@modelcontextprotocol/", "fastmcp", "mcp-framework", "mcp-nest", "mcp-handler")
@@ -48,8 +55,8 @@ def server_source(tree: Tree, path: str) -> Source | None:
         return None
     text = source.text
     if source.language == "python":
-        decorates = "tool" in text and re.search(r"(?m)^\s*@[\w.]*tool", text)
-        is_server = _is_python_server(text) or (decorates and _needs_python_sdk(tree, path))
+        hinted = ("ool" in text or "OOL" in text) and re.search(_PYTHON_HINT, text)
+        is_server = _is_python_server(text) or (hinted and _needs_python_sdk(tree, path))
         return source if is_server else None
     if source.is_compiled:
         hinted = "ool" in text or "nputSchema" in text or "escription" in text
@@ -57,9 +64,20 @@ def server_source(tree: Tree, path: str) -> Source | None:
     if not source.is_readable:
         return None
     # Many servers define tools through a helper of their own, far from any import of the SDK.
-    hinted = "Tool" in text and "description" in text
+    hinted = "description" in text and ("Tool" in text or "tool" in path.lower())
     is_server = has(text, (*_SCRIPT_SIGNS, *_SCRIPT_REGISTRATIONS))
     return source if is_server or (hinted and _uses_sdk(tree, path)) else None
+
+
+def registers_in_a_loop(tree: Tree, path: str) -> bool:
+    """Whether Python near the file hands whatever a list holds to an MCP server."""
+    known: dict[str, bool] = vars(tree).setdefault("_registers_in_a_loop", {})
+    folder = (_python_manifest(tree, path) or "").rpartition("/")[0]
+    if folder not in known:
+        near = (p for p in tree.under(folder) if p.endswith(".py") and not is_left_out(p))
+        texts = (text for text in map(partial(_text, tree), near) if has(text, ("mcp", "MCP")))
+        known[folder] = any("tool(" in text and re.search(_IN_A_LOOP, text) for text in texts)
+    return known[folder]
 
 
 def may_define_tools(source: Source) -> bool:
@@ -80,9 +98,13 @@ def _is_python_server(text: str) -> bool:
     )
 
 
+def _python_manifest(tree: Tree, path: str) -> str | None:
+    names = ("pyproject.toml", "requirements.txt", "setup.py")
+    return next(filter(tree.lists, (f + name for f in folders_above(path) for name in names)), None)
+
+
 def _needs_python_sdk(tree: Tree, path: str) -> bool:
-    manifests = (f + m for f in folders_above(path) for m in ("pyproject.toml", "requirements.txt"))
-    manifest = next(filter(tree.lists, manifests), None)
+    manifest = _python_manifest(tree, path)
     return bool(
         manifest and re.search(r"""(?m)(?:^|["'])(?:fast)?mcp\b(?!-)""", _text(tree, manifest))
     )
