@@ -217,7 +217,7 @@ def breaking_findings(
         accept = f"add {quoted(change.name)} to `accept_breaking` in [servers]"
         remedy = f"Keep the old form working, or {accept}."
         if not change.certain:
-            message += ", as far as the source can be read"
+            message += f", {change.caveat or 'as far as the source can be read'}"
             remedy = f"Check that the old form still works. If it is meant not to, {accept}."
         level: Severity = "error" if change.certain else "warning"
         yield SERVER_BREAKING_CHANGE.at(

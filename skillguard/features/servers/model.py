@@ -104,7 +104,9 @@ class Difference:
     text: str
     breaking: bool
     certain: bool = True
-    """False if it rests on source that could only partly be read."""
+    """False if it rests on source that could only partly be read, or has a `caveat`."""
+    caveat: str = ""
+    """Why callers may not notice it."""
 
     @property
     def name(self) -> str:

@@ -66,12 +66,10 @@ class Source:
     @cached_property
     def python(self) -> ast.Module:
         """Raises BadFile if this Python cannot parse it, which a newer one might."""
-        import ast
-        import warnings
+        from skillguard.subjects.source.python_recovery import parse_python
 
         try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse(self.text)
+            return parse_python(self.text)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             raise BadFile(
                 self.path,
@@ -81,13 +79,29 @@ class Source:
             ) from None
 
     @cached_property
+    def readable_python(self) -> ast.Module:
+        """Without what cannot be parsed."""
+        from skillguard.subjects.source.python_recovery import what_parses
+
+        try:
+            return self.python
+        except BadFile:
+            return what_parses(self.text)
+
+    @cached_property
     def root(self) -> Node:
         """In any language but Python. Bad syntax becomes ERROR nodes."""
         with_jsx = self.language == "typescript" and not self.path.lower().endswith("ts")
         return parse("tsx" if with_jsx else self.language, self.text)
 
     def syntax_error(self) -> BadFile | None:
-        """The first place that `root` has no reading for."""
+        """The first place that has no reading."""
+        if self.language == "python":
+            try:
+                _ = self.python
+            except BadFile as problem:
+                return problem
+            return None
         node = self.root
         while inner := next((each for each in node.children if each.has_error), None):
             node = inner

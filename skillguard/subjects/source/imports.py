@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from skillguard.files.tree import Tree
+from skillguard.subjects.source.aliases import aliased
 from skillguard.subjects.source.files import SCRIPT_SUFFIXES, folders_above
 from skillguard.subjects.source.packages import workspace_packages
 
@@ -33,6 +34,8 @@ def script_module(tree: Tree, importer: str, specifier: str) -> str | None:
         folder = workspace_packages(tree).folders.get("/".join(name), usual)
         roots = [] if folder is None else _with_src([folder])
         targets = [root + "".join(rest or ["index"]) for root in roots]
+    if not specifier.startswith("."):
+        targets = [*aliased(tree, folders, specifier), *targets]
     return next(
         (path for target in targets for path in _spellings(target) if tree.lists(path)), None
     )

@@ -95,7 +95,7 @@ class PythonValues:
     def module(self, path: str) -> Scope | None:
         if path not in self._modules:
             try:
-                body = read_source(self._tree, path).python.body
+                body = read_source(self._tree, path).readable_python.body
                 self._modules[path] = self._declare(body, Scope(path))
             except BadFile:
                 self._modules[path] = None

@@ -115,9 +115,8 @@ class ScriptValues(ScriptScopes):
             if field_text(step, "function") == "super":
                 given = self.items(field(step, "arguments"), scope)
                 texts = [each for each in given if isinstance(each, str)]
-                found |= (
-                    dict(zip(("name", "description"), texts, strict=False)) if texts[1:] else {}
-                )
+                if len(texts) > 1:
+                    found |= {"name": texts[0], "description": texts[1]}
                 for each in given:
                     if isinstance(each, dict) and not _SETTINGS.isdisjoint(each):
                         found |= each

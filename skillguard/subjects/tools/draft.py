@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from skillguard.subjects.source.values import HOLE, Generated, Unknown, as_json, is_text
+from skillguard.subjects.source.values import HOLE, Either, Generated, Unknown, as_json, is_text
 from skillguard.subjects.tools.model import UNKNOWN, Location, Origin, Part, Tool
 
 _SCHEMAS: tuple[Part, ...] = ("input_schema", "output_schema")
@@ -30,6 +30,9 @@ class Draft(NamedTuple):
         return self._replace(**{part: marked(getattr(self, part)) for part in parts})
 
     def finish(self, origin: Origin, path: str, line: int) -> Tool:
+        if isinstance(self.name, Either):  # A default, or one of two spellings.
+            usual = next(filter(is_text, (self.name.first, self.name.second)), None)
+            return self._replace(name=usual).finish(origin, path, line)
         unknown: set[Part] = set()
         if not is_text(self.name) or not self.name:
             unknown.add("name")

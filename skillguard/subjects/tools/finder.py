@@ -75,7 +75,8 @@ class ToolFinder:
     def _read_source(self, source: Source) -> Found:
         try:
             if source.language == "python":
-                return Found(tuple(self._python.read(source)))
+                problem = source.syntax_error()
+                return Found(tuple(self._python.read(source)), (problem,) if problem else ())
             reader = self._compiled(source) if source.is_compiled else self._script
             tools = tuple(reader.read(source))
             problem = source.syntax_error() if tools or may_define_tools(source) else None

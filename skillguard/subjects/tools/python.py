@@ -37,8 +37,7 @@ class PythonTools:
         self._explained: set[Function] = set()
 
     def read(self, source: Source) -> list[Tool]:
-        """Raises BadFile for bad syntax."""
-        root = source.python
+        root = source.readable_python
         scope = self._values.module(source.path)
         assert scope is not None
         self._explained = set()
@@ -144,15 +143,18 @@ class PythonTools:
         own = (each for each in decorators if self._is_own_registration(each, scope))
         if not direct and (decorator := next(own, None)):
             # It may add to whatever it is given.
-            draft = self._decorated(function, decorator, scope).doubted()
+            draft = self._decorated(function, decorator, scope)
+            draft = draft if last_name(decorator) == "append" else draft.doubted()
             yield decorator.lineno, draft._replace(is_guess=True)
 
     def _is_own_registration(self, decorator: ast.expr, scope: Scope) -> bool:
         """A decorator of the repository's that registers, or another name for the SDK's."""
         target = getattr(decorator, "func", decorator)
-        is_method = last_name(target) in ("register", "add")
+        is_method = last_name(target) in ("register", "add", "append")
         if not _is_about_tools(getattr(target, "value", None) if is_method else target):
             return False
+        if last_name(target) == "append":
+            return registers_in_a_loop(self._tree, scope.path)
         value = self._values.evaluate(target, scope)
         node = getattr(value, "node", None)
         if node is None or (isinstance(node, ast.stmt) and not is_function(value)):
@@ -173,7 +175,9 @@ class PythonTools:
         else:
             return []
         calls = (last_name(each) for each in ast.walk(node) if isinstance(each, ast.Call))
-        if not any(name.lower().endswith(("tool", "from_function")) for name in calls):
+        if not any(name.lower().endswith(("tool", "from_function")) for name in calls) and not any(
+            getattr(each, "value", None) in SCHEMA_KEYS for each in ast.walk(node)
+        ):
             return []
         items = self._values.evaluate(loop.iter, scope)
         rounds: list[tuple[ast.AST, Scope]] = []

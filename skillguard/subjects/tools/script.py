@@ -119,6 +119,8 @@ class ScriptTools:
             return None
         if method == "tool" or (is_text(name) and isinstance(second, str) and handler):
             return _from_positions(name, arguments[1:-1], handler)
+        if is_text(name) and isinstance(second, str) and any(map(zod.is_shape, arguments[2:3])):
+            return _from_positions(name, arguments[1:3], handler)._replace(annotations=Unknown())
         if method in _SDK_CALLS and len(arguments) > 2:
             return Draft(name, Unknown(), Unknown(), Unknown(), Unknown(), handler)
         return None
@@ -134,6 +136,11 @@ class ScriptTools:
         is_whole = has_schema and "description" in keys and "tool" in module.path.lower()
         called_a_tool = "tool" in _context(node).lower() and (has_schema or has_handler)
         called_a_tool = called_a_tool or (is_whole and has_handler)
+        if not has_schema and "ToolMetadata" in _context(node) and module.defines("schema"):
+            # In xmcp a file is a tool, and exports its parts.
+            told = self._values.evaluate(node, module)
+            parts = {"name": None, "schema": module.lookup("schema")}
+            return _from_fields(parts | told, None) if isinstance(told, dict) else None
         if not (certain or called_a_tool or {"description", "parameters"} <= keys):
             return None
         fields = self._values.evaluate(node, self._values.scope_at(node, module))
@@ -157,7 +164,7 @@ class ScriptTools:
             return None
         fields = self._values.members_of(body, self._values.scope_at(body, module))
         name = member(fields, *_NAME_KEYS)
-        has_schema, has_handler = (any(map(fields.get, k)) for k in (_SCHEMA_KEYS, _HANDLER_KEYS))
+        has_schema, has_handler = (bool(fields.keys() & k) for k in (_SCHEMA_KEYS, _HANDLER_KEYS))
         is_whole = "description" in fields and (has_schema or has_handler)
         if not is_text(name) or not name or not (is_whole or (has_schema and has_handler)):
             return None

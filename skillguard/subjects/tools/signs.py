@@ -28,7 +28,10 @@ _PYTHON_HINT = (
     r"|\w*(?:tools|TOOLS)\b[^=\n]{0,60}= [\[(])"
     r"|(?:add|register)_\w*tool\(|Tool(?:Def|Spec|Info|Config|Entry|Meta)\w*\("
 )
-_IN_A_LOOP = r"for \w+ in .*\n(?:.*\n){0,12}?.*(?:add_tool\(|\.tool\(.*\)\(|\.tool\(\w+[,)])"
+_IN_A_LOOP = (
+    r"for \w+ in .*\n(?:.*\n){0,12}?.*(?:add_tool\(|\.tool\(.*\)\(|\.tool\(\w+[,)])"
+    r"|mcp_tool_type\(\w+\) for "
+)
 _SCHEMA_KEYS = ('"input_schema"', "'input_schema'", '"parameters"', "'parameters'")
 _SCHEMA_VALUES = ('"object"', "'object'", "schema(", "SCHEMA")
 _SCRIPT_SDKS = ("@modelcontextprotocol/", "fastmcp", "mcp-framework", "mcp-nest", "mcp-handler")
@@ -41,7 +44,7 @@ _COMPILED_REGISTRATIONS = (
 _PROTOCOL_SIGNS = (
     *("modelcontextprotocol", "ModelContextProtocol", "/mcp-go", "/mcp-golang", "/go-mcp", "rmcp"),
     *("mcp_sdk", "mcp-sdk", "mcpserver", "turbomcp", ".mcp.server", "mcp-server", "ai.mcp"),
-    *('"tools/list"', "Extensions.Mcp", "micronaut.mcp"),
+    *('"tools/list"', "Extensions.Mcp", "micronaut.mcp", "tower-mcp", "tower_mcp", "pmcp"),
 )
 
 
@@ -64,7 +67,7 @@ def server_source(tree: Tree, path: str) -> Source | None:
     if not source.is_readable:
         return None
     # Many servers define tools through a helper of their own, far from any import of the SDK.
-    hinted = "description" in text and ("Tool" in text or "tool" in path.lower())
+    hinted = "escription" in text and ("Tool" in text or "tool" in path.lower())
     is_server = has(text, (*_SCRIPT_SIGNS, *_SCRIPT_REGISTRATIONS))
     return source if is_server or (hinted and _uses_sdk(tree, path)) else None
 
@@ -76,7 +79,7 @@ def registers_in_a_loop(tree: Tree, path: str) -> bool:
     if folder not in known:
         near = (p for p in tree.under(folder) if p.endswith(".py") and not is_left_out(p))
         texts = (text for text in map(partial(_text, tree), near) if has(text, ("mcp", "MCP")))
-        known[folder] = any("tool(" in text and re.search(_IN_A_LOOP, text) for text in texts)
+        known[folder] = any("tool" in text and re.search(_IN_A_LOOP, text) for text in texts)
     return known[folder]
 
 

@@ -21,6 +21,7 @@ _DATA = (".json", ".yaml", ".yml", ".toml", ".xml", ".properties", ".resx")
 _UNREAD_LANGUAGES = (".kt", ".scala", ".swift", ".rb", ".php", ".ex", ".dart", ".fs", ".cpp", ".c")
 _MANIFESTS = ("package.json", "pyproject.toml", "go.mod", "Cargo.toml", ".csproj", "pom.xml")
 _COMMENT = re.compile(r"(?m)^[ \t]*(?:#(?!\[)|//(?!/)).*$|^[ \t]*/\*(?s:.{0,20000}?)\*/")
+_BY_HAND = r"McpServerTool\.Create|ToolCallback\.builder|ToolRoute::|macro_rules!"
 _OPENING = 40
 
 
@@ -32,10 +33,12 @@ class Remains:
     def of_tool(self, old: Tool) -> str | None:
         """Why the tool may still be there, if anything says so."""
         change = self._change
+        if "name" in old.unknown:
+            return "its name is made at run time"
         if self._lost_sight(old):
             return "its server now has code that cannot be read"
         literal = rf"""["'`]{re.escape(old.name)}["'`]"""
-        is_spelt_out = re.search(literal, _code(change.revision, old.path))
+        is_spelt_out = re.search(literal, code_of(change.revision, old.path))
         # Otherwise the name is a function's, or a constant that may lie in any file.
         texts = self._changed if is_spelt_out else self._changed | self._code
         for path, text in texts.items():
@@ -72,17 +75,27 @@ class Remains:
         return bool(old.description) and any(t.description == old.description for t in added)
 
     def _is_plain_function(self, old: Tool) -> bool:
-        """Python that has lost its decorator, and that nothing refers to."""
+        """One that has lost its attribute, or Python's decorator and nothing refers to it."""
         text = self._changed.get(self._change.head_path(old.path), "")
+        if old.origin in ("csharp", "java", "rust"):
+            return self._lost_attribute(old, text)
         found = re.search(rf"(?m)^(?:async )?def {re.escape(old.name)}\(", text)
         if not found or text[: found.start()].rstrip().rpartition("\n")[2].startswith(("@", ")")):
             return False
         return sum(len(re.findall(_word(old.name), t)) for t in self._code.values()) == 1
 
+    def _lost_attribute(self, old: Tool, text: str) -> bool:
+        found = re.search(_function_called(old.name), text)
+        heading = re.split(r"[;}]\s*\n", text[: found.start()])[-1] if found else ""
+        others = (tool for tool in self._head.source if tool.origin == old.origin)
+        is_marked = re.search(r"(?i)[\[@][\w.:]*tool", heading)
+        by_hand = any(re.search(_BY_HAND, each) for each in self._changed.values())
+        return bool(found) and not is_marked and not by_hand and any(others)
+
     def _holder_of_definition(self, old: Tool, is_spelt_out: bool) -> str | None:
         opening = old.description.partition("\n")[0][:_OPENING]
         is_own = len(opening) > 10 and not any(opening in t.description for t in self._head.source)
-        function = rf"(?i)(?:def|fn|func|function|[\w>\]]) {_any_spelling(old.name)}(?:Async)?\("
+        function = _function_called(old.name)
         home = self._change.head_path(old.path)
         for path, text in (self._changed | {home: self._code.get(home, "")}).items():
             if (is_own and opening in text) or (not is_spelt_out and re.search(function, text)):
@@ -110,7 +123,7 @@ class Remains:
 
     def _texts(self, paths: Iterable[str]) -> dict[str, str]:
         tree = self._change.head.tree
-        return {path: _code(tree, path) for path in paths if not is_left_out(path)}
+        return {path: code_of(tree, path) for path in paths if not is_left_out(path)}
 
 
 def _is_about(finder: ToolFinder, path: str) -> bool:
@@ -125,11 +138,16 @@ def _blind_spots(finder: ToolFinder, path: str) -> int:
     return len(found.problems) + sum("name" in tool.unknown for tool in found.tools)
 
 
-def _code(tree: Tree, path: str) -> str:
+def code_of(tree: Tree, path: str) -> str:
+    """Without its comments. Every line keeps its number."""
     try:
-        return _COMMENT.sub("", read_source(tree, path).text)
+        return _COMMENT.sub(lambda said: "\n" * said[0].count("\n"), read_source(tree, path).text)
     except BadFile:
         return ""
+
+
+def _function_called(name: str) -> str:
+    return rf"(?i)[\w>\]] {_any_spelling(name)}(?:Async)?\("
 
 
 def _word(name: str) -> str:

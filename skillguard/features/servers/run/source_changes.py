@@ -1,9 +1,12 @@
 """What a change to a server's source, or to its saved definitions, does to its callers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
+from skillguard.core.finding import quoted
 from skillguard.core.measurement import Measurement
 from skillguard.features.servers import gate
 from skillguard.features.servers.drift import differences
@@ -17,12 +20,20 @@ from skillguard.features.servers.run.versions import (
     declared_in,
     pair_up,
 )
+from skillguard.features.servers.run.wiring import Wiring
 from skillguard.features.servers.settings import ServersSettings
-from skillguard.subjects.tools.model import Tool
+from skillguard.subjects.tools.model import Tool, fields_of
 from skillguard.subjects.tools.servers import package_of
 from skillguard.workspace.change import Change
 
-_SAMPLES = frozenset({"example", "examples", "sample", "samples", "demo", "demos", "docs"})
+_SAMPLES = re.compile(
+    r"(?i)(?:(?!src/|tools/|pkg/|internal/)[^/]+/)*?(?:examples?|samples?|demos?|docs|evals)/"
+)
+# What only spells out a demand that the handler, or the service behind it, mostly made before.
+_SPELT_OUT = re.compile(
+    r"has `(?:min\w+|exclusiveMinimum)` [01], and had none$|\[\]` changed from any type to "
+)
+_UNUSED = "though nothing seemed to register it"
 _Found = Iterator[tuple[Tool, Difference]]
 
 
@@ -59,6 +70,7 @@ class _Versions:
         self._change = change
         self._base, self._head = base, head
         self._remains = Remains(change, base, head)
+        self._before, self._now = Wiring(change.base), Wiring(change.head)
         self.source = list(pair_up(change, base.source, head.source))
         self.removed: list[Tool] = []
         """The tools that are certainly gone from the source, once `found` has run."""
@@ -66,14 +78,15 @@ class _Versions:
     def found(self) -> _Found:
         """Each difference with the tool to report it at."""
         for tool, found in (*self._in_source(), *self._in_saved()):
-            is_sample = not _SAMPLES.isdisjoint(tool.path.lower().split("/")[:-1])
-            if (found.breaking or found.certain) and not is_sample:
+            if (found.breaking or found.certain) and not _SAMPLES.match(tool.path):
                 yield tool, found
 
     def _in_source(self) -> _Found:
         for old, new in self.source:
             if old and new:
-                yield from ((new, found) for found in self._edits(old, new))
+                edits = [*self._edits(old, new), *self._unplugged(old, new)]
+                is_dead = any(e.breaking for e in edits) and self._was_unused(old)
+                yield from ((new, _with_caveat(e, _UNUSED) if is_dead else e) for e in edits)
             elif old:
                 yield from self._loss(old)
             elif new and all(tool.name != new.name for tool in self._base.source):
@@ -85,14 +98,46 @@ class _Versions:
             old.input_schema and new.input_schema and _is_derived(old) != _is_derived(new)
         )
         is_blank = len(old.parameters) > 1 and not new.parameters
+        is_lost = new.input_schema is None and bool(old.parameters)
+        if is_lost:
+            text = "its parameters can no longer be read"
+            yield Difference(new.name, "", text, True, False, "so a break in them would go unseen")
         for found in _between(old, new):
+            is_of_input = found.text.startswith("parameter")
             if found.subject and found.text.endswith(" was removed"):
                 word = found.subject.rpartition(".")[2]
                 if not found.certain or is_blank:
                     found = replace(found, certain=not self._remains.has_word(word))
             elif is_ported:
                 found = replace(found, certain=False)
-            yield found
+            elif _SPELT_OUT.search(found.text):
+                found = _with_caveat(found, "which may only spell out what it always needed")
+            elif found.text == "the output schema was removed" and _wraps_text(old):
+                found = _with_caveat(found, "though it only wrapped the result's text")
+            if found.certain or not (is_of_input and (is_lost or old.input_schema is None)):
+                yield found
+
+    def _unplugged(self, old: Tool, new: Tool) -> Iterator[Difference]:
+        """The definition is still there, but the change drops the last use of it."""
+        name = self._now.holder(new) if self._dropped_words else None
+        is_dropped = name in self._dropped_words and self._before.holder(old) == name
+        if is_dropped and self._now.is_unused(name):
+            text = f"the tool seems to be no longer registered: nothing uses {quoted(name)}"
+            yield Difference(new.name, "", text, True, certain=False)
+
+    @cached_property
+    def _dropped_words(self) -> Counter[str]:
+        changed = self._change.changed
+        return self._before.words_in(changed) - self._now.words_in(changed)
+
+    def _was_unused(self, old: Tool) -> bool:
+        """Unless most tools are, as where a server loads whatever a folder holds."""
+        return self._before.is_unused(self._before.holder(old)) and self._lists_its_tools
+
+    @cached_property
+    def _lists_its_tools(self) -> bool:
+        unused = [self._before.is_unused(self._before.holder(t)) for t in self._base.source]
+        return 2 * sum(unused) < len(unused)
 
     def _loss(self, old: Tool) -> _Found:
         change = self._change
@@ -114,7 +159,8 @@ class _Versions:
         if not reason:
             self.removed.append(old)
         text = f"the tool is no longer found, though {reason}" if reason else "the tool was removed"
-        yield old._replace(line=1), Difference(old.name, "", text, True, certain=not reason)
+        found = Difference(old.name, "", text, True, certain=not reason)
+        yield old._replace(line=1), _with_caveat(found, _UNUSED) if self._was_unused(old) else found
 
     def _in_saved(self) -> _Found:
         """Saved definitions may lag, so source that was wholly read has the last word."""
@@ -141,6 +187,17 @@ class _Versions:
 
 def _between(old: Tool, new: Tool) -> list[Difference]:
     return differences({new.name: as_listed(old)}, {new.name: as_listed(new)})
+
+
+def _with_caveat(found: Difference, caveat: str) -> Difference:
+    is_blocking = found.breaking and found.certain
+    return replace(found, certain=False, caveat=caveat) if is_blocking else found
+
+
+def _wraps_text(tool: Tool) -> bool:
+    """As Python's SDK does for any function that is annotated to return text."""
+    fields = [(f.name, f.schema.get("type")) for f in fields_of(tool.output_schema, None)]
+    return tool.origin == "python" and fields == [("result", "string")]
 
 
 def _is_derived(tool: Tool) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from skillguard.features.servers.drift import differences
 from skillguard.subjects.source.files import SOURCE_SUFFIXES
+from skillguard.subjects.source.values import HOLE, WORDING
 from skillguard.subjects.tools.finder import LISTING_SUFFIXES, ToolFinder
 from skillguard.subjects.tools.model import UNKNOWN, Tool
 from skillguard.subjects.tools.servers import gather_servers, package_of
@@ -30,9 +31,21 @@ def declared_in(workspace: Workspace) -> Declared:
     servers = gather_servers(workspace, finder, code, ())
     lists = (path for path in workspace.all_files if path.lower().endswith(LISTING_SUFFIXES))
     return Declared(
-        [tool for server in servers for tool in server.tools if "name" not in tool.unknown],
+        [tool for server in servers for tool in server.tools if _can_be_told(tool)],
         [tool for path in lists for tool in finder.tools_in(path) if tool.origin == "mcp"],
     )
+
+
+def _can_be_told(tool: Tool) -> bool:
+    """A name with a prefix that is set at run time still tells one tool from another."""
+    return "name" not in tool.unknown or len(tool.name.strip(HOLE + "_-.")) > 3
+
+
+def _exact(schema: Any) -> Any:
+    """A description that could not be read casts no doubt on what a schema accepts."""
+    if isinstance(schema, dict):
+        return {k: _exact(v) for k, v in schema.items() if k != UNKNOWN or v != WORDING}
+    return list(map(_exact, schema)) if isinstance(schema, list) else schema
 
 
 def as_listed(tool: Tool) -> dict[str, Any]:
@@ -42,8 +55,8 @@ def as_listed(tool: Tool) -> dict[str, Any]:
     no_output = unread if "output_schema" in tool.unknown else None
     return {
         "description": tool.description,
-        "inputSchema": tool.input_schema or no_input,
-        "outputSchema": tool.output_schema or no_output,
+        "inputSchema": _exact(tool.input_schema) or no_input,
+        "outputSchema": _exact(tool.output_schema) or no_output,
         "annotations": tool.annotations,
     }
 

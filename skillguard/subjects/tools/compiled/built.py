@@ -10,7 +10,7 @@ from typing import Any
 from skillguard.subjects.source.compiled import syntax
 from skillguard.subjects.source.compiled.objects import DOUBT, Foreign, Frame, Record, Typed
 from skillguard.subjects.source.compiled.syntax import Declared
-from skillguard.subjects.source.files import children, field, line_of, text_of
+from skillguard.subjects.source.files import children, field, field_text, line_of, text_of
 from skillguard.subjects.source.values import (
     UNKNOWN,
     Call,
@@ -37,6 +37,7 @@ _SIGNATURES = {
     "RegisterTool": "name description handler",
     "Tool.new": "name description inputschema",
     "Tool.new_with_raw": "name description inputschema",
+    "ToolBuilder.new": "name",
     "Tool.builder": "name inputschema",
     "Tool": "name description inputschema annotations",
     "FunctionToolCallback.builder": "name handler",
@@ -148,6 +149,10 @@ class BuiltTools:
             key, given = key.removesuffix("annotation"), option.arguments
             if option is DOUBT:
                 parts[UNKNOWN] = True
+            elif "handler" in key and given and isinstance(given[-1], Definition):
+                parts["handler"] = given[-1]
+            elif key.startswith("readonly") and not given:
+                parts["readonly"] = True
             elif key in _PROPERTY_TYPES and given:
                 self._add(parts, given[0], self._property(key, given[1:]))
             elif key == "addargument" and len(given) > 3:
@@ -199,7 +204,13 @@ class BuiltTools:
             whole[UNKNOWN] = True
 
     def _signature(self, handler: Any) -> tuple[Any, Any]:
-        """The schemas that Go's SDKs derive from a handler, or from the one that it wraps."""
+        """The schemas that an SDK derives from a handler, or from the one that it wraps."""
+        if isinstance(handler, Definition) and handler.node.type == "closure_expression":
+            last = children(field(handler.node, "parameters"))[-1:]
+            kind = "".join(field_text(each, "type") for each in last)
+            assert isinstance(handler.scope, Frame)
+            taken = self.types.of_text(re.sub(r"^Json<(.*)>$", r"\1", kind), handler.scope)
+            return Generated(taken) if "properties" in taken else None, None
         if not isinstance(handler, Definition) or self._evaluator.project.language != "go":
             return None, None
         frames = (handler.scope, getattr(handler.scope, "outer", None))

@@ -29,7 +29,7 @@ from skillguard.subjects.tools.model import Tool
 _BUILDS = re.compile(
     rb"Tool(?:(?<!ServerTool)|(?<=server.ServerTool))(?:Def\w*|Info|Spec\w*|Metadata|Descriptor|Config)?\s*\{|Tool::new|Tool\.Create"
     rb"|Tool(?<=NewTool)(?:WithRawSchema)?\(|Tool(?:(?<=AddTool)|(?<=sterTool)|(?<=NewServerTool))s?[\[(]"
-    rb"|Tool(?:Callback)?\.builder|Tool(?:(?<=[ .]Tool)|(?<=newTool))(?:Def\w*)?\("
+    rb"|ToolBuilder::new|Tool(?:Callback)?\.builder|Tool(?:(?<=[ .]Tool)|(?<=newTool))(?:Def\w*)?\("
     rb'|nput_?[sS]chema"?\s*[:=,\]]'
 )
 _DECLARES = {
