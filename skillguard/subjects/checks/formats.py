@@ -16,6 +16,8 @@ _URI_REST = rf"(?:{_LITERAL_HOST})?{_URI_CHARACTER}*(?:#{_URI_CHARACTER}*)?"
 _SCHEME = r"[a-z][a-z0-9+.-]*:"
 _POINTER = r"(?:/(?:[^~/]|~[01])*)*"
 _VARIABLE = r"(?:\w|%[0-9a-f]{2})+(?::[1-9]\d{0,3}|\*)?"
+_URL = re.compile(r"(?:https?|ftp)://(?:\S+@)?([^\s/:@]+)(?::[0-9]{2,5})?(?:/\S*)?", re.IGNORECASE)
+_DOMAIN = re.compile(r"(?:[^\W_]+(?:-[^\W_]+)*\.)+[^\W\d_]{2,}")
 _MINUTES_A_DAY = 24 * 60
 
 
@@ -51,6 +53,19 @@ def _is_address(text: str, version: int) -> bool:
         return False
 
 
+def _is_public_url(text: str) -> bool:
+    if not (parts := _URL.fullmatch(text)):
+        return False
+    host = parts[1]
+    if not _is_address(host, 4):
+        return _DOMAIN.fullmatch(host) is not None
+    first, second, _, last = map(int, host.split("."))
+    is_local = first in (10, 127) or (first, second) in ((169, 254), (192, 168))
+    return (
+        0 < first < 224 and 0 < last < 255 and not (is_local or (first, second // 16) == (172, 1))
+    )
+
+
 _OF_TEXT: Mapping[str, Callable[[str], bool]] = {
     "date": _is_date,
     "time": _is_time,
@@ -64,7 +79,7 @@ _OF_TEXT: Mapping[str, Callable[[str], bool]] = {
         r"(?:[^\x00-\x20\"'<>%\\^`{|}]|%[0-9a-f]{2}"
         rf"|\{{[+#./;?&=,!@|]?{_VARIABLE}(?:,{_VARIABLE})*\}})*"
     ),
-    "url": _like(r"(?:https?|ftp)://[^\s/]+\.[^\s/.]+(?:/\S*)?"),
+    "url": _is_public_url,
     "email": _like(rf"{_ATOM}(?:\.{_ATOM})*@{_LABEL}(?:\.{_LABEL})+"),
     "hostname": _like(rf"(?=.{{1,253}}\.?$){_LABEL}(?:\.{_LABEL})*\.?"),
     "ipv4": lambda text: _is_address(text, 4),

@@ -1,5 +1,4 @@
 import json
-import socket
 import subprocess
 import sys
 import time
@@ -9,7 +8,7 @@ import pytest
 
 from skillguard.clients.mcp.client import connect
 from skillguard.clients.mcp.model import ServerFault, ServerTarget
-from tests.server_support import EXAMPLE, flag, scripted, tool
+from tests.server_support import EXAMPLE, flag, free_port, listening, scripted, tool
 from tests.support import SCRIPTS
 
 
@@ -37,27 +36,17 @@ def test_the_example_lists_answers_and_takes_a_seed(tmp_path):
 
 
 def test_streamable_http():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     target = ServerTarget(url=f"http://127.0.0.1:{port}/mcp")
-    with subprocess.Popen([*EXAMPLE, "--port", str(port)], stderr=subprocess.DEVNULL) as process:
-        try:
-            while process.poll() is None:
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                time.sleep(0.1)
-            assert "HTTP status 404" in str(fault_of(target._replace(url=target.url + "x")))
-            with connect(target) as server:
-                assert len(server.list_tools()) == 3
-                assert not server.call("get_order", {"order_id": "A-1001"}).is_error
-                process.kill()
-                process.wait()
-                with pytest.raises(ServerFault, match=r"closed the connection|not be reached"):
-                    server.list_tools()
-        finally:
+    with listening([*EXAMPLE, "--port", str(port)], port) as process:
+        assert "HTTP status 404" in str(fault_of(target._replace(url=target.url + "x")))
+        with connect(target) as server:
+            assert len(server.list_tools()) == 3
+            assert not server.call("get_order", {"order_id": "A-1001"}).is_error
             process.kill()
+            process.wait()
+            with pytest.raises(ServerFault, match=r"closed the connection|not be reached"):
+                server.list_tools()
     assert fault_of(target).kind == "start"
 
 
