@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.browser_support import browser  # noqa: F401
 from tests.fired_rules import FiredRules
 from tests.real_clients import real_clients  # noqa: F401
 from tests.support import Repo

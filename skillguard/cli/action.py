@@ -125,7 +125,10 @@ def _write_files(report: Report, inputs: Inputs, folder: str, prefix: str) -> st
     tree = WorkTree(locate(inputs.paths)[0]) if all(map(os.path.exists, inputs.paths)) else None
     for kind in FILE_FORMATS:
         if target := _file(inputs, kind):
-            text = render_sarif(report, prefix, tree) if kind == "sarif" else render(report, kind)
+            if kind == "sarif":
+                text = render_sarif(report, prefix, tree)
+            else:
+                text = render(report, kind, root=tree.root if tree else None)
             write_atomically(target, text)
     return path
 

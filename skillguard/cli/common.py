@@ -39,13 +39,27 @@ def emit(report: Report, arguments: argparse.Namespace) -> int:
     elif arguments.format == "sarif":
         from skillguard.report.sarif import render_sarif
 
-        root = locate([p for p in getattr(arguments, "paths", ()) if os.path.exists(p)] or ["."])[0]
-        deliver(render_sarif(report, tree=WorkTree(root)), arguments.output)
+        deliver(render_sarif(report, tree=WorkTree(_root(arguments))), arguments.output)
+    elif arguments.format == "html":
+        root: str | None = _root(arguments)
+        # A saved report may be another project's.
+        if not all(os.path.lexists(f"{root}/{path}") for path in _checked_paths(report)):
+            root = None
+        deliver(render(report, "html", verbose=arguments.verbose, root=root), arguments.output)
     else:
         colour = not arguments.output and wants_colour()
         options = {"colour": colour, "verbose": arguments.verbose, "template": arguments.template}
         deliver(render(report, arguments.format, **options), arguments.output)
     return exit_status(report)
+
+
+def _root(arguments: argparse.Namespace) -> str:
+    return locate([p for p in getattr(arguments, "paths", ()) if os.path.exists(p)] or ["."])[0]
+
+
+def _checked_paths(report: Report) -> list[str]:
+    skills = [skill["path"] for skill in report["skills"]]
+    return skills or [entry["path"] for entry in report.get("inventory", ())][:1]
 
 
 def show(panel: Panel, arguments: argparse.Namespace) -> None:

@@ -55,7 +55,7 @@ class Paragraph(NamedTuple):
 
 class Bullets(NamedTuple):
     items: Sequence[Line]
-    style: Literal["bullet", "number", "checkbox"] = "bullet"
+    style: Literal["bullet", "number", "checkbox", "bare"] = "bullet"
     limit: int = 20
     """Text and Markdown show this many and count the rest; HTML shows all."""
 
@@ -108,6 +108,13 @@ def clipped(text: str, limit: int, style: Callable[[str], Plain] = Code) -> Brie
     """The user's text on one line, cut to `limit` characters wherever room is short."""
     flat = " ".join(text.split())
     return Brief(style(shortened(flat, limit)), style(flat))
+
+
+def author(model: str, scripted: bool) -> list[Inline]:
+    """Who gave recorded answers."""
+    if scripted and model == "scripted":
+        return ["a script in place of a model"]
+    return [Code(model), " (scripted)" * scripted]
 
 
 def moved(base: str | None, head: str) -> str:

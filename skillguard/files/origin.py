@@ -28,7 +28,7 @@ _HOSTS = {
 }
 _ADDRESS = re.compile(
     r"(?P<host>[a-z0-9-]+(?:\.[a-z0-9-]+)+)(?P<port>:\d+(?=/))?[:/]/?"
-    r"(?P<path>[\w.~-]+(?:/[\w.~-]+)+?)(?:\.git)?/?(?:[?#].*)?",
+    r"(?P<path>[\w.~-]+(?:/[\w.~-]+)+)/?(?:[?#].*)?",
     re.IGNORECASE | re.ASCII,
 )
 
@@ -100,13 +100,14 @@ def _remote(root: str) -> str:
 
 def _hosted(remote: str) -> tuple[str, str, _Host | None]:
     """Built anew from the host and the path alone, so that no credential can come along."""
-    scheme, _, rest = remote.rpartition("://")
+    scheme, rest = remote.split("://", 1) if "://" in remote else ("", remote)
     user, _, rest = rest.rpartition("@")
     found = _ADDRESS.fullmatch(rest)
     is_local = scheme == "file" or not (scheme or ":" in rest)
     if not found or is_local or "?" in user or "#" in user:
         return "", "", None
-    name, parts = found["host"].lower(), found["path"].split("/")
+    name, path = found["host"].lower(), found["path"].removesuffix(".git")
+    parts = path.split("/")
     kind = next((word for word in re.split("[.-]", name) if word in _HOSTS), "")
     # Only GitLab nests groups. Elsewhere a longer path is a proxy's, and may hold its key.
     if not kind or (len(parts) > 2 and kind != "gitlab"):
@@ -115,4 +116,4 @@ def _hosted(remote: str) -> tuple[str, str, _Host | None]:
     server = f"{scheme}://{name}{found['port'] or ''}" if is_web else f"https://{name}"
     if not is_web:
         server = re.sub(r"//(?:alt)?ssh\.", "//", server)
-    return found["path"], f"{server}/{found['path']}", _HOSTS[kind]
+    return path, f"{server}/{path}", _HOSTS[kind]

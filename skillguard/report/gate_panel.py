@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from skillguard.core.blocks import Bullets, Line, Panel, Place, Status, Strong
+from skillguard.core.blocks import Brief, Bullets, Line, Panel, Place, Status, Strong
 from skillguard.core.finding import quoted
 from skillguard.core.presenter import Presenter
 from skillguard.engine.report_shape import ChangeEntry, ChangeKind, Report
@@ -46,8 +46,10 @@ def _change_line(entry: ChangeEntry) -> Line:
     count = len(entry["names"])
     what = entry["kind"] if count == 1 else counted(count, entry["kind"])
     shown = ", ".join(names[:_NAMED]) + ", …" * (len(names) > _NAMED)
+    every = ", ".join(quoted(name, len(name)) for name in entry["names"] if name)
+    named = Brief(f" {what} {shown}".rstrip(), f" {what} {every}".rstrip())
     was = f", once {quoted(entry['was'])}" if entry.get("was") else ""
     title = _TITLES.get(entry["change"], entry["change"].capitalize())
     # A link to a file that is gone would lead nowhere.
     place = quoted(entry["path"], 200) if entry["change"] == "removed" else Place(entry["path"])
-    return [Strong(f"{title}:"), f" {what} {shown}".rstrip(), f"{was} (", place, ")"]
+    return [Strong(f"{title}:"), named, f"{was} (", place, ")"]

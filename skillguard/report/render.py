@@ -19,7 +19,9 @@ def render(
     colour: bool = False,
     verbose: bool = False,
     template: str | None = None,
+    root: str | None = None,
 ) -> str:
+    """`root` is the checked folder, from which an HTML page learns its repository and commit."""
     if format == "text":
         from skillguard.report.text import render_text
 
@@ -32,6 +34,11 @@ def render(
         from skillguard.report.markdown import COMMENT_LIMIT, render_markdown
 
         return render_markdown(report, template=template, limit=None if verbose else COMMENT_LIMIT)
+    if format == "html":
+        from skillguard.files.origin import origin_of
+        from skillguard.report.html import render_html
+
+        return render_html(report, origin_of(root) if root else None, whole=verbose)
     if format not in FORMATS:
         raise CannotRun(f"'{format}' is not a format", f"Use one of: {', '.join(FORMATS)}.")
     text: str = getattr(import_module(f"skillguard.report.{format}"), f"render_{format}")(report)

@@ -39,7 +39,7 @@ class TextWriter:
             return [self.line(block.line)]
         if isinstance(block, Bullets):
             items, more = first(block.items, None if self._verbose else block.limit)
-            marker = {"bullet": "-", "number": "{}.", "checkbox": "[ ]"}[block.style]
+            marker = {"bullet": "-", "number": "{}.", "checkbox": "[ ]", "bare": "-"}[block.style]
             lines = [f"{marker.format(n)} {self.line(item)}" for n, item in enumerate(items, 1)]
         elif isinstance(block, Table):
             rows, more = first(block.rows, None if self._verbose else block.limit)

@@ -25,6 +25,18 @@ def render_template(name: str, /, **values: object) -> str:
     return _environment().get_template(name).render(values)
 
 
+def render_page(name: str, /, script: str | None = None, **values: object) -> str:
+    """A template that extends page/shell.html.j2. No script but the bundled `script` may run."""
+    import re
+    from base64 import b64encode
+    from hashlib import sha256
+
+    source = render_template(script) if script else ""
+    allowed = f"sha256-{b64encode(sha256(source.encode()).digest()).decode()}"
+    page = render_template(name, script=source, script_hash=allowed, **values)
+    return re.sub("[\x00-\x08\x0b-\x1f\x7f]", "\ufffd", page)
+
+
 def render_user_template(path: str, source: str, /, **values: object) -> str:
     """A user's template, which may extend a bundled one."""
     try:

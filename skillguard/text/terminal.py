@@ -2,12 +2,15 @@
 
 
 def printable(text: str) -> str:
-    """One line, with control and invisible characters spelt out."""
-    if not text.isprintable():
-        text = "".join(_visible(character) for character in text)
+    text = visible(text)
     # A CI runner obeys "##[" anywhere in a line, and "::" at its start.
     text = text.replace("##[", "## [")
     return text.replace("::", ": :", 1) if text.lstrip().startswith("::") else text
+
+
+def visible(text: str) -> str:
+    """One line, with control and invisible characters spelt out."""
+    return text if text.isprintable() else "".join(map(_visible, text))
 
 
 def _visible(character: str) -> str:

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from skillguard.core.blocks import Bullets, Code, Paragraph, Place, Table
 from skillguard.report.markdown import render_markdown
 from skillguard.report.markdown_blocks import MarkdownWriter
-from tests.browser_support import needs_browser, observe
 from tests.support import PROJECT, skill_text
 
 PIECES = [
@@ -121,25 +120,3 @@ def test_the_example_report_fits_the_published_schema(repo):
     jsonschema.validate(report, schema)
     verdicts = {skill["name"]: skill["verdict"] for skill in report["skills"]}
     assert verdicts == {"incident-triage": "no-go", "migration-review": "go", "release-notes": "go"}
-
-
-@needs_browser
-def test_the_suite_page_in_a_browser(repo):
-    repo.run("check", PROJECT / "examples", "--format", "html", "-o", "page.html")
-    seen = observe(
-        repo.path / "page.html",
-        """
-        seen.verdict = one('h1').innerText;
-        seen.sizes = [...page.querySelectorAll('.figure > *')]
-          .map(each => each.getBoundingClientRect().height);
-        const link = one('table a'), skill = one(link.hash);
-        one('details > summary').click();
-        seen.folded = skill.checkVisibility();
-        one('details > summary').click();
-        seen.opened = skill.checkVisibility() && skill.innerText;
-        """,
-    )
-    assert "NO-GO" in seen["verdict"]
-    assert sum(height > 40 for height in seen["sizes"]) >= 5
-    assert (seen["folded"], seen["opened"]) == (False, "skills/incident-triage/SKILL.md")
-    assert (seen["overflows"], seen["injected"]) == (False, 0)

@@ -66,14 +66,14 @@ def run(arguments: argparse.Namespace, gate: Gate) -> int:
 
     with models_from(arguments) as models:
         options = _options(arguments)._replace(list_untested=True, models=models)
-        stage = CoverageStage(options)
-        report = gate.run_stages(gate.workspace_from(arguments), [stage])
+        stage, workspace = CoverageStage(options), gate.workspace_from(arguments)
+        report = gate.run_stages(workspace, [stage])
     assert stage.head is not None
     if arguments.write_evals:
         _write_evals(stage.head)
     if arguments.format not in ("html", "lcov", "evals"):
         return gate.emit(report, arguments)
-    deliver(_rendered(report, stage.head, arguments.format), arguments.output)
+    deliver(_rendered(report, stage.head, arguments.format, workspace.tree.root), arguments.output)
     # These two formats have no place for findings.
     for found in report["findings"] if arguments.format != "html" else ():
         if found["severity"] != "info":
@@ -81,7 +81,7 @@ def run(arguments: argparse.Namespace, gate: Gate) -> int:
     return gate.exit_status(report)
 
 
-def _rendered(report: Report, head: CoverageRun, format: str) -> str:
+def _rendered(report: Report, head: CoverageRun, format: str, root: str) -> str:
     if format == "evals":
         from skillguard.features.coverage.run.cases import evals_text
 
@@ -91,10 +91,10 @@ def _rendered(report: Report, head: CoverageRun, format: str) -> str:
 
         return render_lcov(report)
     from skillguard.features.coverage.coverage_page import render_coverage_page
+    from skillguard.files.origin import origin_of
 
-    return render_coverage_page(
-        report, {path: head.extraction(path).sources for path in head.sections}
-    )
+    sources = {path: head.extraction(path).sources for path in head.sections}
+    return render_coverage_page(report, sources, origin_of(root))
 
 
 def _write_evals(head: CoverageRun) -> None:

@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from skillguard.features.coverage.panel import outcome_text, share, state_of
 from skillguard.features.coverage.section import ConstraintEntry, UnobservableEntry
-from skillguard.text.templating import render_template
+from skillguard.files.origin import Origin
+from skillguard.text.templating import render_page
 from skillguard.text.terminal import printable
 
 if TYPE_CHECKING:
     from skillguard.engine.report_shape import Report, SkillEntry
+
+_LINES_OF_UNTRACED_SKILLS = 1500
+# What gives the lines below it their sense, such as "MUST NOT" or "Never do this:".
+_HEADING = re.compile(r"\s*#{1,6}\s")
+_LEAD_IN = re.compile(
+    r"\s*(?:.*:[*_]*|\*\*[^*]+\*\*|__[^_]+__|[^a-z]*[A-Z]{4}[^a-z]*|<\w[^>]*>)\s*$"
+)
 
 
 class Passage(NamedTuple):
@@ -22,19 +31,67 @@ class Passage(NamedTuple):
     constraints: list[ConstraintEntry]
     unobservable: list[UnobservableEntry]
 
+    @property
+    def forbids(self) -> bool:
+        return any(entry["kind"] == "must-not" for entry in self.constraints)
 
-def render_coverage_page(report: Report, sources: Mapping[str, Mapping[str, str]]) -> str:
+
+def render_coverage_page(
+    report: Report, sources: Mapping[str, Mapping[str, str]], origin: Origin
+) -> str:
     """`sources` holds, for each skill, the text of its Markdown files by path."""
-    skills = [(skill, _files(skill, sources[skill["path"]])) for skill in report["skills"]]
-    return render_template(
+    skills: list[tuple[SkillEntry, dict[str, list[Passage]]]] = []
+    room = _LINES_OF_UNTRACED_SKILLS
+    for skill in sorted(report["skills"], key=_rank):
+        own = sources[skill["path"]]
+        if not skill["coverage"].get("traces") and len(report["skills"]) > 1:
+            size = sum(text.count("\n") for text in own.values())
+            if size > room:
+                skills.append((skill, {}))
+                continue
+            room -= size
+        skills.append((skill, _files(skill, own)))
+    return render_page(
         "coverage.html.j2",
         report=report,
+        origin=origin,
+        context_of=_context,
+        demand=_demand,
         skills=skills,
         names={skill["path"]: skill["name"] for skill in report["skills"]},
         share=share,
         state_of=state_of,
         outcome_text=outcome_text,
     )
+
+
+def _rank(skill: SkillEntry) -> tuple[bool, int, float]:
+    section = skill["coverage"]
+    return not section.get("traces"), -section["violated"], section["coverage"] or 0
+
+
+def _demand(entry: ConstraintEntry) -> str:
+    """The predicate in words: "always → must not: push" is "Must not: push"."""
+    condition, _, demand = entry["predicate"].partition(" → must")
+    return f"Must{demand}" + ("" if condition == "always" else f" (condition: {condition})")
+
+
+def _context(passages: list[Passage]) -> set[int]:
+    """The lines that the filter keeps so that those which need attention keep their sense."""
+    kept: set[int] = set()
+    headings: dict[int, int] = {}
+    lead_ins: list[int] = []
+    for passage in passages:
+        if passage.state not in ("plain", "covered", "unobservable"):
+            kept.update(headings.values(), lead_ins)
+        for number, text in passage.lines:
+            if _HEADING.match(text):
+                level = len(text.split()[0])
+                headings = {above: at for above, at in headings.items() if above < level}
+                headings[level], lead_ins = number, []
+            elif len(text) < 300 and _LEAD_IN.match(text):
+                lead_ins.append(number)
+    return kept
 
 
 def _files(skill: SkillEntry, sources: Mapping[str, str]) -> dict[str, list[Passage]]:

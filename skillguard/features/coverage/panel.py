@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from skillguard.core.blocks import (
     Block,
+    Brief,
     Bullets,
     Code,
     Inline,
@@ -16,9 +17,10 @@ from skillguard.core.blocks import (
     Place,
     Status,
     Table,
+    author,
+    clipped,
     moved,
 )
-from skillguard.core.finding import shortened
 from skillguard.core.presenter import Presenter
 from skillguard.core.skill import folder_prefix
 from skillguard.text.numbers import percent, ratio
@@ -101,7 +103,7 @@ class CoveragePresenter(Presenter):
                 [
                     _place(u["path"], u["line"], folder),
                     " ",
-                    Code(_short(u["text"])),
+                    _short(u["text"]),
                     f": {u['reason']}",
                 ]
                 for u in apart
@@ -114,7 +116,7 @@ class CoveragePresenter(Presenter):
         names = {skill["path"]: skill["name"] for skill in report["skills"]}
         rows: list[list[Line]] = [
             [
-                Code(" → ".join(names.get(path, path) for path in chain["skills"])),
+                _chain([Place(path, None, names.get(path, path)) for path in chain["skills"]]),
                 str(len(chain["traces"])),
                 f"{share(chain)} ({chain['covered']} of {chain['total']})",
                 str(chain["violated"]),
@@ -124,6 +126,11 @@ class CoveragePresenter(Presenter):
         ]
         table = Table(("Chain", "Traces", "Coverage", "Violated", "Outcome"), rows)
         return [Panel("Coverage of skill chains", [table])] if rows else []
+
+
+def _chain(skills: list[Place]) -> Brief:
+    linked: list[Inline] = [part for skill in skills for part in (" → ", skill)]
+    return Brief(Code(" → ".join(skill.label or "" for skill in skills)), linked[1:])
 
 
 def _figures(section: CoverageSection | SuiteCoverage, *thresholds: float) -> Iterator[str]:
@@ -161,7 +168,7 @@ def _summary(section: CoverageSection) -> Iterator[Line]:
         yield f"From {plural(len(section['traces']), 'trace')}. Verdicts: {counted}."
         yield from (f"{text}." for text in _guesses(section))
     for judge in section.get("models", ()):
-        yield ["Hard cases: ", Code(judge["model"]), " (scripted)" if judge["scripted"] else ""]
+        yield ["Hard cases: ", *author(judge["model"], judge["scripted"])]
 
 
 def _missing(section: CoverageSection, folder: str) -> Iterator[Paragraph]:
@@ -178,7 +185,10 @@ def _missing(section: CoverageSection, folder: str) -> Iterator[Paragraph]:
             ranges.setdefault(in_range, []).append([entry["line"], entry["end_line"]])
     for path, spans in ranges.items():
         listed = ", ".join(dict.fromkeys(f"{a}-{b}" if b > a else str(a) for a, b in spans))
-        yield Paragraph(["Missing in ", Code(path.removeprefix(folder)), f": {listed}"])
+        name = path.removeprefix(folder)
+        yield Paragraph(
+            ["Missing in ", Brief(Code(name), Place(path, spans[0][0], name)), f": {listed}"]
+        )
 
 
 def _row(entry: ConstraintEntry, folder: str) -> list[Line]:
@@ -188,14 +198,17 @@ def _row(entry: ConstraintEntry, folder: str) -> list[Line]:
     if entry["citations"]:
         cited = entry["citations"][-1]
         name = f"{cited['trace'].rpartition('/')[2]}:{cited['line']}"
-        evidence += [f"{cited['event']} ", Code(name)]
+        evidence += [
+            f"{cited['event']} ",
+            Brief(Code(name), Place(cited["trace"], cited["line"], name)),
+        ]
     elif evidence:
         evidence.append(entry["reason"])
     label = {"must-not": "MUST NOT: ", "output": "Section: "}.get(entry["kind"], "")
     if entry["text"].lower().startswith(("never", "do not", "don't", "avoid")):
         label = ""
     place = _place(entry["path"], entry["line"], folder)
-    return [place, Code(_short(label + entry["text"])), verdict, evidence or Code(entry["id"])]
+    return [place, _short(label + entry["text"]), verdict, evidence or Code(entry["id"])]
 
 
 def _place(path: str, line: int, folder: str) -> Place:
@@ -205,8 +218,8 @@ def _place(path: str, line: int, folder: str) -> Place:
     )
 
 
-def _short(text: str) -> str:
-    return shortened(text.replace("`", ""), _LONGEST_TEXT)
+def _short(text: str) -> Inline:
+    return clipped(text.replace("`", ""), _LONGEST_TEXT)
 
 
 PRESENTER = CoveragePresenter()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from skillguard.core.blocks import (
     Block,
+    Brief,
     Bullets,
     Code,
     Inline,
@@ -57,7 +58,8 @@ class CriteriaPresenter(Presenter):
             "criterion"
         )
         tested = sum(one["tested"] for one in totals)
-        return [f"{line}; a test names {tested} of {approved}" if approved else line]
+        criteria = plural(approved, "approved criterion", "approved criteria")
+        return [f"{line}; {tested} of {criteria} with a test" if approved else line]
 
     def suite_panels(self, report: Report) -> list[Panel]:
         documents, generated = report.get("criteria", []), report.get("criteria_generated")
@@ -131,8 +133,9 @@ def _gaps(document: TracedDocument) -> Iterator[Line]:
     }
     for name, places in gaps.items():
         if places:
-            listed: list[Inline] = [span for place in places[:8] for span in (", ", place)]
-            yield [f"{name} ({len(places)}): ", *listed[1:], ", …" * (len(places) > 8)]
+            listed: list[Inline] = [span for place in places for span in (", ", place)]
+            few: Line = [*listed[1:16], ", …" * (len(places) > 8)]
+            yield [f"{name} ({len(places)}): ", Brief(few, listed[1:])]
 
 
 def _places(requirements: Sequence[RequirementEntry]) -> list[Place]:

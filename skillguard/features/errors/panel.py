@@ -5,14 +5,33 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from skillguard.core.blocks import Code, Line, Panel, Place, Status, Table
-from skillguard.core.finding import shortened
+from skillguard.core.blocks import (
+    Brief,
+    Inline,
+    Line,
+    Panel,
+    Paragraph,
+    Place,
+    Status,
+    Table,
+    clipped,
+)
 from skillguard.core.presenter import Presenter
 from skillguard.features.errors.model import ELEMENTS
 
 if TYPE_CHECKING:
     from skillguard.engine.report_shape import Report
     from skillguard.features.errors.section import ErrorEntry
+
+_LEGEND = Paragraph(
+    [
+        "A message helps a model when it says what kind of problem it is, which input caused it, ",
+        "why (detail), and what to do next (recovery). ",
+        *(Status("pass", "says it"), ", ", Status("fail", "does not"), ", "),
+        Status("unknown", "may say it in words that are known only at run time"),
+        ". A leak is something internal that the message gives away.",
+    ]
+)
 
 
 class ErrorsPresenter(Presenter):
@@ -35,22 +54,43 @@ class ErrorsPresenter(Presenter):
         title = "New error messages" if "base" in report else "Error messages"
         return [Panel(title, [error_table(errors)])]
 
+    def suite_page_panels(self, report: Report) -> list[Panel]:
+        panels = self.suite_panels(report)
+        return [panel._replace(blocks=[_LEGEND, *panel.blocks]) for panel in panels]
+
 
 def error_table(errors: Sequence[ErrorEntry]) -> Table:
-    """The worst first."""
-    ranked = sorted(errors, key=lambda e: (not e["leak"], sum(e[part] for part in ELEMENTS)))
+    """The worst first, and a message that is given in several places once."""
+    alike: dict[object, list[ErrorEntry]] = {}
+    for entry in sorted(errors, key=lambda e: (not e["leak"], sum(e[part] for part in ELEMENTS))):
+        marks = (entry.get("partial"), *entry["leaks"], *(entry[part] for part in ELEMENTS))
+        alike.setdefault((_text(entry), marks), []).append(entry)
     headers = ("Where", "Message", *(element.title() for element in ELEMENTS), "Leak")
-    return Table(headers, [_row(entry) for entry in ranked])
+    return Table(headers, [_row(*entries) for entries in alike.values()])
 
 
-def _row(entry: ErrorEntry) -> list[Line]:
+def _text(entry: ErrorEntry) -> str:
     from skillguard.features.errors.wording.elements import without_wrappers
 
-    text = " ".join((without_wrappers(entry["text"]) or entry["text"])[:200].split())
+    return " ".join((without_wrappers(entry["text"]) or entry["text"]).split())
+
+
+def _where(entries: Sequence[ErrorEntry]) -> Brief:
+    places = list(dict.fromkeys((entry["path"], entry["line"]) for entry in entries))
+    (path, line), others = places[0], len(places) - 1
+    first = Place(path, line, f"{path.rpartition('/')[2]}:{line}")
+    every: list[Inline] = []
+    for at, (path, line) in enumerate(places):
+        is_same_file = at and places[at - 1][0] == path
+        every += [", ", Place(path, line, str(line) if is_same_file else None)]
+    return Brief([first, f" and {others} more" if others else ""], every[1:])
+
+
+def _row(entry: ErrorEntry, *repeats: ErrorEntry) -> list[Line]:
     absent = Status("unknown") if entry.get("partial") else Status("fail")
     return [
-        Place(entry["path"], entry["line"], f"{entry['path'].rpartition('/')[2]}:{entry['line']}"),
-        Code(shortened(text, 60)),
+        _where([entry, *repeats]),
+        clipped(_text(entry), 60),
         *(Status("pass") if entry[element] else absent for element in ELEMENTS),
         Status("fail", entry["leaks"][0]) if entry["leak"] else "",
     ]

@@ -95,6 +95,8 @@ def _share(share: ShareEntry) -> str:
 def _jury_line(jury: JuryEntry) -> Line:
     names = [span for judge in jury["judges"] for span in (", ", Code(judge))][1:]
     notes = " (scripted)." if jury["scripted"] else "."
+    if jury["scripted"] and set(jury["judges"]) == {"scripted"}:
+        names, notes = ["a script in place of a model"], "."
     if jury["agreement"]["whole"]:
         notes += f" Pairs of judges agree on {_share(jury['agreement'])} of their votes."
     if unusable := jury["unusable_replies"]:

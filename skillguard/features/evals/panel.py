@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from skillguard.core.blocks import (
     Block,
+    Brief,
     Bullets,
-    Code,
     Figure,
     Inline,
     Line,
@@ -18,6 +18,8 @@ from skillguard.core.blocks import (
     Status,
     Strong,
     Table,
+    author,
+    clipped,
     moved,
 )
 from skillguard.core.presenter import Presenter
@@ -112,7 +114,7 @@ def _origins(scenarios: Sequence[ScenarioEntry], section: EvalsSection) -> Itera
     models = {(name, e["scripted"]) for e in scenarios for name in e.get("models", ())}
     line: list[Inline] = []
     for name, scripted in sorted(models):
-        line += [", " if line else "Recorded from ", Code(name), " (scripted)" * scripted]
+        line += [", " if line else "Recorded from ", *author(name, scripted)]
     if line:
         live = section["tool_results"] == "live"
         yield Paragraph([*line, ". The tool results are the live server's." if live else "."])
@@ -135,7 +137,7 @@ def _failure_blocks(scenarios: Sequence[ScenarioEntry], section: EvalsSection) -
             f" at turn {each['turn']}" if each["turn"] > 1 else "",
             " (estimated)" if each["estimated"] else "",
             f", as {each['detail']}",
-            *(f". It may be because {cause}" for cause in each["explanations"][:2]),
+            Brief(_causes(each["explanations"][:2]), _causes(each["explanations"])),
         ]
         for entry in scenarios
         for each in entry.get("diagnoses", ())
@@ -144,12 +146,16 @@ def _failure_blocks(scenarios: Sequence[ScenarioEntry], section: EvalsSection) -
     yield Bullets(items) if items else Paragraph("No graded run broke at any link.")
 
 
+def _causes(causes: Sequence[str]) -> str:
+    return "".join(f". It may be because {cause}" for cause in causes)
+
+
 def _claim_blocks(scenarios: Sequence[ScenarioEntry]) -> Iterator[Block]:
     rows: list[list[Line]] = [
         [
             Place(entry["path"], entry["line"], _label(entry)),
             kind,
-            Code(claim["text"][:200]),
+            clipped(claim["text"], 200),
             claim["reason"] or "the judges' verdict",
         ]
         for entry in scenarios

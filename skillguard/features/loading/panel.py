@@ -16,9 +16,9 @@ from skillguard.core.blocks import (
     Place,
     Status,
     Table,
+    clipped,
     moved,
 )
-from skillguard.core.finding import shortened
 from skillguard.core.presenter import Presenter
 from skillguard.text.words import plural
 
@@ -47,10 +47,18 @@ class LoadingPresenter(Presenter):
             counts.append(f"{listed} of {len(loads)} in {_title(client)}")
         return [f"Listed: {', '.join(counts)} (measured)"] if counts else []
 
+    def skill_page_panels(self, skill: SkillEntry) -> list[Panel]:
+        rows: list[list[Line]] = [
+            [_title(entry), _cell(entry), Code(entry["complaint"] or entry["description"])]
+            for entry in skill.get("loads", ())
+        ]
+        table = Table(("Client", "State", "Its complaint, or what its model sees"), rows)
+        return [Panel("In real clients", [table])] if rows else []
+
     def skill_panels(self, skill: SkillEntry) -> list[Panel]:
         """The text is given only where it is not simply the description."""
         rows: list[list[Line]] = [
-            [_title(entry), _cell(entry), Code(shortened(" ".join(text.split()), 200))]
+            [_title(entry), _cell(entry), clipped(text, 200)]
             for entry in skill.get("loads", ())
             if (
                 text := entry["complaint"] or (entry["state"] == "altered" and entry["description"])

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from skillguard.core.blocks import Block, Code, Line, Panel, Place, Status, Table, moved
-from skillguard.core.finding import shortened
+from skillguard.core.blocks import Block, Line, Panel, Place, Status, Table, clipped, moved
 from skillguard.core.presenter import Presenter
 from skillguard.text.words import plural
 
@@ -79,7 +78,7 @@ def _requirement(entry: RequirementEntry) -> list[Line]:
     else:
         text = f"unmet in {entry['violated']} of {total} ({entry['evidence']})"
         result = Status("fail" if entry["evidence"] == "measured" else "warn", text)
-    wording = Code(shortened(entry["text"].replace("`", ""), 70))
+    wording = clipped(entry["text"].replace("`", ""), 70)
     return [Place(entry["path"], entry["line"], _KINDS[entry["kind"]]), wording, result]
 
 

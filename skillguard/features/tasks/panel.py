@@ -10,6 +10,7 @@ from skillguard.core.blocks import (
     Block,
     Bullets,
     Code,
+    Inline,
     Line,
     Panel,
     Paragraph,
@@ -17,11 +18,13 @@ from skillguard.core.blocks import (
     Status,
     Strong,
     Table,
+    clipped,
     moved,
 )
-from skillguard.core.finding import shortened
 from skillguard.core.presenter import Presenter
 from skillguard.features.tasks.answers import cost, fired, followed, helped, since_base
+from skillguard.features.tasks.lift_picture import skills_picture, tasks_picture
+from skillguard.features.tasks.side_by_side import task_folds
 from skillguard.features.tasks.wording import signed
 from skillguard.text.numbers import percent
 
@@ -96,14 +99,29 @@ class TasksPresenter(Presenter):
         ]
         return [Panel("Tasks", blocks, prominent=True), *_checks(section)]
 
+    def skill_page_panels(self, skill: SkillEntry) -> list[Panel]:
+        panels, section = self.skill_panels(skill), skill.get("tasks")
+        if not section or not (folds := task_folds(section)):
+            return panels
+        summary = panels[0]._replace(blocks=[*panels[0].blocks, *tasks_picture(section)])
+        return [summary, Panel("Runs, side by side", folds), *panels[1:]]
+
+    def suite_page_panels(self, report: Report) -> list[Panel]:
+        blocks = list(skills_picture(report["skills"]))
+        return [Panel("Lift against cost", blocks)] if blocks else []
+
+
+def _linked(entry: CaseEntry | CheckEntry, name: str, limit: int) -> Inline:
+    return clipped(name, limit, lambda label: Place(entry["path"], entry["line"], label))
+
 
 def _other(section: TasksSection) -> str:
     return "At base" if section["baseline"] == "base" else "Without"
 
 
-def _place(case: CaseEntry) -> Place:
+def _place(case: CaseEntry) -> Inline:
     name = f"{case['id']}: {case['prompt']}" if case["id"].isdecimal() else case["id"]
-    return Place(case["path"], case["line"], shortened(" ".join(name.split()), 44))
+    return _linked(case, name, 44)
 
 
 def _case(case: CaseEntry) -> list[Line]:
@@ -174,8 +192,8 @@ def _failures(section: TasksSection) -> Iterator[Block]:
         [
             Status("fail"),
             " ",
-            Place(check["path"], check["line"], shortened(check["name"], 70)),
-            f" ({shortened(case['id'], 24)}): {shortened(result['reason'], 120)}",
+            _linked(check, check["name"], 70),
+            *(" (", clipped(case["id"], 24, str), "): ", clipped(result["reason"], 120, str)),
         ]
         for case, check, result in _results(section)
         if result["passed"] is False
@@ -188,11 +206,11 @@ def _failures(section: TasksSection) -> Iterator[Block]:
 def _checks(section: TasksSection) -> Iterator[Panel]:
     rows: list[list[Line]] = [
         [
-            shortened(case["id"], 24),
-            Place(check["path"], check["line"], shortened(check["name"], 70)),
+            clipped(case["id"], 24, str),
+            _linked(check, check["name"], 70),
             percent(check["with"]),
             percent(check["without"]) if check["scored"] else "not scored",
-            shortened(_FLAGS[check["flag"]] if result["passed"] else result["reason"], 120),
+            clipped(_FLAGS[check["flag"]] if result["passed"] else result["reason"], 120, str),
         ]
         for case, check, result in _results(section)
     ]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from skillguard.core.blocks import (
     Block,
+    Brief,
     Bullets,
     Code,
     Figure,
@@ -20,11 +22,11 @@ from skillguard.core.blocks import (
     Table,
     moved,
 )
-from skillguard.core.presenter import Presenter
+from skillguard.core.presenter import Member, Presenter, Roster
 from skillguard.text.words import plural
 
 if TYPE_CHECKING:
-    from skillguard.engine.report_shape import Report
+    from skillguard.engine.report_shape import FindingEntry, Report
     from skillguard.features.tools.section import ToolEntry
 
 _COLUMNS = {
@@ -69,6 +71,51 @@ class ToolsPresenter(Presenter):
         # The reasons for a whole server are in the JSON; here they would bury the table.
         detailed = changed if "base" in report else tools if len(tools) <= _FEW else []
         return panels + [_reasons(tool) for tool in detailed[:20] if tool["scores"]]
+
+    def suite_page_panels(self, report: Report) -> list[Panel]:
+        return [panel for panel in self.suite_panels(report) if panel.prominent]
+
+    def rosters(self, report: Report) -> list[Roster]:
+        tools = report.get("tools", [])
+        if not tools:
+            return []
+        findings = _findings_by_tool(tools, report["findings"])
+        members = [_member(tool, findings[at]) for at, tool in enumerate(tools)]
+        return [Roster("tool", members, [_figure(tools), *_notes(report)])]
+
+
+def _member(tool: ToolEntry, findings: Sequence[FindingEntry]) -> Member:
+    cells = {title: _cell(tool, component) for component, title in _COLUMNS.items()}
+    cells["Evidence"] = tool["evidence"].replace("-", " ")
+    panels = [_reasons(tool)._replace(title="Why these scores")] if tool["scores"] else []
+    place = tool["path"], tool["line"]
+    return Member(tool["name"], *place, cells, findings, panels, tool.get("change"))
+
+
+def _findings_by_tool(
+    tools: Sequence[ToolEntry], findings: Sequence[FindingEntry]
+) -> defaultdict[int, list[FindingEntry]]:
+    """By each tool's position. A finding goes to the first tool that it names.
+
+    One that names none goes to the tool on its line, if that is alone there.
+    """
+    named: defaultdict[str, list[int]] = defaultdict(list)
+    for at, tool in enumerate(tools):
+        named[tool["name"]].append(at)
+    sharing = Counter((tool["path"], tool["line"]) for tool in tools)
+    on_line = {(tool["path"], tool["line"]): at for at, tool in enumerate(tools)}
+    found: defaultdict[int, list[FindingEntry]] = defaultdict(list)
+    for finding in findings:
+        path, line = place = finding["path"], finding["line"]
+        meant = [at for name in finding["message"].split("`")[1::2] for at in named.get(name, ())]
+        if here := [at for at in meant if tools[at]["path"] == path]:
+            namesakes = [at for at in here if tools[at]["name"] == tools[here[0]]["name"]]
+            found[min(namesakes, key=lambda at: abs(tools[at]["line"] - line))].append(finding)
+        elif sharing[place] == 1:
+            found[on_line[place]].append(finding)
+        elif len(meant) == 1 and "skill" not in finding:
+            found[meant[0]].append(finding)
+    return found
 
 
 def _changes(report: Report, changed: Sequence[ToolEntry]) -> list[Block]:
@@ -124,7 +171,10 @@ def _figure(tools: Sequence[ToolEntry]) -> Figure:
 
 def _notes(report: Report) -> list[Block]:
     sizes: list[Line] = [
-        [Code(each["path"]), f": {plural(each['tools'], 'tool')}, about {each['tokens']:,} tokens"]
+        [
+            Brief(Code(each["path"]), Place(each["path"])),
+            f": {plural(each['tools'], 'tool')}, about {each['tokens']:,} tokens",
+        ]
         for each in report.get("tool_sets", ())
     ]
     judges = sorted({name for tool in report["tools"] for name in tool.get("judges", ())})

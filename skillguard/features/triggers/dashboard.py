@@ -4,12 +4,16 @@ from collections.abc import Iterator
 
 from skillguard.core.blocks import (
     Block,
+    Brief,
     Bullets,
     Code,
     Figure,
+    Inline,
     Line,
     Panel,
     Paragraph,
+    Place,
+    SkillName,
     Status,
     Table,
     moved,
@@ -26,7 +30,7 @@ _ALL_TITLES = {**TITLES, "tnr": "True-negative rate", "f1": "F1"}
 def dashboard(section: TriggersSection) -> Panel:
     counts = {key: section[key] for key in ("tp", "fp", "fn", "tn")}
     blocks = [
-        Paragraph(_provenance(section)),
+        Paragraph([_provenance(section), _sources(section)]),
         Table(["Metric", "Value", "95% interval", "Gate"], list(_metric_rows(section))),
         Table(
             ["", "Fired", "Did not fire"],
@@ -56,18 +60,23 @@ def shown(metric: str, figures: Figures, *limits: float) -> str:
 
 
 def metric_cell(section: TriggersSection, metric: str) -> Line:
-    """Base to head, marked as passing or failing only where a gate applies."""
+    """Base to head, marked where a gate applies. To miss an advisory one is a warning."""
     gate = next((gate for gate in section.get("gates", ()) if gate["metric"] == metric), None)
     limits = [gate["limit"]] if gate else []
     base = shown(metric, section["base"], *limits) if "base" in section else None
     text = moved(base, shown(metric, section, *limits))
     if gate and gate["enforced"]:
         return Status("pass" if gate["passed"] else "fail", text)
-    return text
+    return Status("warn", text) if gate and not gate["passed"] else text
 
 
 def query_code(text: str) -> Line:
-    return Code(quoted(text, 100)[1:-1]) if text.strip() else "(blank)"
+    return Brief(Code(quoted(text, 100)[1:-1]), Code(text)) if text.strip() else "(blank)"
+
+
+def _sources(section: TriggersSection) -> Brief:
+    places: list[Inline] = [part for at in section.get("sources", ()) for part in (", ", Place(at))]
+    return Brief("", [" The queries are in ", *places[1:], "."] if places else "")
 
 
 def _number(metric: str, value: float | None, *limits: float) -> str:
@@ -107,18 +116,22 @@ def _wrong_answers(section: TriggersSection) -> Iterator[Block]:
     wrong = [query for query in section["queries"] if query["fired"] != query["expected"]]
     wrong.sort(key=lambda query: -abs(query["score"] - query["expected"]))
     rows: list[list[Line]] = [
-        ["missed" if query["expected"] else "false firing", _why(query), query_code(query["query"])]
+        [
+            "missed" if query["expected"] else "false firing",
+            _why(query),
+            query_code(query["query"]),
+        ]
         for query in wrong
     ]
     if rows:
         yield Table(["Wrong", "Why", "Query"], rows, limit=10)
 
 
-def _why(query: QueryEntry) -> str:
+def _why(query: QueryEntry) -> Line:
     if "suppressed_by" in query:
         return f"suppressed by {quoted(query['suppressed_by'])}"
     if "taken_by" in query:
-        return f"taken by {quoted(query['taken_by'])}"
+        return ["taken by ", SkillName(query["taken_by"])]
     if query["fired"] and "because" in query:
         return ", ".join(map(quoted, query["because"]))
     return f"score {decimal(query['score'], 0.5)}" if query["score"] else "no match"

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from skillguard.core.blocks import Block, Code, Figure, Line, Panel, Place, Status, Table
+from skillguard.core.blocks import Block, Figure, Line, Panel, Place, SkillName, Status, Table
 from skillguard.core.finding import quoted
 from skillguard.core.presenter import Presenter
 from skillguard.features.triggers.dashboard import TITLES, dashboard, metric_cell, query_code
@@ -27,6 +27,7 @@ _MAP_SIZE = 15
 
 class TriggersPresenter(Presenter):
     order = 10
+    worse_when_higher = (TITLES["fpr"],)
 
     def has_figures(self, skill: SkillEntry) -> bool:
         return "triggers" in skill and skill["triggers"]["evidence"] != "not-tested"
@@ -58,7 +59,10 @@ class TriggersPresenter(Presenter):
         panels = [dashboard(section)] if section and section["queries"] else []
         if section and (lost := section.get("lost_uses")):
             rows: list[list[Line]] = [
-                [Code(use["taken_by"]) if "taken_by" in use else "–", query_code(use["phrase"])]
+                [
+                    SkillName(use["taken_by"]) if "taken_by" in use else "–",
+                    query_code(use["phrase"]),
+                ]
                 for use in lost
             ]
             table = Table(["Now matched better by", "Use"], rows, limit=10)
@@ -106,7 +110,7 @@ def _flip(flip: FlipEntry, evidence: str) -> Line:
         return Status("pass", "fires" if flip["fired"] else "stays quiet")
     text = "fires wrongly" if flip["fired"] else "missed"
     status = Status("warn" if evidence == "estimated" else "fail", text)
-    return [status, ", taken by ", Code(flip["taken_by"])] if "taken_by" in flip else status
+    return [status, ", taken by ", SkillName(flip["taken_by"])] if "taken_by" in flip else status
 
 
 def _removed(skills: Sequence[SkillEntry]) -> Iterator[Block]:
@@ -148,8 +152,13 @@ def _collision_map(worst: Sequence[CollisionEntry]) -> Figure:
     victims = dict(list({e["path"]: e["name"] for e in worst}.items())[:_MAP_SIZE])
     mapped = {(e["path"], e["taker_path"]): e for e in worst if e["path"] in victims}
     takers = dict(list({e["taker_path"]: e["taker"] for e in mapped.values()}.items())[:_MAP_SIZE])
-    rows = [(name, [mapped.get((path, by)) for by in takers]) for path, name in victims.items()]
-    return Figure("collision_map", {"takers": list(takers.values()), "rows": rows})
+    rows = [
+        (Place(path, None, name), [mapped.get((path, by)) for by in takers])
+        for path, name in victims.items()
+    ]
+    columns = [Place(path, None, name) for path, name in takers.items()]
+    shown = sum(cell is not None for _, cells in rows for cell in cells)
+    return Figure("collision_map", {"takers": columns, "rows": rows, "left": len(worst) - shown})
 
 
 def _worth_showing(section: TriggersSection, cases: list[EdgeCaseEntry]) -> list[EdgeCaseEntry]:

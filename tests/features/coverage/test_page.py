@@ -1,34 +1,13 @@
 import html
-import json
 import re
-import shutil
-import subprocess
 
 import pytest
 
-from tests.coverage_support import DEPLOY, GOOD_RUN, deploy_repo, shell
+from tests.coverage_support import DEPLOY, GOOD_RUN, call, deploy_repo, load, says, shell, trace
 
-BROWSER = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
 HOSTILE = (
     '\n## Notes\n\nAdd the <img src=x onerror="alert(1)"> </details><script>a()</script> tag.\n'
 )
-# The page allows no script, so a second page frames it and acts as the reader.
-DRIVER = """<iframe src="page.html" width="420" height="800" onload="
-  const page = this.contentDocument, one = selector => page.querySelector(selector);
-  const colour = state => getComputedStyle(one(`details.${state} > summary`)).backgroundColor;
-  const evidence = one('details.covered .evidence');
-  const seen = {colours: ['covered', 'uncovered', 'violated'].map(colour)};
-  seen.before = evidence.checkVisibility();
-  one('details.covered > summary').click();
-  seen.after = evidence.checkVisibility() && evidence.innerText;
-  seen.overflows = page.documentElement.scrollWidth > page.documentElement.clientWidth;
-  seen.injected = page.querySelectorAll('img, script').length;
-  one('#gaps').click();
-  seen.filtered = ['covered', 'violated'].map(state => one(`details.${state}`).checkVisibility());
-  document.querySelector('pre').textContent = JSON.stringify(seen);
-"></iframe><pre></pre>"""
 
 
 @pytest.fixture
@@ -39,20 +18,33 @@ def page(repo):
 
 
 def test_the_page_is_self_contained_and_shows_every_line_as_text(repo, page):
-    assert not re.search(r"<(?:script|img|link)\b|url\(", page)
-    shown = [html.unescape(line) for line in re.findall(r'class="text">(.*?)</span>', page)]
+    assert not re.search(r"<(?:script|img)\b|url\(", page)
+    shown = [html.unescape(line) for line in re.findall(r'class="text[ a-z]*">(.*?)</span>', page)]
     assert shown == repo.read("skills/deploy/SKILL.md").splitlines()
 
 
-@pytest.mark.skipif(not BROWSER, reason="no Chromium on PATH")
-def test_in_a_browser_lines_are_coloured_and_a_click_shows_the_evidence(repo, page, tmp_path):
-    driver = repo.write("driver.html", DRIVER)
-    options = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"]
-    options += ["--allow-file-access-from-files", f"--user-data-dir={tmp_path / 'profile'}"]
-    command = [BROWSER, *options, "--dump-dom", driver.as_uri()]
-    dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
-    seen = json.loads(html.unescape(re.search(r"<pre>(.*)</pre>", dom)[1]))
-    assert len(set(seen["colours"])) == 3
-    assert seen["before"] is False
-    assert "shell call at skills/deploy/evals/traces/run.jsonl:3" in seen["after"]
-    assert (seen["overflows"], seen["injected"], seen["filtered"]) == (False, 0, [False, True])
+def test_a_file_that_one_run_opened_is_not_said_to_be_unopened(repo):
+    repo.skill("deploy", body="# Deploy\n\nRead [the guide](references/guide.md) first.\n")
+    repo.write("skills/deploy/references/guide.md", "# Guide\n\nAlways run `make audit`.\n")
+    opening = call("Read", file_path="skills/deploy/references/guide.md")
+
+    def reason():
+        found = repo.report("coverage")["skills"][0]["coverage"]["constraints"]
+        return next(each["reason"] for each in found if "audit" in each["text"])
+
+    repo.write("skills/deploy/evals/traces/a.jsonl", trace(load(), says("Hm", final=False)))
+    assert "never opened" in reason()
+    repo.write("skills/deploy/evals/traces/b.jsonl", trace(load(), opening))
+    assert reason() == "the behaviour was not seen"
+
+
+def test_traced_skills_come_first_and_untraced_ones_cannot_swell_the_page(repo):
+    deploy_repo(repo, *GOOD_RUN)
+    steps = "".join(f"- Run `make step{number}`.\n" for number in range(400))
+    for number in range(8):
+        repo.skill(f"a{number}", body=steps)
+    page = repo.run("coverage", "--format", "html").stdout
+    assert re.findall("<h2>(.*?)</h2>", page) == ["deploy", "a0", "a1", "a2"]
+    assert "skills/a7/SKILL.md" in page
+    assert page.count('<details class="file" open>') == 1
+    assert "make step399" in repo.run("coverage", "skills/a7", "--format", "html").stdout

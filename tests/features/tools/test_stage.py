@@ -203,7 +203,7 @@ def test_names_stay_text_in_html_and_the_figure_is_drawn(repo):
     repo.write("tools.json", [entry("<img src=x>")])
     page = repo.run("tools", "--format", "html").stdout
     assert "<img" not in page
-    assert "Rubric scores of 1 tools" in page
+    assert "Rubric scores of 1 tool," in page
 
 
 def test_no_parser_is_loaded_without_a_tool(repo):
