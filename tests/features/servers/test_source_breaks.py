@@ -185,8 +185,8 @@ def test_a_break_is_accepted_as_with_a_snapshot_and_shown_in_the_comment(repo):
     assert edit(repo, ".optional()", "") == ["info: for `book`, parameter `floor` is now required"]
     comment = repo.run("check", "--base", "HEAD", "--format", "markdown")
     assert comment.status == 0
-    assert "`floor` is now required" in comment.out
-    assert "breaking, accepted" in comment.out
+    assert "`floor` is now required" in comment.stdout
+    assert "breaking, accepted" in comment.stdout
 
 
 def test_a_stale_snapshot_hides_nothing(repo):
