@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import argparse
 import os
-import sys
 from typing import TYPE_CHECKING
 
 from skillguard.engine.opening import locate
 from skillguard.engine.opening import open_workspace as open_workspace
 from skillguard.engine.run import run_stages as run_stages
-from skillguard.files.console import deliver
+from skillguard.files.console import deliver, wants_colour
 from skillguard.files.storage import stable_json_parts
 from skillguard.files.worktree import WorkTree
 from skillguard.report.render import render
-from skillguard.report.text_blocks import TextWriter
 from skillguard.workspace.flags import request_from
 from skillguard.workspace.workspace import Workspace
 
@@ -63,16 +61,11 @@ def _checked_paths(report: Report) -> list[str]:
 
 
 def show(panel: Panel, arguments: argparse.Namespace) -> None:
+    from skillguard.report.text_blocks import TextWriter
+
     writer = TextWriter(not arguments.output and wants_colour(), arguments.verbose)
     deliver("\n".join(writer.panel(panel)) + "\n", arguments.output)
 
 
 def exit_status(report: Report) -> int:
     return 0 if report["verdict"] == "go" else 1
-
-
-def wants_colour() -> bool:
-    if os.environ.get("NO_COLOR"):
-        return False
-    forced = os.environ.get("FORCE_COLOR") not in (None, "", "0")
-    return forced or (bool(sys.stdout) and sys.stdout.isatty() and os.environ.get("TERM") != "dumb")

@@ -1,6 +1,7 @@
 """The one place that turns failures into exit statuses."""
 
-import argparse
+from __future__ import annotations
+
 import atexit
 import gc
 import io
@@ -8,15 +9,20 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from skillguard.core.problems import BadFile, CannotRun
 from skillguard.files.console import tell
 
+if TYPE_CHECKING:
+    from argparse import HelpFormatter
 
-def formatter(prog: str) -> argparse.HelpFormatter:
+
+def formatter(prog: str) -> HelpFormatter:
+    from argparse import HelpFormatter
+
     # Left to find the width itself, argparse imports shutil and three compression modules.
-    return argparse.HelpFormatter(prog, width=88, max_help_position=28)
+    return HelpFormatter(prog, width=88, max_help_position=28)
 
 
 def exit_at_once(status: int) -> NoReturn:

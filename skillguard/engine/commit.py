@@ -9,7 +9,7 @@ from skillguard.core.finding import Finding
 from skillguard.core.problems import CannotRun
 from skillguard.core.settings import SETTINGS_FILE
 from skillguard.engine.read_settings import load_settings
-from skillguard.engine.run import judge, report_of
+from skillguard.engine.run import Outcome, judge, report_of
 from skillguard.engine.stages import static_stages
 from skillguard.files.worktree import StagedTree, WorkTree, find_upwards
 from skillguard.workspace.commit import Commit
@@ -50,14 +50,25 @@ def _check_root(hook: str, request: Request, root: str, handed: set[str]) -> Rep
     workspace = Workspace(tree, settings, request, sorted(handed | dependants))
     outcome = judge(workspace, stages)
     findings = [finding for finding in outcome.findings if finding.path in handed]
-    if dependants or len(findings) < len(outcome.findings):
+    if suspects := stages if dependants else _finding_fault_elsewhere(stages, outcome, handed):
         plain = {_identity(finding): finding for finding in outcome.findings}
-        for finding in _newly_broken(workspace, stages, commit.before):
+        for finding in _newly_broken(workspace, suspects, commit.before):
             if _identity(finding) not in plain:  # It shows only beside the last commit.
                 findings.append(finding._replace(new=None))
             elif finding.path not in handed:
                 findings.append(plain[_identity(finding)])
     return report_of(workspace, outcome._replace(findings=findings))
+
+
+def _finding_fault_elsewhere(
+    stages: list[Stage], outcome: Outcome, handed: set[str]
+) -> list[Stage]:
+    """Only these have to measure the last commit too, to tell whether their findings are new."""
+    rules = {f.rule for f in outcome.findings if f.path not in handed and f.severity != "info"}
+    found = [rules & {f.rule for f in each.findings} for each in outcome.measurements]
+    if rules.difference(*found):  # The engine's own findings rest on every stage.
+        return stages
+    return [stage for stage, own in zip(stages, found, strict=True) if own]
 
 
 def _newly_broken(workspace: Workspace, stages: list[Stage], before: str) -> list[Finding]:

@@ -29,11 +29,13 @@ class Outcome(NamedTuple):
 
 
 def run_stages(workspace: Workspace, stages: Iterable[Stage]) -> Report:
+    outcome, request = judge(workspace, stages), workspace.request
+    if request.command == "lint" and not (request.base or request.strict or request.shard):
+        return report_of(workspace, outcome)  # There is nothing to audit.
     from skillguard.engine.audit import audit
 
-    outcome = judge(workspace, stages)
     audited = audit(workspace, outcome)
-    if workspace.request.shard:
+    if request.shard:
         from skillguard.engine.run_digest import run_digest
 
         sections: SuiteSections = {**audited.sections, "run": run_digest(workspace)}

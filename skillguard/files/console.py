@@ -36,3 +36,10 @@ def deliver(text: str | Iterable[str], output: str | None) -> None:
     else:
         for part in parts:
             write(part)
+
+
+def wants_colour() -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    forced = os.environ.get("FORCE_COLOR") not in (None, "", "0")
+    return forced or (bool(sys.stdout) and sys.stdout.isatty() and os.environ.get("TERM") != "dumb")

@@ -3,11 +3,9 @@
 import io
 import posixpath
 import subprocess
-import tempfile
 import weakref
 from contextlib import suppress
 from functools import cached_property
-from hashlib import file_digest
 from typing import BinaryIO
 
 from skillguard.core.limits import MAX_FILE_BYTES
@@ -132,7 +130,7 @@ class Revision(Tree):
         if len(header) != 3:
             raise CannotRun(f"git lacks object {identifier} of {self.ref}", "Run: git fetch")
         remaining = int(header[2])
-        copy: BinaryIO = io.BytesIO() if remaining <= MAX_FILE_BYTES else tempfile.TemporaryFile()  # noqa: SIM115
+        copy = io.BytesIO() if remaining <= MAX_FILE_BYTES else _spill_file()
         while remaining and (chunk := replies.read(min(remaining, 1 << 20))):
             remaining -= copy.write(chunk)
         replies.read(1)
@@ -140,7 +138,15 @@ class Revision(Tree):
         return copy
 
 
+def _spill_file() -> BinaryIO:
+    import tempfile
+
+    return tempfile.TemporaryFile()
+
+
 def _digest(tree: Tree, path: str) -> tuple[bytes, bool] | None:
+    from hashlib import file_digest
+
     with suppress(BadFile), tree.open(path) as file:
         return file_digest(file, "sha256").digest(), tree.is_executable(path)  # type: ignore[call-overload]
     return None

@@ -159,8 +159,20 @@ class Gathering:
             folder in _SCRIPT_FOLDERS
             and any(sign in text for sign in _FAILURES)
             and any(sign in text for sign in outputs)
+            and self._may_be_heard(source)
             and source.is_readable
         )
+
+    def _may_be_heard(self, script: Source) -> bool:
+        """Of a script's messages, `lint` and its hook would show only one that holds a secret."""
+        workspace = self._workspace
+        is_tuned = workspace.request.select or "error" in workspace.settings.text
+        # A suppression in it would otherwise seem unused.
+        if workspace.request.command != "lint" or is_tuned or "skillguard" in script.text:
+            return True
+        from skillguard.features.errors.wording.credentials import SECRET_ENDINGS, secret_spans
+
+        return any(map(script.text.__contains__, SECRET_ENDINGS)) or bool(secret_spans(script.text))
 
     def _note(self, problem: BadFile) -> None:
         """A file that was merely found may need a newer Python, or be a template."""

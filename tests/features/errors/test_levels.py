@@ -20,7 +20,7 @@ def levels(report, rule):
 def test_a_scripts_wording_is_info_in_check_and_whole_in_errors_and_its_hook(repo):
     script(repo, 'import sys\nprint("Failed")\nsys.exit(1)\n')
     found = [levels(repo.report(name), "error-incomplete") for name in ("check", "lint", "errors")]
-    assert found == [["info"], ["info"], ["warning"]]
+    assert found == [["info"], [], ["warning"]]
     repo.git("add", "-A")
     command = ["skillguard-hook", "errors", "skills/forms/scripts/fill.py"]
     hook = subprocess.run(command, cwd=repo.path, capture_output=True, text=True)
@@ -29,7 +29,8 @@ def test_a_scripts_wording_is_info_in_check_and_whole_in_errors_and_its_hook(rep
 
 def test_a_scripts_secret_still_blocks_check(repo):
     script(repo, "import os, sys\nsys.exit(f\"Error: {os.environ['API_TOKEN']} was refused\")\n")
-    assert "error-leak" in rules_in(repo.report("check"), "error")
+    for command in ("check", "lint"):
+        assert "error-leak" in rules_in(repo.report(command), "error")
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from skillguard.features.errors.model import LeakKind
+from skillguard.features.errors.wording.credentials import SECRET_ENDINGS
 from skillguard.features.errors.wording.tone import announces_error, sounds_like_error
 
 _MAX_LENGTH = 2000
 _PROSE_NAMES = ("message", "msg", "error", "err", "reason", "detail", "details", "hint", "text")
 _PROSE_ENDINGS = (*_PROSE_NAMES, "suggestion", "help", "usage", "stderr", "output", "errors")
-_SECRET_ENDINGS = ("_KEY", "APIKEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD")
 _HARMLESS_KEYS = ("PUBLIC_KEY", "PROJECT_KEY", "SPACE_KEY", "ISSUE_KEY", "CACHE_KEY", "PAGE_TOKEN")
 _ABSENCE = ("not set", "missing", "empty", "required", "unset")
 _DEBUG_SWITCHES = ("debug", "verbose", "development", "isdev", "is_dev", "production", "trace")
@@ -78,7 +78,7 @@ def exposed(kind: LeakKind) -> Wording:
 
 
 def environment_variable(name: str) -> Wording:
-    secret = name.upper().endswith(_SECRET_ENDINGS) and not name.upper().endswith(_HARMLESS_KEYS)
+    secret = name.upper().endswith(SECRET_ENDINGS) and not name.upper().endswith(_HARMLESS_KEYS)
     return exposed("secret") if secret else filled(name)
 
 

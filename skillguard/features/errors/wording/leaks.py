@@ -3,7 +3,7 @@
 import re
 
 from skillguard.features.errors.model import LeakKind
-from skillguard.text.secrets import find_secrets
+from skillguard.features.errors.wording.credentials import secret_spans
 
 _Signs = tuple[tuple[str, str], ...]
 
@@ -91,17 +91,12 @@ _ADVICE = (
 _AFTER_A_FAILURE = (
     "failed|failed to run|unable to run|not run|n't run|error running|run query|sql|query was"
 )
-_CREDENTIALS = (
-    r"://[^\s:/@]{1,80}:([^\s/@]{3,200})@|\bBearer ([\w.~+/=-]{20,2000})"
-    r"|(?i:(?:password|api_?key|access_token|secret)=)([\w.~+/%-]{8,500})"
-)
-_STAND_INS = ("pass", "pwd", "secret", "***", "xxx", "your", "redacted", "token", "key", "example")
 
 
 def find_leaks(text: str, written: bool = False) -> list[LeakKind]:
     """The gravest first. `written` text is an author's own, so it only resembles runtime text."""
     found: dict[LeakKind, bool] = {
-        "secret": bool(_secret_spans(text)),
+        "secret": bool(secret_spans(text)),
         "stack trace": not written and _shows(text, _STACK_TRACES),
         "SQL": _shows_sql(text),
         "command line": not written and _shows(text, _COMMANDS),
@@ -111,7 +106,7 @@ def find_leaks(text: str, written: bool = False) -> list[LeakKind]:
 
 
 def without_secrets(text: str) -> str:
-    for start, end in sorted(_secret_spans(text), reverse=True):
+    for start, end in sorted(secret_spans(text), reverse=True):
         text = f"{text[:start]}[secret]{text[end:]}"
     return text
 
@@ -143,16 +138,3 @@ def _shows_sql(text: str) -> bool:
             ):
                 return True
     return False
-
-
-def _secret_spans(text: str) -> list[tuple[int, int]]:
-    spans = [(secret.start, secret.end) for secret in find_secrets(text)]
-    if "@" in text or "=" in text or "Bearer " in text:
-        for match in re.finditer(_CREDENTIALS, text):
-            start, end = match.span(match.lastindex or 0)
-            value = text[start:end].lower()
-            made_up = value[0] in "<{[$" or any(word in value for word in _STAND_INS)
-            plain_word = match.lastindex != 1 and not any(map(str.isdigit, value))
-            if not (made_up or plain_word or any(a < end and start < b for a, b in spans)):
-                spans.append((start, end))
-    return spans
