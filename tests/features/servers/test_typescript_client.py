@@ -19,7 +19,7 @@ const [command, ...args] = JSON.parse(process.argv[1]);
 const client = new Client({ name: "reference", version: "1" });
 await client.connect(new StdioClientTransport({ command, args }));
 const taken = [];
-for (const [cursor, results] of JSON.parse(readFileSync(0, "utf8")).entries()) {
+for (const [cursor, results] of JSON.parse(readFileSync(process.argv[2], "utf8")).entries()) {
   const listed = await client.listTools({ cursor: String(cursor) }).catch(() => null);
   for (const result of results) {
     const call = { name: "t", arguments: result };
@@ -91,9 +91,10 @@ def test_formats_and_patterns_agree(tmp_path):
     ]
     tools = [tool("t", outputSchema={"type": "object", "properties": {"v": s}}) for s, _ in trials]
     server = scripted(tmp_path, ECHO + "\npage = lambda at: {'tools': [TOOLS[int(at)]]}", tools)
+    sent_file = tmp_path / "results.json"
+    sent_file.write_text(json.dumps([results for _, results in trials]))
     reference = subprocess.run(
-        ["node", "--input-type=module", "-e", CLIENT, json.dumps(server)],
-        input=json.dumps([results for _, results in trials]),
+        ["node", "--input-type=module", "-e", CLIENT, json.dumps(server), sent_file],
         cwd=folder,
         capture_output=True,
         text=True,

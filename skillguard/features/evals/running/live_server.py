@@ -4,11 +4,11 @@ import posixpath
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from skillguard.clients.mcp.client import connect
 from skillguard.clients.mcp.failures import failure_of
-from skillguard.clients.mcp.model import SEED, Seed, ServerFault, ServerTarget
+from skillguard.clients.mcp.model import SEED, Revision, Seed, ServerFault, ServerTarget
 from skillguard.clients.models.chat import ToolSpec
 from skillguard.clients.redaction import redact
 from skillguard.core.finding import quoted
@@ -37,6 +37,9 @@ class LiveServer:
                 self._tools = specs_of(
                     tool_from_entry(e, "the server") for e in server.list_tools()
                 )
+                # An early server may take seconds to turn down the newest revision, for every run.
+                client = self._target.client._replace(protocol=cast(Revision, server.protocol))
+                self._target = self._target._replace(client=client)
                 for name in server.dropped_tools:
                     cause = f"clients drop the tool {quoted(name)}, for an invalid `x-mcp-header`"
                     raise CannotRun(cause, "Correct it as `skillguard server test` says.")
