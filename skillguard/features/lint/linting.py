@@ -135,12 +135,12 @@ class Linter:
 
     def _revive(self, row: list[Any]) -> Finding:
         assert self._cache is not None
-        rule, *fields, span, fix = row
+        finding = Finding(Rule(*self._cache.get(f"\0{row[0]}", "")), *row[1:])
+        span: Any = finding.span
+        fix: Any = finding.fix
         if fix:
             fix = Fix(fix[0], tuple(Edit(Span(*at), text) for at, text in fix[1]), *fix[2:])
-        return Finding(Rule(*self._cache.get(f"\0{rule}", "")), *fields)._replace(
-            span=span and Span(*span), fix=fix
-        )
+        return finding._replace(span=span and Span(*span), fix=fix)
 
     def _bundled_files(self, path: str) -> list[str]:
         workspace = self._workspace
