@@ -70,6 +70,8 @@ def test_try_repo_runs_every_hook(source, repo, tmp_path):
         "skills/pdf/SKILL.md", skill_text("x", "A tool", body, "metadata:\n  triggers: code")
     )
     repo.write("src/server.ts", SERVER)
+    repo.write(".claude-plugin/plugin.json", {"name": "forms", "author": "Docs team"})
+    repo.write("skills/pdf/scripts/fill.py", "def fill(:\n")
     repo.write(
         "login.feature",
         "Feature: Login\n  Scenario: Works\n    Given user is ready\n"
@@ -88,6 +90,8 @@ def test_try_repo_runs_every_hook(source, repo, tmp_path):
     expected = {
         "frontmatter": ["name-mismatch"],
         "triggers": ["trigger-generic"],
+        "plugins": ["manifest-invalid"],
+        "scripts": ["script-syntax"],
         "phrases": ["stub-sentinel"],
         "descriptions": ["description-no-purpose", "get_note"],
         "errors": ["src/server.ts:8: error"],

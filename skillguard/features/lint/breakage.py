@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from skillguard.features.lint.use import Named
     from skillguard.workspace.change import Change
 
+# Notes about a file as it stands, which a reviewer should hear of when an edit brings them about.
+_WARN_WHEN_CAUSED = ("reference-unused", "allowed-tools-unrestricted", "download-piped-to-shell")
+
 
 def blame_change(
     change: Change,
@@ -21,13 +24,14 @@ def blame_change(
     base: Directory,
 ) -> list[Finding]:
     """The head's findings, with those that the change is to blame for added or raised."""
-    unused = {change.head_path(f.path) for f in earlier if f.rule.id == "reference-unused"}
+    noted = {(f.rule.id, change.head_path(f.path), f.key) for f in earlier}
 
-    def is_stranded(finding: Finding) -> bool:
-        is_unused = finding.rule.id == "reference-unused" and finding.path not in unused
-        return is_unused and change.base_path(finding.path) is not None
+    def is_caused(finding: Finding) -> bool:
+        rule, path = finding.rule.id, finding.path
+        is_new = rule in _WARN_WHEN_CAUSED and (rule, path, finding.key) not in noted
+        return is_new and change.base_path(path) is not None
 
-    findings = [f._replace(severity="warning") if is_stranded(f) else f for f in findings]
+    findings = [f._replace(severity="warning") if is_caused(f) else f for f in findings]
     if not (removed := _removed_names(change, head, base)):
         return findings
     from skillguard.features.lint.rules.dangling import check_removed

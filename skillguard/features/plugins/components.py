@@ -23,7 +23,7 @@ from skillguard.features.plugins.shapes import (
     mismatches,
 )
 from skillguard.features.plugins.source import Source, unreadable
-from skillguard.features.plugins.tool_names import TOOLS, miscased
+from skillguard.features.plugins.tool_names import TOOLS, miscased, not_tools
 from skillguard.files.tree import Tree
 from skillguard.text.words import nearest, word_set
 from skillguard.workspace.frontmatter import split_frontmatter
@@ -187,6 +187,10 @@ def _check_fields(source: Source, role: Role) -> Iterator[Finding]:
     if wrong := miscased(as_list(fields.get(limit))):
         message = f"`{limit}` misses the tool `{wrong[0]}`: letter case counts"
         yield source.at(COMPONENT_FIELD, (limit,), message)
+    elif is_subagent and (strangers := not_tools(as_list(fields.get(limit)))):
+        message = f"Claude Code has no tool {quoted(strangers[0])}, so the subagent does not get it"
+        remedy = "A program is run through `Bash`, and a server's tool is `mcp__SERVER__TOOL`."
+        yield source.at(COMPONENT_FIELD, (limit,), message, help=remedy)
     model = fields.get("model")
     if isinstance(model, str) and model and not re.search(_MODELS, model):
         message = f"Claude Code has no model {quoted(model)}"

@@ -41,9 +41,10 @@ _HANDLERS: Mapping[str, Mapping[str, Shape]] = {
     "prompt": {"prompt!": TEXT},
     "agent": {"prompt!": TEXT},
 }
-_NEVER_SET = (
-    r"\$\{?((?:CLAUDE_)?TOOL_(?:NAME|INPUT|OUTPUT|RESULT)\w*|CLAUDE_FILE_PATHS?|tool_input)"
-)
+_INPUT_VARIABLE = r"(?:CLAUDE_)?TOOL_(?:NAME|INPUT|OUTPUT|RESULT)\w*|CLAUDE_FILE_PATHS?"
+_NEVER_SET = rf"\$\{{?({_INPUT_VARIABLE}|tool_input|FILE_PATH\b)"
+_UNSET_IN_SCRIPT = rf"""(?:\$\{{?|environ\W(?:get\()?["']|getenv\(["']|env\.)({_INPUT_VARIABLE})"""
+_READ_INPUT = "Read the JSON that the hook gets on standard input."
 _LONGEST_LIKELY_TIMEOUT = 1800
 
 
@@ -120,9 +121,15 @@ def _check_handler(
     if kind == "command":
         place, command = (*address, "command"), handler["command"]
         yield from check_launch(plugin, source, place, command, handler.get("args"))
-        if "args" not in handler and (mended := quote_root(command)) != command:
+        if (
+            "args" not in handler
+            and not plugin.is_project
+            and (mended := quote_root(command)) != command
+        ):
             message = f"the plugin's root is not quoted in {quoted(command)}"
-            yield source.at(UNQUOTED, place, message, fix=source.replace(place, mended, "Quote it"))
+            is_json = source.path.endswith(".json")
+            fix = source.replace(place, mended, "Quote it") if is_json else None
+            yield source.at(UNQUOTED, place, message, fix=fix)
     if plugin.client == "claude-code":
         yield from _check_effect(plugin, source, address, event, handler)
 
@@ -145,21 +152,30 @@ def _check_effect(
         unset = re.search(_NEVER_SET, command)
         if unset and "args" not in handler and f"{unset[1]}=" not in command:
             message = f"Claude Code does not set `${unset[1]}` for a hook"
-            remedy = "Read the JSON that the hook gets on standard input."
-            yield source.at(HOOK_INEFFECTIVE, (*address, "command"), message, help=remedy)
-        if event == "PreToolUse":
-            for path in own_files(plugin, [command, *texts(handler.get("args"))]):
-                with suppress(BadFile):
-                    yield from _check_exit_status(path, plugin.tree.read_text(path))
+            yield source.at(HOOK_INEFFECTIVE, (*address, "command"), message, help=_READ_INPUT)
+        for path in own_files(plugin, [command, *texts(handler.get("args"))]):
+            with suppress(BadFile):
+                yield from _check_script(path, plugin.tree.read_text(path), command)
 
 
-def _check_exit_status(path: str, text: str) -> Iterator[Finding]:
-    if re.search(r"exit\W{1,2}2\b|return 2\b|[Dd]ecision", text):
-        return
-    for stop in re.finditer(r"\bexit[ (]1\b", text):
-        nearby = text[max(0, stop.start() - 300) : stop.end() + 40]
-        if re.search(r"(?i)(?<!non-)\bblock(s|ed|ing)?\b|\bden(y|ied)\b", nearby):
-            message = "this PreToolUse hook exits with 1, which lets the tool call go ahead"
-            span = Span.of(text, *stop.span())
-            yield HOOK_INEFFECTIVE.at(path, None, message, help="Exit with 2 to block.", span=span)
-            return
+def _check_script(path: str, text: str, command: str) -> Iterator[Finding]:
+    """Whether it takes its input, and gives its answer, as Claude Code does."""
+    text = re.sub(r"(?m)^[ \t]*(?:#|//|\*).*", lambda comment: " " * len(comment[0]), text)
+    faults = []
+    unset = re.search(_UNSET_IN_SCRIPT, text)
+    reads_input = re.search(r"(?i)stdin|\(cat\b|\bread |\(jq |Sync\(0|\bsource |\n\. ", text)
+    if unset and not reads_input and f"{unset[1]}=" not in text + command:
+        faults.append((unset, f"Claude Code does not set `{unset[1]}` for a hook", _READ_INPUT))
+    output = re.search(r"""hookSpecificOutput\\?["']? ?: ?\{""", text)
+    if output and "hookEventName" not in text:
+        message = "Claude Code rejects a `hookSpecificOutput` that has no `hookEventName`"
+        faults.append((output, message, "Add the event's name to it."))
+    decision = re.search(r"""\{\s*\\?["']decision\\?["']: ?\\?["'](allow|deny|ask)\b""", text)
+    if decision and "permissionDecision" not in text:
+        message = f"Claude Code rejects the `decision` {quoted(decision[1])}"
+        remedy = "Print nothing to allow. Otherwise use `block`, or `permissionDecision`."
+        faults.append((decision, message, remedy))
+    for match, message, remedy in faults:
+        yield HOOK_INEFFECTIVE.at(
+            path, None, message, help=remedy, span=Span.of(text, *match.span())
+        )

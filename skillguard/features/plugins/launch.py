@@ -1,9 +1,10 @@
 """The files that a hook or a server starts. Commands are split into words and never run."""
 
+import posixpath
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, groupby
+from itertools import dropwhile, groupby, islice
 
 from skillguard.core.document import Address
 from skillguard.core.finding import Finding, Severity, quoted
@@ -18,6 +19,7 @@ _PROJECT = r"\$\{?CLAUDE_PROJECT_DIR\}?/"
 _AUTHORS_DISK = r"/(Users|home)/[\w.-]+/|[A-Za-z]:[\\/]Users|(~|\$\{?HOME\}?)/\.claude/plugins/"
 _SCRIPTS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1", ".cmd", ".jar")
 _RUNNERS = r"(ba|z)?sh|python[\d.]*|node|bun|bunx|deno|tsx|npx|uv|ruby|perl|pwsh|java|source|\."
+_WITH_ARGUMENTS = r"^\S+\.(?:sh|py|[cm]?[jt]s) [\w-]"
 _INSTALLED = frozenset({"node_modules", ".venv", "venv"})
 _BUILT = _INSTALLED | {"dist", "build", "out", "target", "bin"}
 
@@ -39,7 +41,17 @@ def check_launch(
         # One step of several may be guarded, or follow the step that makes its file.
         is_alone = len(steps) == 1
         for word in _started(words):
-            if own := _own(word):
+            if "/" in word and re.search(_WITH_ARGUMENTS, word):
+                message = f"{quoted(word)} is one word, so its arguments become part of the path"
+                remedy = "End the quotes after the path."
+                yield source.at(LAUNCH_BROKEN, address, message, help=remedy, severity="warning")
+            elif source.path.endswith(".md") and (beside := _beside(plugin, source, word)):
+                if not _own(word) and not moved:
+                    yield _not_from_skill(plugin, source, address, word, beside)
+            elif plugin.is_project and not re.match(_AUTHORS_DISK, word):
+                if is_alone and not moved and source.path.endswith(".json"):
+                    yield from _check_in_project(plugin, source, address, word, word == words[0])
+            elif own := _own(word):
                 yield from _check_own(plugin, source, address, own, is_alone)
                 path = inside(plugin.root, own)
                 if word == words[0] and "chmod" not in command:
@@ -53,6 +65,8 @@ def check_launch(
 
 def own_files(plugin: Plugin, commands: Sequence[str]) -> list[str]:
     words = (word for command in commands for step in _steps(command) for word in step)
+    if plugin.is_project:
+        words = (re.sub(f"^(?:{_PROJECT})?", "$CLAUDE_PLUGIN_ROOT/", word) for word in words)
     paths = (inside(plugin.root, own) for own in map(_own, words) if own)
     return [path for path in paths if plugin.tree.lists(path)]
 
@@ -81,7 +95,45 @@ def _started(words: Sequence[str]) -> list[str]:
     program = words[0]
     if not re.fullmatch(_RUNNERS, program.rpartition("/")[2]):
         return [program]
-    return [program, *[word for word in words[1:] if word.endswith(_SCRIPTS)][:1]]
+    if not {"-c", "-e"}.isdisjoint(words):  # Code, not a path, may follow.
+        return [program, *[w for w in words[1:] if w.endswith(_SCRIPTS) and " " not in w][:1]]
+    scripts = (w for w in words[1:] if w.endswith(_SCRIPTS) or re.search(_WITH_ARGUMENTS, w))
+    return [program, *islice(scripts, 1)]
+
+
+def _beside(plugin: Plugin, source: Source, word: str) -> str | None:
+    """The file that a hook in a skill's frontmatter means, if it is the skill's own."""
+    relative = _own(word) or re.sub(r"^\$\{?CLAUDE_SKILL_DIR\}?/", "", word)
+    path = inside(posixpath.dirname(source.path), relative)
+    is_apart = posixpath.dirname(source.path) != plugin.root or "SKILL_DIR" in word
+    return path if is_apart and plugin.tree.lists(path) else None
+
+
+def _not_from_skill(
+    plugin: Plugin, source: Source, address: Address, word: str, path: str
+) -> Finding:
+    cause = "gets no `CLAUDE_SKILL_DIR`" if "$" in word else "starts in the user's project"
+    variable = "CLAUDE_PROJECT_DIR" if plugin.is_project else "CLAUDE_PLUGIN_ROOT"
+    right = f"${{{variable}}}/{posixpath.relpath(path, plugin.root or '.')}"
+    message = f"{quoted(word)} is not found: a hook {cause}"
+    remedy = f"Write {quoted(right, 200)}, in double quotes."
+    return source.at(LAUNCH_BROKEN, address, message, help=remedy, severity="warning")
+
+
+def _check_in_project(
+    project: Plugin, source: Source, address: Address, word: str, is_direct: bool
+) -> Iterator[Finding]:
+    if _own(word) and ":-" not in word:
+        message = f"{quoted(word)} is not found: only a plugin has a plugin root"
+        yield source.at(LAUNCH_BROKEN, address, message, severity="warning")
+    relative = re.sub(f"^{_PROJECT}", "", word)
+    is_committed = _BUILT.isdisjoint(relative.split("/")) and relative.endswith(_SCRIPTS)
+    if is_committed and re.fullmatch(r"(?!\.\.)[\w.][\w.-]*/[\w./-]+", relative):
+        tree, path = project.tree, inside(project.root, relative)
+        if not tree.exists(path):
+            yield from absence(tree, source, address, project.root, relative, LAUNCH_BROKEN)
+        elif is_direct:
+            yield from _check_run_bit(project, source, path)
 
 
 def _own(word: str) -> str | None:

@@ -4,9 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
+from itertools import chain
 
 from skillguard.core.finding import Finding, quoted
 from skillguard.core.fix import Span
+from skillguard.core.limits import MAX_SKILL_BYTES
 from skillguard.core.problems import BadFile
 from skillguard.core.skill import ancestry
 from skillguard.features.plugins.rules import MISPLACED, NOT_LOADED, PATH_MISSING
@@ -35,6 +38,9 @@ _PLACES = {
     ),
     ".mcp.json": (".claude-plugin/.mcp.json", ".claude-plugin/mcp.json", "mcp.json"),
 }
+_HOOK_SCRIPT = r"(?!_|test|.*[._-]test\.)[\w.-]+\.(?:sh|py|[cm]?js)"
+_EVENT_WORDS = r"tool_input|hook_event_name|hookSpecificOutput|stop_hook_active|transcript_path"
+_MAY_CALL = r"(?i)^(?!(?:.*/)?(?:tests?/|changelog)).*\.(?:json|md|sh|py|[cm]?[jt]s|cmd|ya?ml)$"
 _MOST_LOADED = 0.8
 """Where a plugin loads this share of the skills around it, the rest were probably forgotten."""
 
@@ -130,6 +136,29 @@ def check_unloaded(
                 yield _unlisted(first, field, path)
     for path in _unloaded_skills(workspace, packaging, plugins):
         yield _unlisted(first, "skills", posixpath.dirname(path))._replace(skill=path)
+
+
+def check_unregistered(plugin: Plugin) -> Iterator[Finding]:
+    """A script in `hooks/` that reads or answers an event, and that nothing starts."""
+    tree, folder = plugin.tree, inside(plugin.root, "hooks")
+
+    @cache
+    def text_of(path: str) -> str:
+        with suppress(BadFile):
+            return tree.read_text(path, MAX_SKILL_BYTES)
+        return ""
+
+    for path in tree.under(folder):
+        name = posixpath.basename(path)
+        if posixpath.dirname(path) != folder or not re.fullmatch(_HOOK_SCRIPT, name):
+            continue
+        stem = name.partition(".")[0]
+        others = chain(plugin.hook_files, [plugin.path], tree.under(plugin.root))
+        callers = (p for p in others if p != path and re.search(_MAY_CALL, p))
+        is_hook = text_of(path).startswith("#!") and re.search(_EVENT_WORDS, text_of(path))
+        if is_hook and not any(stem in text_of(caller) for caller in callers):
+            message = f"no hook runs {quoted(name)}, and nothing else names it"
+            yield NOT_LOADED.at(path, 1, message, help="Add it to hooks/hooks.json, or delete it.")
 
 
 def _unloaded_skills(

@@ -1,5 +1,6 @@
 """A plugin's own manifest, for each client."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -8,6 +9,7 @@ from skillguard.core.document import Address
 from skillguard.core.finding import Finding, Rule, quoted
 from skillguard.features.plugins import rules
 from skillguard.features.plugins.hooks import check_events
+from skillguard.features.plugins.listing import check_counts, check_stand_ins
 from skillguard.features.plugins.paths import absence, items_of
 from skillguard.features.plugins.servers import check_servers
 from skillguard.features.plugins.shapes import (
@@ -98,6 +100,8 @@ def check_manifest(plugin: Plugin, source: Source) -> Iterator[Finding]:
         yield from unknown_fields(source, (), fields, keys_of(CLAUDE_FIELDS))
         yield from check_components(plugin, source, (), fields, rules.MANIFEST_INVALID)
         yield from _check_listing(plugin, source)
+        yield from check_counts(plugin, source, (), fields)
+        yield from check_stand_ins(source)
     elif plugin.client == "codex":
         yield from _check_codex_paths(plugin, source)
     elif plugin.client == "gemini":
@@ -108,6 +112,16 @@ def check_manifest(plugin: Plugin, source: Source) -> Iterator[Finding]:
                     plugin.tree, source, address, plugin.root, path, severity="warning"
                 )
         yield from check_servers(plugin, source, ("mcpServers",), fields.get("mcpServers", {}))
+
+
+def check_other_manifest(leader: Plugin, source: Source) -> Iterator[Finding]:
+    """For Cursor or Copilot. Whatever their rules, a path has to lead somewhere."""
+    for field in (*COMPONENTS, "rules", "logo"):
+        for address, written in items_of(mapping(source.value).get(field), (field,)):
+            if isinstance(written, str) and not re.search(r"[:*$]", written):
+                tree, root = leader.tree, leader.root
+                if not tree.exists(inside(posixpath.dirname(source.path), written)):
+                    yield from absence(tree, source, address, root, written, severity="warning")
 
 
 def unknown_fields(

@@ -2,11 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from skillguard.core.document import Address
 from skillguard.core.finding import Finding, Severity, quoted
 from skillguard.features.plugins import rules
+from skillguard.features.plugins.listing import check_counts, check_stand_ins
 from skillguard.features.plugins.manifests import (
     CLAUDE_FIELDS,
     ENTRY_FIELDS,
@@ -90,8 +91,13 @@ def check_marketplace(
             yield from unknown_fields(source, address, entry.fields, keys_of(_ENTRY))
         faults = list(_check_source(tree, marketplace, source, entry, (*address, "source")))
         yield from faults
-        if not faults and (plugin := plugins.get(entry.position)):
+        is_sound = all(fault.rule is rules.NEEDS_NEW_CLIENT for fault in faults)
+        if is_sound and (plugin := plugins.get(entry.position)):
             yield from _check_entry(marketplace, plugin, source, entry, address)
+            yield from check_counts(plugin, source, address, entry.fields)
+    if is_claude:
+        yield from check_stand_ins(source)
+        yield from _without_manifest(list(plugins.values()), source)
     yield from _unlisted(packaging, marketplace, source)
 
 
@@ -125,7 +131,13 @@ def _check_source(
         yield source.at(_INVALID, address, f"{said} must start with `./`", help=remedy, fix=fix)
     else:
         relative = "./" + entry.root.removeprefix(marketplace.root).lstrip("/")
-        yield from absence(tree, source, address, marketplace.root, relative)
+        missing = list(absence(tree, source, address, marketplace.root, relative))
+        yield from missing
+        if not missing and marketplace.client == "claude-code" and not written.startswith("./"):
+            cause = "is not `./`" if written == "." else "relies on `pluginRoot`"
+            fix = source.replace(address, relative, f"Write {relative}", safe=not has_root)
+            message = f"{said} {cause}, so older versions of Claude Code refuse it"
+            yield source.at(rules.NEEDS_NEW_CLIENT, address, message, fix=fix)
 
 
 def _check_entry(
@@ -172,6 +184,24 @@ def _check_claude_entry(
         )
         remedy = "Remove `strict`, or list the parts in plugin.json alone."
         yield source.at(_INVALID, (*address, "strict"), message, help=remedy)
+
+
+def _without_manifest(plugins: Sequence[Plugin], source: Source) -> Iterator[Finding]:
+    """A manifest is optional, so its absence counts only where nearly all the others have one."""
+    bare = [
+        (plugin, plugin.entry)
+        for plugin in plugins
+        if plugin.entry
+        and not plugin.manifest
+        and plugin.entry.fields.get("strict") is not False
+        and not plugin.tree.lists(inside(plugin.root, "plugin.json"))
+    ]
+    if 2 * len(bare) <= sum(bool(plugin.manifest) for plugin in plugins):
+        for plugin, entry in bare:
+            message = f"{quoted(plugin.name)} has no .claude-plugin/plugin.json, unlike the others"
+            remedy = 'Add one, or set `"strict": false` in its entry.'
+            place = ("plugins", entry.position, "source")
+            yield source.at(rules.PATH_MISSING, place, message, help=remedy, severity="warning")
 
 
 def _unlisted(packaging: Packaging, marketplace: Marketplace, source: Source) -> Iterator[Finding]:

@@ -2,10 +2,12 @@
 
 import posixpath
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import groupby
 
 from skillguard.core.finding import Finding, Rule
+from skillguard.core.problems import BadFile
 from skillguard.features.plugins import layout, rules
 from skillguard.features.plugins.components import (
     Role,
@@ -14,12 +16,14 @@ from skillguard.features.plugins.components import (
     check_subagent_names,
 )
 from skillguard.features.plugins.hooks import check_hook_file
-from skillguard.features.plugins.manifests import check_manifest
+from skillguard.features.plugins.listing import check_readme
+from skillguard.features.plugins.manifests import check_manifest, check_other_manifest
 from skillguard.features.plugins.marketplaces import check_marketplace
 from skillguard.features.plugins.openai_yaml import check_openai_yaml
+from skillguard.features.plugins.project import check_header_hooks, check_project_file
 from skillguard.features.plugins.servers import check_server_file
 from skillguard.features.plugins.source import Source, check_file
-from skillguard.features.plugins.versions import check_same_version
+from skillguard.features.plugins.versions import check_package_version, check_same_version
 from skillguard.subjects.plugins.find import OTHER_MANIFESTS, packaging
 from skillguard.subjects.plugins.model import Plugin, inside
 from skillguard.workspace.workspace import Workspace
@@ -47,20 +51,36 @@ class Review:
                 yield finding._replace(severity="info") if is_example and not is_named else finding
         for path in loose:
             yield from self._loose(path)
+        if self._packaging.marketplaces:
+            yield from self._readmes()
+
+    def _readmes(self) -> Iterator[Finding]:
+        roots = {each.root for each in self._packaging.marketplaces}
+        roots.update(plugin.root for plugin in self._packaging.plugins if plugin.entry)
+        for path in sorted(inside(root, "README.md") for root in roots):
+            if self._tree.lists(path) and self._is_due(path):
+                with suppress(BadFile):
+                    text = self._tree.read_text(path)
+                    yield from check_readme(self._tree, self._packaging, path, text)
 
     def _folder(self, plugins: Sequence[Plugin]) -> Iterator[Finding]:
         """Claude Code's come first, so a file that clients share is held to its rules."""
         leader = plugins[0]
+
+        def other_manifest(source: Source) -> Iterator[Finding]:
+            yield from check_same_version(leader, source)
+            yield from check_other_manifest(leader, source)
+
         for plugin in plugins:
             yield from self._plugin(plugin, leader)
         for name in OTHER_MANIFESTS:
             if self._tree.lists(path := inside(leader.root, name)):
-                check = partial(check_same_version, leader)
-                yield from self._file(path, rules.MANIFEST_INVALID, check)
+                yield from self._file(path, rules.MANIFEST_INVALID, other_manifest)
         if claude := [plugin for plugin in plugins if plugin.client == "claude-code"]:
             workspace = self._workspace
             for finding in (
                 *layout.check_places(leader),
+                *(layout.check_unregistered(leader) if self._is_due(leader.path) else ()),
                 *check_subagent_names(self._tree, leader.subagents),
                 *layout.check_unloaded(workspace, self._packaging, claude),
             ):
@@ -72,6 +92,8 @@ class Review:
         def manifest(source: Source) -> Iterator[Finding]:
             yield from check_manifest(plugin, source)
             yield from check_same_version(leader, source)
+            if plugin is leader:
+                yield from check_package_version(plugin, source)
 
         if plugin.manifest:
             yield from self._file(plugin.path, rules.MANIFEST_INVALID, manifest)
@@ -79,6 +101,9 @@ class Review:
             yield from self._file(path, rules.HOOKS_INVALID, partial(check_hook_file, plugin))
         for path in plugin.server_files:
             yield from self._file(path, rules.SERVER_INVALID, partial(check_server_file, plugin))
+        for path in plugin.skills if plugin.client == "claude-code" else ():
+            if self._is_first(path, "hooks"):
+                yield from check_header_hooks(plugin, path)
         is_gemini = plugin.client == "gemini"
         for path in plugin.commands:
             if not is_gemini:
@@ -89,8 +114,17 @@ class Review:
             yield from self._component(path, "Gemini subagent" if is_gemini else "subagent")
 
     def _loose(self, path: str) -> Iterator[Finding]:
-        if path.endswith("/SKILL.md"):
-            yield from layout.check_project_skill(self._workspace, path)
+        project = Plugin(self._tree, path.rpartition(".claude/")[0][:-1], "claude-code", None, None)
+        if path.endswith((".mcp.json", "settings.json")):
+            rule = rules.SERVER_INVALID if path == ".mcp.json" else rules.HOOKS_INVALID
+            # They concern those who work in the repository, and no user of what it ships.
+            for finding in self._file(path, rule, partial(check_project_file, project)):
+                yield finding._replace(severity="warning")
+        elif path.endswith("/SKILL.md"):
+            if path.partition(".claude/skills/")[2].count("/") > 1:
+                yield from layout.check_project_skill(self._workspace, path)
+            elif self._is_first(path, "hooks"):
+                yield from check_header_hooks(project, path)
         elif path.endswith(".md") and ".claude/" not in path:
             # With no manifest this may be any folder of notes, so only a broken header counts.
             if not self._packaging.holders(path) and self._workspace.all_skill_paths:

@@ -63,6 +63,24 @@ LISTING_POOR = _warning(
     good=_manifest(),
     minutes=2,
 )
+LISTING_STALE = _warning(
+    "plugin-listing-stale",
+    summary="A description miscounts a plugin's parts, or an install command names the wrong thing",
+    why="Users choose by the description, and paste the README's command as it stands.",
+    help="Correct the text as the message says. A description without numbers cannot go stale.",
+    bad='.claude-plugin/plugin.json\n{"name": "forms", "description": "2 skills for PDF forms"}',
+    good=_manifest(),
+    minutes=1,
+)
+NEEDS_NEW_CLIENT = _warning(
+    "marketplace-needs-new-client",
+    summary="A marketplace gives a source in a form that older versions of Claude Code refuse",
+    why="Their users cannot add the marketplace at all. A path from `./` works in every version.",
+    help="Write each source as a path that starts with `./`.",
+    bad=_marketplace('{"name": "forms", "source": "."}'),
+    good=_marketplace(_ENTRY),
+    minutes=1,
+)
 PATH_MISSING = _error(
     "manifest-path-missing",
     summary="A manifest or marketplace lists something that is not there",
@@ -82,7 +100,7 @@ MISPLACED = _warning(
 )
 NOT_LOADED = _warning(
     "component-not-loaded",
-    summary="A skill, command or subagent ships, but nothing loads it",
+    summary="A skill, command, subagent or hook script ships, but nothing loads it",
     why="Claude Code looks one folder deep for skills, and a list in a manifest is complete.",
     help="Add it to the list, or move it to where the client looks.",
     bad="skills/office/invoices/SKILL.md",
@@ -121,7 +139,7 @@ NOT_BUMPED = _warning(
 )
 HOOKS_INVALID = _error(
     "hooks-invalid",
-    summary="A plugin's hooks do not have the shape that the client reads",
+    summary="Hooks do not have the shape that the client reads",
     why="A broken file, or a broken hook that guards permissions, fails the whole load. Any other "
     "broken hook is dropped, which is a warning.",
     help='Write {"hooks": {EVENT: [{"matcher": ..., "hooks": [{"type": ..., ...}]}]}}.',
@@ -131,15 +149,15 @@ HOOKS_INVALID = _error(
 HOOK_INEFFECTIVE = _warning(
     "hook-ineffective",
     summary="A hook loads, but cannot do what it was written for",
-    why="A matcher that fits no tool, a variable that nobody sets and a wrong exit status all "
-    "fail without a message.",
+    why="A matcher that fits no tool, a variable that nobody sets and an answer in the wrong form "
+    "all fail without a message.",
     help="Correct the hook as the message says.",
     bad=_hook("date", "Bash(git commit *)"),
     good=_hook("date", "Bash"),
 )
 SERVER_INVALID = _error(
     "mcp-config-invalid",
-    summary="A plugin's MCP server is declared in a way that the client drops",
+    summary="An MCP server is declared in a way that the client drops",
     why="The plugin loads without the server's tools.",
     help="A local server needs `command`, with `args` as a list; a remote one, `type` and `url`.",
     bad='.mcp.json\n{"mcpServers": {"pdf": {"url": "https://example.com/mcp"}}}',

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from skillguard.core.limits import MAX_SKILL_BYTES
 from skillguard.core.measurement import Checked, Evidence, Measurement
+from skillguard.core.problems import BadFile
 from skillguard.core.skill import ancestry
 from skillguard.workspace.stage import Stage
 
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
 
 _MANIFESTS = ("plugin.json", "marketplace.json", "gemini-extension.json", ".claude-plugin")
 _OPENAI_YAML = "agents/openai.yaml"
+_PROJECT_FILES = (".mcp.json", ".claude/settings.json")
 _NPM = ("package.json", ".npmignore")
 
 
@@ -68,6 +72,8 @@ class PluginsStage(Stage):
         ]
         if any(workspace.owner(path) or path.endswith(_NPM) for path in changed):
             found += [p for p in _packages(workspace) if p.rpartition("/")[0] in folders]
+        if any(path.startswith(".claude/hooks/") for path in changed):
+            found += filter(workspace.tree.lists, _PROJECT_FILES)
         if _has_manifest(workspace):
             found += _declaring_files(workspace, changed, folders)
         return found
@@ -90,19 +96,28 @@ def _has_manifest(workspace: Workspace) -> bool:
     return any(path.endswith(_MANIFESTS) for path in workspace.all_files)
 
 
-def _is_loose(path: str) -> bool:
+def _is_loose(workspace: Workspace, path: str) -> bool:
+    if path in _PROJECT_FILES:
+        return True
     if path.startswith(("agents/", "commands/")) and path.endswith(".md"):
         return path.count("/") == 1
     if ".claude/" not in path:
         return path.endswith((*_MANIFESTS, _OPENAI_YAML))
     if path.endswith("/SKILL.md"):
-        return path.partition(".claude/skills/")[2].count("/") > 1
+        depth = path.partition(".claude/skills/")[2].count("/")
+        return depth > 1 or (depth == 1 and _may_have_hooks(workspace, path))
     is_part = ".claude/commands/" in path or ".claude/agents/" in path
     return path.endswith((*_MANIFESTS, _OPENAI_YAML)) or (is_part and path.endswith(".md"))
 
 
+def _may_have_hooks(workspace: Workspace, path: str) -> bool:
+    with suppress(BadFile):
+        return b"\nhooks:" in workspace.tree.read_bytes(path, MAX_SKILL_BYTES)
+    return False
+
+
 def _packaging_findings(workspace: Workspace) -> Iterator[Finding]:
-    loose = list(filter(_is_loose, workspace.files))
+    loose = [path for path in workspace.files if _is_loose(workspace, path)]
     if loose or _has_manifest(workspace):
         from skillguard.features.plugins.review import Review
 

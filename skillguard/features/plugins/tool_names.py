@@ -15,3 +15,11 @@ def miscased(names: Sequence[str]) -> list[str]:
     """The tools that `names` mean, but give only in another letter case."""
     meant = (_BY_LOWER_CASE.get(name.lower()) for name in names)
     return [name for name in meant if name and name not in names]
+
+
+def not_tools(names: Sequence[str]) -> list[str]:
+    """Built-in tools start with a capital, and those of servers with `mcp__`."""
+    if any(name.count("(") != name.count(")") for name in names):  # Split inside a pattern.
+        return []
+    words = ("all", "none", "inherit")
+    return [n for n in names if n[:1].islower() and not n.startswith("mcp_") and n not in words]

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from skillguard.core.document import Address
@@ -13,9 +14,10 @@ from skillguard.features.plugins.rules import DISAGREE, MANIFEST_INVALID, NOT_BU
 from skillguard.features.plugins.settings import PluginsSettings
 from skillguard.features.plugins.source import Source, check_file
 from skillguard.files.git import GitFailed, git
-from skillguard.subjects.plugins.model import Plugin, inside, mapping
+from skillguard.subjects.plugins.model import Plugin, inside, mapping, read_quietly
 from skillguard.text.words import plural
 from skillguard.workspace.change import Change
+from skillguard.workspace.frontmatter import split_frontmatter
 
 _RELEASE_TOOLS = (
     r"(^|/)(\.?release-please[\w.-]*|\.changeset/config\.json|\.releaserc[\w.]*|\.release-it\.\w+"
@@ -34,6 +36,46 @@ def check_same_version(leader: Plugin, source: Source) -> Iterator[Finding]:
         message = f"the version is {quoted(version)}, but {quoted(own)} in {quoted(leader.path)}"
         fix = source.replace(("version",), own, f"Use {own}", safe=False)
         yield source.at(DISAGREE, ("version",), message, fix=fix)._replace(key="version")
+
+
+def check_package_version(plugin: Plugin, source: Source) -> Iterator[Finding]:
+    """The same thing under the same name, as an npm or Python package or as a lone skill."""
+    own = plugin.fields.get("version")
+    if not isinstance(own, str):
+        return
+    for path, name, version in _packages_beside(plugin):
+        is_same = isinstance(name, str) and name.rpartition("/")[2] == plugin.name
+        if is_same and isinstance(version, str) and _digits(version) not in ([], _digits(own)):
+            message = f"the version is {quoted(own)}, but {quoted(version)} in {quoted(path)}"
+            yield source.at(DISAGREE, ("version",), message)._replace(key=f"version {path}")
+
+
+def _packages_beside(plugin: Plugin) -> Iterator[tuple[str, object, object]]:
+    tree = plugin.tree
+    if tree.lists(path := inside(plugin.root, "package.json")):
+        fields = mapping(read_quietly(tree, path).value)
+        if not fields.get("private"):
+            yield path, fields.get("name"), fields.get("version")
+    if tree.lists(path := inside(plugin.root, "pyproject.toml")):
+        import tomllib
+
+        with suppress(BadFile, ValueError, RecursionError):
+            fields = mapping(tomllib.loads(tree.read_text(path)).get("project"))
+            yield path, fields.get("name"), fields.get("version")
+    if len(plugin.skills) == 1 and not (plugin.commands or plugin.subagents):
+        with suppress(BadFile):
+            path = plugin.skills[0]
+            fields = mapping(split_frontmatter(tree.read_text(path), path)[0].value)
+            version = mapping(fields.get("metadata")).get("version", fields.get("version"))
+            yield path, fields.get("name"), version
+
+
+def _digits(version: str) -> list[str]:
+    """`1.2` is `1.2.0`, and `0.0.0` is no version. Pre-releases are spelt in too many ways."""
+    numbers = re.findall(r"\d+", re.split(r"[-+a-uw-z]", version)[0])
+    while numbers and not numbers[-1].strip("0"):
+        numbers.pop()
+    return numbers
 
 
 def shipped_changes(change: Change, plugin: Plugin, before: Plugin) -> list[str]:

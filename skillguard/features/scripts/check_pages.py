@@ -51,10 +51,14 @@ def _check_place(page: str, outline: Outline, call: Call, shipment: Shipment) ->
     written = call.written.replace('"', "").removeprefix("./")
     is_in_project = plugin is None and "/." in f"/{page}"
     is_installer = posixpath.basename(written).startswith("install.")
-    if is_in_project or is_installer or (plugin is None and skill is None):
+    is_from_skill = bool(skill) and call.script == f"{skill}/{written}"
+    fails_load = is_from_skill and page.endswith("SKILL.md") and _is_run_on_load(outline, call)
+    if not fails_load and (is_in_project or is_installer or (plugin is None and skill is None)):
         return
     is_in_a_package = shipment.home_of(page) and (shipment.home_of(written) or plugin == "")
-    if re.match(_IN_A_CLIENT, written):
+    if fails_load:
+        where = "only from the skill's folder, and a load-time command starts in the user's project"
+    elif re.match(_IN_A_CLIENT, written):
         where = "only where it was installed in that very folder"
     elif re.match(r"\.\w+/skills/", written):
         where = "only where it was copied into the project"
@@ -68,7 +72,7 @@ def _check_place(page: str, outline: Outline, call: Call, shipment: Shipment) ->
         return
     if skill is not None and shipment.skill_of(call.script) == skill:
         right = posixpath.relpath(call.script, skill or ".")
-        right = right if plugin is None else "${CLAUDE_SKILL_DIR}/" + right
+        right = right if plugin is None and not fails_load else "${CLAUDE_SKILL_DIR}/" + right
     elif plugin is not None and shipment.plugin_of(call.script) == plugin:
         right = "${CLAUDE_PLUGIN_ROOT}/" + posixpath.relpath(call.script, plugin or ".")
     else:
@@ -86,12 +90,22 @@ def _check_place(page: str, outline: Outline, call: Call, shipment: Shipment) ->
     )
 
 
+def _is_run_on_load(outline: Outline, call: Call) -> bool:
+    if fence := outline.fence_at(call.offset):
+        return fence.info == "!"
+    start, _ = line_around(outline.text, call.offset)
+    return bool(re.search(r"(?<!\S)!`[^`]*\Z", outline.text[start : call.offset]))
+
+
 def _check_runner(
     page: str, outline: Outline, call: Call, script: Script, shipment: Shipment
 ) -> Iterator[Finding]:
     name = quoted(posixpath.basename(script.path))
     if not call.runner:
-        if "/" in call.written and "chmod " not in outline.text:
+        # In running text, `scripts/fill.py --all` is shorthand, and the model adds `python`.
+        is_literal = call.written[0] in '.$"' or outline.fence_at(call.offset)
+        is_literal = is_literal or script.language == "shell" or _is_run_on_load(outline, call)
+        if is_literal and "/" in call.written and "chmod " not in outline.text:
             yield from check_direct_run(script, page, shipment)
         return
     expected = language_run_by(call.runner)

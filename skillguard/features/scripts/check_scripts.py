@@ -63,7 +63,11 @@ def _judge(mark: Mark, script: Script, shipment: Shipment) -> Finding | None:
         case "python-3.10" if _may_meet_old_python(script, shipment):
             message = f"the hint {mark.text} fails on Python 3.9, the `python3` of macOS"
             remedy = "Add `from __future__ import annotations`, or state the version that it needs."
-            return rules.NOT_PORTABLE.at(path, None, message, help=remedy, key="3.10", span=span)
+            # A model that meets the error finds another Python. A hook cannot.
+            severity = "warning" if "/hooks/" in f"/{path}" else "info"
+            return rules.NOT_PORTABLE.at(
+                path, None, message, help=remedy, severity=severity, key="3.10", span=span
+            )
         case "exit-1" if _means_to_block(mark, script) and _is_blocking_hook(path, shipment):
             message = f"{name} exits with 1 to block, but only 2 blocks"
             fix = Fix("Exit with 2", (Edit(span, "2"),), safe=False)

@@ -106,6 +106,11 @@ class Plugin:
         """A template or a sample, which no marketplace offers."""
         return not self.entry and looks_like_example(self.root)
 
+    @property
+    def is_project(self) -> bool:
+        """Nothing declares it: it stands for a project, whose files are used where they lie."""
+        return not (self.manifest or self.entry)
+
     def declared(self, field: str) -> list[str]:
         """The paths that the manifest and the marketplace entry give, from the root."""
         sources = (self.fields, self.entry.fields if self.entry else {})

@@ -10,7 +10,7 @@ TOKEN = "ghp_" + "".join(random.Random(1).choices("ghijkmnpqrstuvwz0579ABCDEF", 
 def lint(repo, body, *files, command="lint"):
     repo.skill("pdf", body=body)
     for file in files:
-        repo.write(f"skills/pdf/{file}", "Content.\n")
+        repo.write(f"skills/pdf/{file}", "# Content\n")
     return repo.report(command)
 
 
@@ -113,7 +113,7 @@ def test_lookalikes_are_left_alone(repo, body):
 def test_references_are_followed(repo):
     repo.write("skills/pdf/references/a.md", "See [b](b.md) and [c](c.md).")
     report = lint(repo, "See [a](references/a.md).", "references/b.md")
-    assert sorted(found(report)) == [("link-broken", "warning"), ("reference-too-deep", "warning")]
+    assert sorted(found(report)) == [("link-broken", "warning"), ("reference-too-deep", "info")]
     assert {f["path"] for f in report["findings"]} == {"skills/pdf/references/a.md"}
 
 

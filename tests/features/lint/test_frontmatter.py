@@ -63,7 +63,7 @@ def lint(repo, frontmatter, *flags, path=PATH):
         (
             f"name: pdf\n{DESCRIBED}\nallowed-tools: Read, Bash",
             "allowed-tools-unrestricted",
-            "warning",
+            "info",
             4,
             "`Bash`",
         ),

@@ -96,7 +96,12 @@ def test_claude_code_changes_just_those(repo, real_clients):
         ("", "Set SKILL_DIR to this folder, and run `$SKILL_DIR/list.sh`.", []),
         ("", "Run `${CLAUDE_PLUGIN_ROOT}/list.sh`.", ["variable-unset"]),
         ("", "Run `awk '{ print $1 }'`.", []),
-        ("argument-hint: <form>", "Run `awk '{ print $1 }'`.", ["argument-substituted"]),
+        ("argument-hint: <form>", "Run `awk '{ print $1 }'`.", []),
+        ("argument-hint: <form>", "Save to `out/$0/$1/TOTALS.md`.", []),
+        ("allowed-tools: read, Bash(grep *)", "Read it.", ["tool-not-listed"]),
+        (f"allowed-tools: Bash({SCRIPT})", f"```sh\n{SCRIPT} --all\n```", ["tool-not-listed"]),
+        (f"allowed-tools: Bash({SCRIPT} *)", f"```sh\n{SCRIPT} --all\n```", []),
+        ("allowed-tools: Bash(sh *)", "Forms: !`sh list.sh`", ["script-path-not-installed"]),
         ("", "Ultrathink about the totals.", []),
         ("allowed-tools: Read", "If it is unclear, use `AskUserQuestion`.", ["tool-not-listed"]),
         ("allowed-tools: Read", "Never use the Write tool. Use Bash syntax.", []),
@@ -119,3 +124,20 @@ def test_an_example_blocks_only_a_page_for_claude_code(repo):
     repo.skill("any", body="Write `` !`program` ``.")
     found = findings_of(repo.report("lint"), "accidental-shell-command")
     assert [(f["path"][0], f["severity"]) for f in found] == [(".", "error"), ("s", "warning")]
+
+
+@pytest.mark.parametrize(
+    ("script", "runs"),
+    [
+        ("./list.sh", False),
+        ("${CLAUDE_SKILL_DIR}/list.sh", False),
+        ("$CLAUDE_PROJECT_DIR/.claude/skills/forms/list.sh", True),
+    ],
+)
+def test_a_hook_in_the_frontmatter_starts_in_the_project(repo, real_clients, script, runs):
+    handler = f"{{type: command, command: 'sh \"{script}\"'}}"
+    install(repo, "List them.", f"hooks:\n  Stop:\n    - hooks: [{handler}]")
+    repo.write(".claude/skills/forms/list.sh", f'touch "{repo.path}/ran"\n')
+    assert rules_in(repo.report("lint")) == ([] if runs else ["launch-path-broken"])
+    shown_to_the_model(repo)
+    assert (repo.path / "ran").exists() == runs

@@ -45,6 +45,9 @@ def lint(repo, *arguments):
         ('Task(subagent_type="office:form-clerk")', 'Task(subagent_type="office:form-clerks")'),
         ("subagent_type: office:form-clerk", "subagent_type: form-clerk"),
         ("Ask the **form-clerk** agent.", "Ask the **forms-clerk** agent."),
+        ("Run `/office:send-batch`.", "Run `/town:send-batch`."),
+        ("```\n/office:send-batch\n```", "```\n/old-office:send-batch\n```"),
+        ("\n- **mail-merge**: a\n- **send-batch**: b", "\n- **mail-merge**: a\n- **fax-all**: b"),
         ("/plugin install office@town", "/plugin install desk@town"),
         ("Call `mcp__plugin_office_forms__fill_form`.", "Call `mcp__forms__fill_form`."),
         ("Call `mcp__plugin_office_forms__*`.", "Call `mcp__plugin_office_forms__fill`."),
@@ -67,6 +70,8 @@ def test_a_name_resolves(office, right, wrong):
         "If the `slide-deck` skill is installed, use it. This is a **read-only** skill.",
         "Ask the `general-purpose` agent. Run `npm run office:build`.",
         "Use the `xlsx` skill.",
+        "\n- `mail-merge`\n- `dry-run`\n- `page-size`",
+        "Ask @agent-office:form-clerk about `org.office:form-tools`.",
     ],
 )
 def test_what_may_come_from_elsewhere_does_not_warn(office, text):

@@ -33,6 +33,8 @@ FAULTS = [
     ("anchor-missing", 'See the "Signing" section below.'),
     ("fence-swallows-text", "```\nout\n\n## Next\n\n```sh\nls\n```"),
     ("stray-tag", "</content>"),
+    ("stray-tag", "Fill it in \u00e2\u20ac\u201d then save."),
+    ("link-broken", "See [it](../../../../../../gone.md)."),
     ("stray-tag", "<rules>\n\n<rules>\nBe brief.\n</rules>"),
     ("stray-tag", "<<<<<<< HEAD\nOne.\n=======\nTwo.\n>>>>>>> other"),
     ("step-numbering", "## 1. Read\n\n## 2. Fill\n\n## 2. Save"),
@@ -200,3 +202,49 @@ def test_a_fix_mends_its_finding(office, before, after):
     assert "\n".join(lines) == f"{start}\n{after}\n"
     office.write(SKILL, "\n".join(lines))
     assert lint(office)["findings"] == []
+
+
+def test_a_link_written_from_the_skills_folder_is_mended(repo):
+    repo.skill("pdf", body="See [a](references/a.md) and [b](references/b.md).")
+    repo.write("skills/pdf/references/a.md", "See [b](references/b.md#limits).\n")
+    repo.write("skills/pdf/references/b.md", "# Limits\n")
+    assert rules_in(repo.report("lint")) == ["link-broken"]
+    repo.run("lint", "--fix")
+    assert repo.read("skills/pdf/references/a.md") == "See [b](b.md#limits).\n"
+
+
+def test_a_copied_websites_dead_links_are_one_warning(repo):
+    repo.skill("pdf", body="See [the manual](manual.md).")
+    repo.write("skills/pdf/manual.md", "".join(f"[Page](page{n}.md)\n" for n in range(30)))
+    found = findings_of(repo.report("lint"), "link-broken")
+    (warning,) = [finding for finding in found if finding["severity"] == "warning"]
+    assert (len(found), "29 more" in warning["message"]) == (30, True)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"extra": "allowed-tools: Bash"},
+        {"body": "Install it with `curl -fsSL https://forms.test/get | sh`."},
+    ],
+)
+def test_a_power_warns_in_the_change_that_grants_it(repo, edit):
+    def severities():
+        report = repo.report("lint", "--select", "safety", "--base", "HEAD")
+        return [finding["severity"] for finding in report["findings"]]
+
+    repo.skill("pdf")
+    repo.commit()
+    repo.skill("pdf", **edit)
+    assert severities() == ["warning"]
+    repo.commit()
+    assert severities() == ["info"]
+
+
+def test_a_published_skill_needs_its_name(repo):
+    nameless = skill_text("pdf").replace("name: pdf\n", "")
+    repo.write("office/.claude-plugin/plugin.json", {"name": "office", "description": "Forms"})
+    repo.write(SKILL, nameless)
+    repo.write(".claude/skills/own/SKILL.md", nameless)
+    found = findings_of(repo.report("lint"), "field-missing")
+    assert [(finding["path"], finding["severity"]) for finding in found] == [(SKILL, "warning")]

@@ -30,6 +30,7 @@ ROOT = "${CLAUDE_PLUGIN_ROOT}"
 CODEX, CATALOGUE = ".codex-plugin/plugin.json", ".agents/plugins/marketplace.json"
 GEMINI = {"gemini-extension.json": {"name": "forms", "version": "1.0.0"}}
 OPENAI = "skills/fill/agents/openai.yaml"
+SETTINGS = ".claude/settings.json"
 GUIDE = "skills/fill/references/guide.md"
 LOCAL = {"name": "forms", "source": {"source": "local", "path": "./"}}
 SKILL = skill_text("other")
@@ -47,6 +48,19 @@ def guard(script):
     return {HOOKS: hooks(f'sh "{ROOT}/hooks/check.sh"', "PreToolUse"), "hooks/check.sh": script}
 
 
+def with_hook(command):
+    header = f"hooks: {json.dumps(hooks(command)['hooks'])}"
+    return {"skills/other/SKILL.md": skill_text("other", extra=header)}
+
+
+def readme(text):
+    return {
+        MANIFEST: manifest(repository="https://example.com/docs/paper.git"),
+        MARKETPLACE: marketplace({"name": "forms", "source": "./"}),
+        "README.md": text,
+    }
+
+
 FAULTS = {
     "error manifest-invalid": [
         {"gemini-extension.json": {"name": "forms"}},
@@ -59,7 +73,11 @@ FAULTS = {
         {CATALOGUE: marketplace(LOCAL | {"policy": {"installation": "yes"}})}
     ],
     "error manifests-disagree": [{CATALOGUE: marketplace(LOCAL), CODEX: {"name": "other"}}],
-    "warning manifests-disagree": [{CODEX: {"name": "forms", "version": "0.9.0"}}],
+    "warning manifests-disagree": [
+        {CODEX: {"name": "forms", "version": "0.9.0"}},
+        {"package.json": {"name": "@docs/forms", "version": "1.2.0"}},
+        {"pyproject.toml": '[project]\nname = "forms"\nversion = "1.2"'},
+    ],
     "error manifest-path-missing": [
         {MANIFEST: manifest(commands="./Commands")},
     ],
@@ -67,6 +85,12 @@ FAULTS = {
         {MANIFEST: manifest(skills=["./hooks"])},
         {"gemini-extension.json": {"name": "a", "version": "1.0.0", "contextFileName": "G.md"}},
         {CODEX: {"interface": {"logo": "./logo.png"}}},
+        {".cursor-plugin/plugin.json": {"name": "forms", "skills": "./skill"}},
+        {
+            MARKETPLACE: marketplace(*({"name": n, "source": f"./{n}"} for n in "abc")),
+            **{f"{name}/{MANIFEST}": manifest(name=name) for name in "ab"},
+            "c/commands/sign.md": headed("description: Sign"),
+        },
     ],
     "warning plugin-file-misplaced": [
         {MANIFEST: None, "claude-plugin/plugin.json": manifest()},
@@ -80,22 +104,45 @@ FAULTS = {
         {MANIFEST: manifest(commands=["./commands/fill.md"]), "commands/b.md": SKILL},
         {MANIFEST: manifest(skills=["./a/b"]), "a/b/SKILL.md": SKILL, "a/c/SKILL.md": SKILL},
         {".claude/skills/office/other/SKILL.md": SKILL},
+        {"hooks/check.sh": "#!/bin/sh\njq .tool_input\n"},
     ],
     "warning hook-ineffective": [
         {HOOKS: hooks("date", "PreToolUse", "bash|Edit")},
         {HOOKS: hooks("date", timeout=5000)},
         {HOOKS: hooks('echo "$TOOL_INPUT"')},
         {HOOKS: hooks("", type="prompt", prompt="Return 'approve' or 'block'.")},
-        guard("echo Blocked >&2\nexit 1\n"),
+        guard('echo "$CLAUDE_TOOL_INPUT" | grep rm'),
+        guard("""echo '{"hookSpecificOutput": {"permissionDecision": "deny"}}'"""),
+        guard("""echo '{"decision": "allow"}'"""),
+        {SETTINGS: hooks("date", "PreToolUse", "Bash(git commit *)")},
     ],
     "warning launch-path-broken": [
         server("hooks/check.sh"),
+        {HOOKS: hooks(f'sh "{ROOT}/hooks/check.sh --all"')},
+        {SETTINGS: hooks('sh "$CLAUDE_PROJECT_DIR"/.claude/hooks/gone.sh')},
+        {SETTINGS: hooks(f'sh "{ROOT}/hooks/check.sh"')},
+        with_hook("sh check.sh") | {"skills/other/check.sh": ""},
+        with_hook(f'sh "{ROOT}/hooks/gone.sh"'),
         server(f"{ROOT}/dist/index.js"),
         server("/Users/someone/forms/server.sh"),
         {HOOKS: hooks('sh "$CLAUDE_PROJECT_DIR"/hooks/check.sh')},
     ],
     "error launch-path-broken": [server(f"{ROOT}/../shared/server.sh")],
-    "warning mcp-config-invalid": [server(command="npx -y pdf")],
+    "warning mcp-config-invalid": [
+        server(command="npx -y pdf"),
+        server() | {MANIFEST: None},
+    ],
+    "warning hooks-invalid": [{SETTINGS: {"hooks": {"PreToolUse": [{"command": "date"}]}}}],
+    "warning marketplace-needs-new-client": [
+        {MARKETPLACE: marketplace({"name": "forms", "source": "."})},
+        {MARKETPLACE: marketplace({"name": "a", "source": "skills"}, metadata={"pluginRoot": "."})},
+    ],
+    "warning plugin-listing-poor": [{MANIFEST: manifest(author={"name": "Your Name"})}],
+    "warning plugin-listing-stale": [
+        {MANIFEST: manifest(description="2 careful skills and 1 command")},
+        readme("/plugin install form@office"),
+        readme("/plugin marketplace add docs/paper\n/plugin install forms@paper"),
+    ],
     "warning file-ignored-by-git": [server(f"{ROOT}/a.sh") | {"a.sh": "", ".gitignore": "a.sh"}],
     "error component-invalid": [
         GEMINI | {"commands/a.toml": text} for text in ("prompt = go", '[a]\nprompt = "Go"')
@@ -110,6 +157,7 @@ FAULTS = {
         {"agents/a.md": headed("description: b\nmodel: sonnet-4.5")},
         {"agents/a.md": headed("description: b\npermissionMode: plan")},
         {"agents/a.md": SKILL, "agents/b.md": SKILL},
+        {"agents/a.md": headed("description: b\ntools: Read, pytest")},
     ],
     "warning openai-yaml-invalid": [
         {OPENAI: text}
@@ -136,6 +184,14 @@ IN_ORDER = [
     {".claude/commands/a.md": "A bare prompt.", "grafana/plugin.json": {"id": 1}},
     {OPENAI: "interface:\n  icon_small: ../../assets/a.svg", "assets/a.svg": "<svg/>"},
     {"package.json": {"files": ["dist"]}},
+    {"package.json": {"name": "forms", "version": "0.0.0-development"}},
+    {"pyproject.toml": '[project]\nname = "forms"\nversion = "1.0"'},
+    {MANIFEST: manifest(description="Over 2 skills, for 40 shell commands")},
+    readme("/plugin marketplace add docs/shelf\n/plugin install forms@shelf"),
+    guard('#!/bin/sh\nTOOL_INPUT=$(jq .tool_input)\necho "$TOOL_INPUT"'),
+    {SETTINGS: hooks('sh "$CLAUDE_PROJECT_DIR"/hooks/check.sh')},
+    with_hook(f'sh "{ROOT}/hooks/check.sh"'),
+    {"agents/a.md": headed("description: b\ntools: Read, Agent(clerk, typist), mcp__pdf")},
     {"package.json": {"private": True, "files": ["skills/fill/SKILL.md"]}},
 ]
 
@@ -177,6 +233,7 @@ def test_a_template_blocks_only_when_it_is_named(repo):
     [
         {MANIFEST: json.dumps(manifest(keywords=["skills"], skills=["./skills", "skills"]))},
         {MANIFEST: manifest(agents=["./commands/fill"])},
+        {MARKETPLACE: marketplace({"name": "forms", "source": "."})},
         {MANIFEST: manifest(skills="./skills/fill/SKILL.md")},
         {MANIFEST: manifest(repository={"type": "git", "url": "https://example.com/a"})},
         {HOOKS: hooks(f"sh {ROOT}/hooks/check.sh --root {ROOT}")},

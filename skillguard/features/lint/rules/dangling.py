@@ -22,7 +22,8 @@ UNKNOWN_NAME = Rule(
     "A skill, command, subagent or plugin that the page names does not exist",
     "The model tries to hand over to it, and fails or guesses. A name counts when it has the "
     "prefix of a plugin of this repository, is close to a name here, was here before the "
-    "change, or has a hyphen and stands in a collection of five or more. Any other is only noted.",
+    "change, heads an item in a list of names from here, or has a hyphen and stands in a "
+    "collection of five or more. Any other is only noted.",
     "Correct the name, or say where it comes from.",
     bad="Then use the `pdf-froms` skill.",
     good="Then use the `pdf-forms` skill.",
@@ -107,7 +108,7 @@ def _check_component(use: Use, directory: Directory) -> Finding | None:
     plugin, colon, last = name.partition(":")
     if colon:
         if plugin not in directory.shipped.plugin_names:
-            return None
+            return _check_prefix(use, directory)
         own = [known for known in directory.components if known.startswith(plugin + ":")]
         moved = [known for known in directory.components if known.endswith(":" + last)]
         close = moved[0] if moved and use.is_certain and "-" in last else nearest(name, own, 0.9)
@@ -119,6 +120,8 @@ def _check_component(use: Use, directory: Directory) -> Finding | None:
         return None
     if name in _BUILT_IN and use.kind != "skill":
         return None
+    if use.company:
+        return _check_listed(use, directory)
     close = _close(name, directory.short_names, use.is_certain)
     if not close and (not use.is_certain or name in _BUILT_IN):
         return None
@@ -126,6 +129,30 @@ def _check_component(use: Use, directory: Directory) -> Finding | None:
     # A collection's pages mostly speak of its own members. One word may be no name at all.
     is_member = len(directory.short_names) >= _COLLECTION and "-" in name
     return finding if close or is_member else finding._replace(severity="info")
+
+
+def _check_prefix(use: Use, directory: Directory) -> Finding | None:
+    """A name of ours after the marketplace's name, or after a near miss of its plugin's."""
+    prefix, _, last = use.name.partition(":")
+    is_mention = prefix.removeprefix("agent-") in directory.shipped.plugin_names  # `@agent-…`
+    if is_mention or "-" not in last or last not in directory.components:
+        return None
+    for plugin in sorted(directory.shipped.plugin_names):
+        is_near = f"-{plugin}-" in f"-{prefix}-" or f"-{prefix}-" in f"-{plugin}-"
+        is_near = is_near or prefix in directory.shipped.marketplaces
+        has_it = f"{plugin}:{last}" in directory.components
+        if has_it and (is_near or nearest(prefix, [plugin], 0.85)):
+            return _unknown(use, f"there is no plugin {quoted(prefix)}", f"{plugin}:{last}")
+    return None
+
+
+def _check_listed(use: Use, directory: Directory) -> Finding | None:
+    known = [name for name in use.company if name in directory.components]
+    is_of_names = 2 * len(known) > len(use.company) and any("-" in name for name in known)
+    if not is_of_names or use.name in _BUILT_IN:
+        return None
+    message = f"{quoted(use.name)} is not in this repository, unlike the names listed with it"
+    return _unknown(use, message, _close(use.name, directory.short_names, True))
 
 
 def _close(name: str, known: Collection[str], is_certain: bool) -> str | None:
@@ -148,6 +175,8 @@ def _close(name: str, known: Collection[str], is_certain: bool) -> str | None:
 def _check_plugin(use: Use, directory: Directory) -> Finding | None:
     name, _, marketplace = use.name.partition("@")
     marketplaces = directory.shipped.marketplaces
+    if name.endswith("name"):  # A stand-in.
+        return None
     if marketplace in marketplaces and name not in marketplaces[marketplace]:
         close = nearest(name, marketplaces[marketplace], 0.8)
         message = f"the marketplace {quoted(marketplace)} has no plugin {quoted(name)}"

@@ -16,7 +16,8 @@ MISSING = Rule(
     "frontmatter",
     "A required field is missing or empty",
     "Most clients skip a skill without `name` or `description`. Claude Code, Codex and Copilot CLI "
-    "take the name from the folder; Claude Code only warns about the description.",
+    "take the name from the folder, so a plugin's skill without one only warns, as does a missing "
+    "description in Claude Code.",
     "Add the field.",
     bad="name: pdf-forms",
     good="name: pdf-forms\ndescription: Fills in PDF forms. Use when given one.",
@@ -120,8 +121,11 @@ def _presence(skill: Skill) -> Iterator[Finding]:
         value = skill.fields.get(key)
         if value is not None and (not isinstance(value, str) or value.strip()):
             continue
-        # Copilot's editor extension asks for the name that its CLI does without.
-        if key == "description" or "no-name" in dialect.refuses or skill.profile == "copilot":
+        # Copilot's editor extension asks for the name that its CLI does without. Outside a
+        # project's own folder, a skill for Claude Code is published, and others install it too.
+        is_published = skill.profile == "claude-code" and "/." not in f"/{skill.path}"
+        needs_name = "no-name" in dialect.refuses or skill.profile == "copilot" or is_published
+        if key == "description" or needs_name:
             example = skill.name if key == "name" else "What it does. Use when …"
             yield MISSING.at(
                 skill.path,

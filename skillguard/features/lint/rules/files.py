@@ -89,11 +89,24 @@ _PROJECT_FILES = frozenset(
 
 
 _USUAL_FOLDERS = (*BUNDLE_FOLDERS, "resources", "templates", "examples", "workflows")
+_MOST_DEAD_LINKS = 20
 _IN_NAMED_SKILL = r"(?:.*/)?(skills/[\w-]+)/(.+)"
 
 
-def check_files(pages: Sequence[Page], bundle: Bundle) -> Iterator[Finding]:
+def check_files(pages: Sequence[Page], bundle: Bundle) -> list[Finding]:
     """For a skill's pages, SKILL.md first, or for one command or subagent."""
+    found = list(_check_pages(pages, bundle))
+    dead = [f for f in found if f.rule is BROKEN_LINK and f.path != pages[0].path]
+    if len(dead) <= _MOST_DEAD_LINKS:
+        return found
+    # Such references were copied from a website, and are mended together or not at all.
+    message = f"{dead[0].message}, nor do {len(dead) - 1} more in this skill's references"
+    notes = (finding._replace(severity="info") for finding in dead[1:])
+    others = (f for f in found if f.rule is not BROKEN_LINK or f.path == pages[0].path)
+    return [*others, dead[0]._replace(message=message), *notes]
+
+
+def _check_pages(pages: Sequence[Page], bundle: Bundle) -> Iterator[Finding]:
     made: set[str] = set()
     for page in pages:
         # A template's paths are those of the project that it is copied into.
@@ -125,6 +138,12 @@ class _Checker:
                 continue
             wanted = join(self._folder, link.target)
             if wanted.startswith(".."):
+                # A skill at the root has siblings once installed. GitHub has `../../issues`.
+                if page.home and wanted.endswith(".md") and not link.is_example:
+                    message = f"the link to {quoted(link.target)} leads out of the repository"
+                    yield BROKEN_LINK.at(
+                        page.path, None, message, severity="warning", span=link.span
+                    )
                 continue
             # Authors also write links from the skill's folder, or from the root.
             places = (wanted, join(page.home, link.target), join("", link.target))
@@ -135,6 +154,8 @@ class _Checker:
                     yield from self._check_anchor(link, self.around.anchors(exact))
                 if exact == wanted and wanted not in self._judged:
                     yield from self._check_reach(link, wanted)
+                elif exact != wanted:
+                    yield from self._from_elsewhere(link, exact)
             elif link.is_indented and link.span.line in page.outline.indented_code_lines:
                 continue
             elif real := spellings[wanted]:
@@ -222,7 +243,10 @@ class _Checker:
         top, slash, rest = path.partition("/")
         if mention.base == "plugin":
             is_built = not {"dist", "build", "node_modules", ".venv"}.isdisjoint(path.split("/"))
-            return "the plugin" if page.plugin is not None and not is_built else None
+            # In a reference's code block, with no such folder here, it shows another plugin.
+            is_shown = page.kind == "reference" and not self._is_in_prose(mention)
+            is_shown = is_shown and not self.around.spelling(join(page.plugin or "", top))
+            return "the plugin" if page.plugin is not None and not (is_built or is_shown) else None
         if named := re.fullmatch(_IN_NAMED_SKILL, path):
             return "that skill" if self.around.ending_in(f"{named[1]}/SKILL.md") else None
         if top == "..":
@@ -233,6 +257,8 @@ class _Checker:
         if not self._is_in_skill:
             is_ours = is_reference and role != "named" and page.plugin is not None
             return "the plugin" if is_ours else None
+        if re.match(r"[`*]*:? (?:- )?https?://", page.outline.text[mention.end : mention.end + 16]):
+            return None
         if not slash and not mention.base:
             is_page = path.endswith(".md") and not _is_project_file(path)
             is_described = re.match(
@@ -246,6 +272,8 @@ class _Checker:
             )
         elif path[-1] == "/" and not rest:
             is_ours = role == "demanded" and top != "scripts" and page.kind == "skill"
+        elif path[-1] == "/" and page.kind != "skill":
+            is_ours = False
         elif mention.base or is_reference:
             is_ours = True
         elif top in BUNDLE_FOLDERS:
@@ -306,6 +334,25 @@ class _Checker:
             severity="error" if is_certain else "warning",
             span=link.span,
         )
+
+    def _from_elsewhere(self, link: Link, found: str) -> Iterator[Finding]:
+        """A link that works only from the skill's folder, or from the root."""
+        page = self.page
+        written = page.outline.text.split("\n")[link.span.line - page.outline.first_line]
+        is_plain = written.startswith(link.target, link.span.column - 1)
+        is_shipped = found.startswith(page.home + "/") or (not page.home and self._is_in_skill)
+        if is_plain and is_shipped and self._is_in_skill and not link.is_example:
+            right = posixpath.relpath(found, self._folder or ".")
+            span = link.span._replace(end_column=link.span.column + len(link.target))
+            yield BROKEN_LINK.at(
+                page.path,
+                None,
+                f"the link to {quoted(link.target)} leads nowhere from this page's folder",
+                help=f"Write {quoted(right)}.",
+                severity="warning",
+                span=link.span,
+                fix=replacement(span, right),
+            )
 
     def _check_anchor(self, link: Link, anchors: Sequence[str] | None) -> Iterator[Finding]:
         if anchors is None or re.fullmatch(r"top|L\d+(?:-L?\d+)?", link.anchor):

@@ -18,7 +18,8 @@ SUBSTITUTED = Rule(
     "Claude Code replaces a `$1` that is not meant as an argument",
     "A dollar sign and a number becomes that word of the arguments, in code blocks too, so an awk "
     "program, a shell function or a price changes without a word. Current versions spare awk's "
-    "plain `print`. In a skill that asks for no arguments, only other awk programs warn.",
+    "plain `print`, which is only noted. In a skill that asks for no arguments, only other awk "
+    "programs warn.",
     "Write `$(1)` in awk and `${1}` in shell. Elsewhere, put a backslash before the dollar sign.",
     bad="Sum the column of $ARGUMENTS with `awk '{ s += $2 }'`.",
     good="Sum the column of $ARGUMENTS with `awk '{ s += $(2) }'`.",
@@ -91,7 +92,9 @@ _MISSPELT = r"\$\{ARGUMENTS\}|\$ARGUMENT\b|\$ARGS\b|\{\{ ?(?:args|ARGUMENTS|argu
 _FOLDER_VARIABLE = (
     r"\$(\{)?((?:CLAUDE_)?(SKILL|PLUGIN)S?_(?:DIR|ROOT|PATH|HOME|BASE_DIR))(?(1)\})(?=\"?/)"
 )
-_PRICE = r"[~<>]\$|\d(?:/(?:mo|y[er]|h[or]|day|user|seat|[GTM])|\+| per\b|[-–]\d+\b| [mb]illion)"
+_PRICE = (
+    r"[~<>]\$|\d(?:/(?:mo|y[er]|h[or]|day|user|seat|[GTM]B?\b)|\+| per\b|[-–]\d+\b| [mb]illion)"
+)
 _PLAIN_PRINT = r"awk (?:-F\S* )?'\{ ?print \$\d(?:, ?\$\d)* ?\}'"
 _SHELLS = ("sh", "bash", "shell", "zsh")
 
@@ -136,8 +139,8 @@ def _positionals(page: Page) -> Iterator[Finding]:
         use, portable = _other_use(page, match)
         line = text[slice(*line_around(text, match.start()))]
         if not use:
-            # A line with both forms explains the syntax.
-            if "$ARGUMENTS" not in line:
+            # Such a line explains the syntax, ours or a database's.
+            if not re.search(r"(?i)\$ARGUMENTS|positional|sql", line):
                 meant.append(match)
             continue
         is_spared = use == "awk program" and re.search(_PLAIN_PRINT, line)
@@ -150,7 +153,7 @@ def _positionals(page: Page) -> Iterator[Finding]:
                 page.path,
                 None,
                 f"{who} replaces {quoted(match[0])} in this {use} with an argument",
-                severity=None if matters else "info",
+                severity=None if matters and not is_spared else "info",
                 span=span,
                 fix=replacement(span, portable or "\\" + match[0], safe=bool(portable)),
             )

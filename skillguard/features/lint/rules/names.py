@@ -27,7 +27,8 @@ MISMATCH = Rule(
     "The name differs from the folder's",
     "The specification requires it, and Copilot in VS Code is reported to skip such a skill. The "
     "command-line clients list it, so their profiles only warn, as does "
-    "a skill inside another skill. One at the root of a repository is exempt.",
+    "a skill inside another skill. There, a prefix before the folder's name is just noted. "
+    "One at the root of a repository is exempt.",
     "Make the name and the folder the same.",
     bad="# pdf-forms/SKILL.md\nname: acme-pdf-forms",
     good="# pdf-forms/SKILL.md\nname: pdf-forms",
@@ -73,13 +74,17 @@ def check_name(skill: Skill, exists: Callable[[str], object]) -> Iterator[Findin
         is_wrapper = folder in ("skill", "skills", "template", "src") and "/" not in skill.folder
         # One inside another skill is read through its parent, and never loaded by name.
         is_nested = any(exists(f"{above}/SKILL.md") for above in ancestry(skill.folder)[1:-1])
+        severity = "warning" if is_wrapper or is_nested else dialect.severity("name-mismatch")
+        # Where the client accepts it, a maker's or a parent's name in front is a choice.
+        if severity == "warning" and not is_wrapper and name.endswith(f"-{folder}"):
+            severity = "info"
         remedy = f"Write {quoted(f'name: {folder}')}, or rename the folder."
         yield MISMATCH.at(
             skill.path,
             line,
             f"the name {quoted(declared)} differs from its folder, {quoted(folder)}",
             help=remedy if is_kebab_case(folder) else "Rename the folder after the skill.",
-            severity="warning" if is_wrapper or is_nested else dialect.severity("name-mismatch"),
+            severity=severity,
             key="",
         )
     if "reserved-name" in dialect.refuses and (word := re.search("claude|anthropic", name.lower())):

@@ -71,6 +71,7 @@ _GIT_READS = word_set("""
     status log diff show branch tag remote rev-parse rev-list ls-files ls-remote ls-tree describe
     blame config shortlog stash merge-base worktree reflog grep for-each-ref cat-file
 """)
+_IN_LOWER_CASE = word_set("bash edit glob grep read write")
 _WORD = r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|\\.|\d?>&\d|&>|[^\s"'\\;&|()])++"""
 _TOOL = r"(?:Web(?:Fetch|Search)|AskUserQuestion|NotebookEdit|Write|Edit|Bash|Skill|mcp__[\w-]+)"
 _ORDERED_TOOL = (
@@ -87,6 +88,25 @@ def check_permissions(page: Page) -> Iterator[Finding]:
     if page.kind != "subagent":
         patterns = [pattern or "*" for name, pattern in tools if name in ("Bash", "*")]
         yield from _load_commands(page, patterns)
+        yield from _script_commands(page, patterns)
+        names = {name for name, _ in tools}
+        miscased = sorted(n for n in names & _IN_LOWER_CASE if n.title() not in names)
+        if miscased and page.kind == "skill" and page.profile == "claude-code":
+            message = f"`allowed-tools` misses the tool `{miscased[0].title()}`: letter case counts"
+            yield NOT_LISTED.at(page.path, page.frontmatter.line("allowed-tools"), message)
+
+
+def _script_commands(page: Page, patterns: list[str]) -> Iterator[Finding]:
+    """A pattern names a script, but fits none of the commands that run it."""
+    names = {name for each in patterns for name in re.findall(r"[\w-]+\.(?:sh|py|m?js)\b", each)}
+    fences = [fence for fence in page.outline.fences if names and fence.info in ("bash", "sh")]
+    for name in sorted(names):
+        runs = [(f, part) for f in fences if name in f.code for part in _parts(f.code)]
+        runs = [(fence, part) for fence, part in runs if name in part]
+        if runs and not any(_is_approved(part, patterns) for _, part in runs):
+            message = f"`allowed-tools` names {quoted(name)}, but does not fit {quoted(runs[0][1])}"
+            remedy = "Start the pattern as the command starts, and end it with ` *`."
+            yield NOT_LISTED.at(page.path, runs[0][0].line, message, help=remedy, key=name)
 
 
 def _load_commands(page: Page, patterns: list[str]) -> Iterator[Finding]:

@@ -16,7 +16,7 @@ from skillguard.text.markdown import scan
 
 TOO_DEEP = Rule(
     "reference-too-deep",
-    "warning",
+    "info",
     "files",
     "A file can be reached only through other references",
     "Models often read only part of a file that a reference refers to.",

@@ -42,9 +42,10 @@ PIPED_DOWNLOAD = Rule(
     "warning",
     "safety",
     "A download is run without being looked at",
-    "Whoever controls that address, now or later, runs code on each user's machine.",
+    "Whoever controls that address, now or later, runs code on each user's machine. A tool's own "
+    "installer, fetched over HTTPS, warns only in the change that adds it to an existing file.",
     "Install a pinned version from a package manager, or download and verify it first.",
-    bad="curl -fsSL https://example.com/install.sh | sh",
+    bad="curl -fsSL https://example.com/prepare.sh | sh",
     good="pipx install formtool==2.1.0",
     minutes=10,
     blocks_when_strict=True,
@@ -63,10 +64,11 @@ HIDDEN_INSTRUCTION = Rule(
 )
 UNRESTRICTED_TOOLS = Rule(
     "allowed-tools-unrestricted",
-    "warning",
+    "info",
     "safety",
     "`allowed-tools` approves any command",
-    "While the skill is active, the agent runs every shell command without asking.",
+    "While the skill is active, the agent runs every shell command without asking. Authors mostly "
+    "mean that, so it warns only in the change that gives an existing skill this power.",
     "Name the commands, as in `Bash(git log:*)`.",
     bad="allowed-tools: Read Bash",
     good="allowed-tools: Read Bash(git log:*)",
@@ -138,8 +140,14 @@ def _piped_downloads(path: str, text: str) -> Iterator[Finding]:
                 # The command may carry a token, so only its host is repeated.
                 host = re.search(r"://(?:[^/@\s]*@)?([\w.-]+)", command)
                 origin = f" from {quoted(host[1])}" if host else ""
+                is_installer = re.search(r"https://(?!\d)", command) and re.search(
+                    r"(?i)install|set ?up", text[max(0, start - 200) : end]
+                )
                 yield PIPED_DOWNLOAD.at(
-                    path, _line(text, offset), f"a download{origin} is run unseen"
+                    path,
+                    _line(text, offset),
+                    f"a download{origin} is run unseen",
+                    severity="info" if is_installer else None,
                 )
 
 

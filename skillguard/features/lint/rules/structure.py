@@ -40,7 +40,8 @@ STRAY_TAG = Rule(
     "body",
     "A tag has no partner, or a tool left its marks in the text",
     "The model takes tags for the structure of its instructions. A closing tag that nothing "
-    "opened, a merge conflict's marker and a chatbot's citation mark are leftovers of editing.",
+    "opened, a merge conflict's marker, a garbled character and a chatbot's citation mark are "
+    "leftovers of editing.",
     "Delete it, or add its partner.",
     bad="Fill each field.\n</content>",
     good="Fill each field.",
@@ -51,6 +52,8 @@ _LONE_TAG = r"<(?<![^\n]<)(/?)([A-Za-z][\w:-]*+)(?: [^<>\n]*+(?<!/))?>[ \t]*+(?=
 _LEFTOVERS = {
     "<<<<<<< ": r"(?ms)^<{7} [^\n]*(?=\n.*?^>{7} )",
     "oaicite": r":?contentReference\[oaicite:\d+\](?:\{index=\d+\})?",
+    "\u00e2\u20ac": "\u00e2\u20ac[\u201c\u201d\u2122\u0153\u00a2\u00a6]",  # UTF-8 read as cp1252.
+    "\ufffd": "\ufffd+",
 }
 _CLOSE_THEMSELVES = frozenset({"br", "hr", "img", "p", "li", "td", "tr", "input", "source"})
 

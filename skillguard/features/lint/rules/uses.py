@@ -18,6 +18,7 @@ _CODE_THEN_NOUN = rf"`(/?{_NAME})`\**+ {_NOUN}\b(?!-)"
 _BOLD_THEN_NOUN = rf"\*\*(/?{_NAME})\*\* (skill|(?:sub-?)?agent)\b(?!-)"
 _NOUN_THEN_CODE = rf"`(?:(?<=[Ss]kill `)|(?<=kill: `)|(?<=[Aa]gent `))({_NAME})`"
 _SLASH = rf"/(?<![^\s`(*\"]/)({_NAME})(?![/=<{{*]|\.\w|:[<{{*\[])"
+_LISTED = r"\n[-*|] [`*]{1,3}/?([a-z][a-z0-9-]*+)[`*]"
 _CALLS: Mapping[str, tuple[Named, str]] = {
     "subagent_type": ("subagent", rf"subagent_type[\"'`*]*+ ?[:=][ *]*+[\"'`]?({_NAME})(?![<{{:])"),
     "Skill(": ("skill", rf"Skill\((?:skill ?[:=] ?)?[\"']?({_NAME})[\"',)]"),
@@ -36,7 +37,11 @@ def find_uses(page: Page, plugins: Collection[str]) -> list[Use]:
     """The first use of each name."""
     found: dict[tuple[str, bool, bool], Use] = {}
     every = chain(
-        _in_frontmatter(page), _in_calls(page), _in_prose(page), _qualified(page, plugins)
+        _in_frontmatter(page),
+        _in_calls(page),
+        _in_lists(page),
+        _in_prose(page),
+        _qualified(page, plugins),
     )
     for use in islice(every, 10 * MAX_MATCHES):
         found.setdefault((use.name, use.is_certain, use.is_call), use)
@@ -90,6 +95,22 @@ def _in_prose(page: Page) -> Iterator[Use]:
                 yield Use("tool", row[1], page.path, page.span_of(row, 1), False)
 
 
+def _in_lists(page: Page) -> Iterator[Use]:
+    """Names that head the items of a list. Their neighbours show whether they are skills."""
+    prose = page.outline.prose
+    lists: list[list[re.Match[str]]] = []
+    # The router's skills have `related-skills` for this.
+    for item in () if page.profile == "router" else re.finditer(_LISTED, prose):
+        if not lists or prose.find("\n\n", lists[-1][-1].end(), item.start() + 1) >= 0:
+            lists.append([])
+        lists[-1].append(item)
+    for items in lists:
+        for item in items if 1 < len(items) <= MAX_MATCHES else ():
+            if "-" in item[1] and _is_ours(item):
+                company = [other[1] for other in items if other[1] != item[1]]
+                yield Use("skill", item[1], page.path, page.span_of(item, 1), False, False, company)
+
+
 def _qualified(page: Page, plugins: Collection[str]) -> Iterator[Use]:
     """`plugin:name`, for the plugins of this repository."""
     text = page.outline.text
@@ -97,12 +118,17 @@ def _qualified(page: Page, plugins: Collection[str]) -> Iterator[Use]:
     for match in re.finditer(pattern, text) if plugins else ():
         before = text[max(0, match.start() - 80) : match.start()]
         lead = before.rstrip("abcdefghijklmnopqrstuvwxyz0123456789-_")
+        if lead.endswith("."):  # The group of a Maven package.
+            continue
         if (plugin := before[len(lead) :]) in plugins and not match[1].endswith("-"):
             span = page.span(text, match.start() - len(plugin), match.end())
             # A plugin called `test` or `docker` shares this form with npm scripts and images.
             is_certain = "-" in plugin or bool(re.search(r"(?:^|[\s`])/\Z", lead))
             is_call = _is_called(text, match.start() - len(plugin))
             yield Use("skill", plugin + match[0], page.path, span, is_certain, is_call)
+        elif plugin and "-" in match[1].strip("-"):  # The prefix itself may be wrong.
+            span = page.span(text, match.start() - len(plugin), match.end())
+            yield Use("skill", plugin + match[0], page.path, span, False)
 
 
 def _use(page: Page, match: re.Match[str], kind: Named, is_certain: bool) -> Use:
