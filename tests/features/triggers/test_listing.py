@@ -63,6 +63,7 @@ def test_a_skill_for_codex_alone_is_estimated_by_its_name(repo):
     assert fires(repo)
     assert not fires(repo, "--profile", "codex")
     assert "listed-by-name" in rules_in(repo.report("triggers"), "info")
+    repo.write("skillguard.toml", "triggers.gate-estimates = true\n")
     [missed] = findings_of(repo.report("triggers", "--profile", "codex"), "trigger-recall")
     assert (missed["line"], "only the name" in missed["help"]) == (2, True)
 
