@@ -1,11 +1,13 @@
 """What recorded task runs cost: to replay, and to make.
 
     python benchmarks/task_runs.py replay [RUNS]
+    python benchmarks/task_runs.py power
     PINNED_CLIENTS=$(scripts/install-clients) python benchmarks/task_runs.py overhead [CLIENT]
 
 `replay` times `check` on generated runs: 50 for each skill, of 12 tool calls, a file and an answer
 each, no two alike. `overhead` makes runs of that size in a real client against a scripted model,
-and counts the CPU of skillguard's own process, start-up and report included.
+and counts the CPU of skillguard's own process, start-up and report included. `power` simulates how
+often a fall in passes blocks.
 """
 
 import json
@@ -18,6 +20,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from skillguard.clients.agents.scripted import load, play, say, scripted_model, shell
+from skillguard.features.tasks.statistics import chance_of_fall
 from skillguard.files.worktree import WorkTree
 from skillguard.subjects.tasks.recordings import Recording
 from skillguard.subjects.tasks.run import FileLeft, Run
@@ -119,6 +122,24 @@ def overhead(repo, client="claude-code"):
     print(f"{runs_in(report)} runs in {client}: {seconds / runs_in(report):.2f} s of CPU for each")
 
 
+def power(_, trials=1000):
+    """Each task has one check and three runs a side. At the base it passes 60% to 100% of runs."""
+
+    def passed(rate):
+        return sum(chance.random() < rate for _ in range(3)) / 3
+
+    def blocks(tasks, fall):
+        rates = (chance.uniform(0.6, 1) for _ in range(tasks))
+        return chance_of_fall([passed(rate - fall) - passed(rate) for rate in rates]) < 0.05
+
+    for tasks in (5, 10, 20):
+        shares = {
+            fall: sum(blocks(tasks, fall) for _ in range(trials)) / trials for fall in (0, 0.2, 0.5)
+        }
+        print(f"{tasks} tasks:", *(f"{s:.1%} at {f * 100:.0f} points;" for f, s in shares.items()))
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        {"replay": replay, "overhead": overhead}[sys.argv[1]](Repo(f"{folder}/r"), *sys.argv[2:])
+        benchmark = {"replay": replay, "overhead": overhead, "power": power}[sys.argv[1]]
+        benchmark(Repo(f"{folder}/r"), *sys.argv[2:])

@@ -24,7 +24,7 @@ from typing import (
 
 from skillguard.core.finding import quoted
 from skillguard.core.settings import Option
-from skillguard.files.fields import Node, plain_key
+from skillguard.files.fields import Exact, Node, plain_key
 
 T = TypeVar("T")
 REQUIRED: Any = object()
@@ -136,12 +136,20 @@ def _items(read: Callable[[Node], Any], needs_keys: bool, node: Node) -> tuple[A
 def _record(kind: Any) -> Callable[[Node], Any]:
     readers = {name: reader(key.hint) for name, key in keys_of(kind).items()}
     find, is_shape = _given(kind), issubclass(kind, Shape)
+    optional = {name: key for name, key in keys_of(kind).items() if key.default is not REQUIRED}
+    as_is = {name: key.hint for name, key in optional.items() if key.hint in (str, bool)}
 
     def read(node: Node) -> Any:
+        ready = {}
+        if type(node) is Exact and not is_shape and type(node.value) is dict:
+            # Most of a recording is text, which needs no node of its own.
+            ready = {k: v for k, v in node.value.items() if as_is.get(k) is type(v)}
+            rest = {k: v for k, v in node.value.items() if k not in ready}
+            node = Exact(node.document, node.address, rest)
         given = find(node)
         values = {name: readers[name](at) for name, at in given.items()}
         if not is_shape:
-            return kind(**values)
+            return kind(**ready, **values)
         shape = kind()
         vars(shape).update(values, node=node, places=given)
         return shape

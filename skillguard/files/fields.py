@@ -169,7 +169,7 @@ class Exact(Node):
     def choice(self, choices: Sequence[Choice]) -> Choice:
         if self.value not in choices:
             raise self.wrong(f"one of {', '.join(choices)}", "Choose one of them.")
-        return super().choice(choices)
+        return choices[choices.index(self.value)]
 
     def _typed(self, kind: type[T], wanted: str) -> T:
         if type(self.value) is not kind:

@@ -2,10 +2,11 @@
 
 from collections import OrderedDict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from skillguard.features.coverage.decide import decide
 from skillguard.features.coverage.moments import MomentReader
-from skillguard.features.coverage.probe import probes_for
+from skillguard.features.coverage.probe import Probe, probes_for
 from skillguard.features.coverage.reasons import (
     CANNOT_TELL,
     NOT_LOADED,
@@ -26,9 +27,7 @@ class Judge:
 
     def __init__(self, constraints: Sequence[Constraint], skill_path: str) -> None:
         self._skill_path = skill_path
-        self._probes = probes_for(constraints)
-        vocabulary = (term for probe in self._probes for term in probe.behaviour | probe.condition)
-        self._reader = MomentReader(vocabulary, Echoes(constraints))
+        self._probes, self._reader = _prepared(tuple(constraints))
         self._sessions: OrderedDict[str, Session] = OrderedDict()
         self._prompt: Event | None = None
         self._settled = unseen(constraints)
@@ -57,6 +56,14 @@ class Judge:
             self._sessions[name] = Session(self._probes)
         self._sessions.move_to_end(name)
         return self._sessions[name]
+
+
+@lru_cache(maxsize=4)
+def _prepared(constraints: tuple[Constraint, ...]) -> tuple[Sequence[Probe], MomentReader]:
+    """Remembered, since a skill's runs come one after another."""
+    probes = probes_for(constraints)
+    vocabulary = (term for probe in probes for term in probe.behaviour | probe.condition)
+    return probes, MomentReader(vocabulary, Echoes(constraints))
 
 
 def judge_events(
