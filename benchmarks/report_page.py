@@ -61,7 +61,7 @@ def use(name: str, page: str) -> None:
 def main(subject: str = "1000") -> int:
     with tempfile.TemporaryDirectory() as scratch:
         root = generated(Path(scratch), int(subject)) if subject.isdecimal() else Path(subject)
-        report = skillguard.check([str(root)])
+        report = skillguard.check(root)
         start = time.process_time()
         page = skillguard.render(report, "html", root=str(root))
         seconds = time.process_time() - start

@@ -75,7 +75,7 @@ def save(browser: Browser, name: str, last: str) -> None:
     bottom = browser.see(f"one('{last}').getBoundingClientRect().bottom + 2")
     picture = Image.open(io.BytesIO(browser.screenshot(whole=True))).convert("RGB")
     picture = picture.crop((0, 0, picture.width, min(picture.height, round(bottom * SCALE))))
-    picture.quantize(128, Image.Quantize.FASTOCTREE).save(PICTURES / name, optimize=True)
+    picture.quantize(128, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE).save(PICTURES / name, optimize=True)
     print(f"docs/pictures/{name}: {(PICTURES / name).stat().st_size // 1000} kB")
 
 
@@ -90,6 +90,7 @@ def main() -> None:
         unsafe = cmarkgfm.Options.CMARK_OPT_UNSAFE  # GitHub allows <details>.
         page = COMMENT + cmarkgfm.github_flavored_markdown_to_html(comment, unsafe)
         browser.open(page, (860, 3000), scale=SCALE)
+        browser.see("all('details').slice(2).forEach(fold => fold.remove())")
         save(browser, "comment.png", "article")
 
 

@@ -63,8 +63,8 @@ def _sections(report: Report, writer: PageWriter, packer: Packer) -> Iterator[_S
     if gaps := "".join(_gaps(report, writer, packer)):
         yield section("Not tested", gaps, len(report["not_tested"]))
     if lines := [line for each in every for line in each.headline(report)]:
-        cards = "".join(f"<li>{writer.line(_titled(line))}</li>\n" for line in lines)
-        yield section("At a glance", f'<ul class="cards">{cards}</ul>')
+        items = "".join(f"<li>{writer.line(_titled(line))}</li>\n" for line in lines)
+        yield section("At a glance", f'<ul class="glance">{items}</ul>')
     panels = [panel for each in every for panel in each.suite_page_panels(report)]
     yield from (panel_section(panel) for panel in panels if panel.prominent)
     worse_when_higher = {title for each in every for title in each.worse_when_higher}
