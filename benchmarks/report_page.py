@@ -2,7 +2,7 @@
 
 python benchmarks/report_page.py [SKILLS | FOLDER]
 
-Without a folder, each generated skill has 20 labelled queries and two findings.
+Without a folder, each generated skill has 20 labelled queries and a broken link.
 """
 
 import statistics

@@ -75,7 +75,9 @@ def save(browser: Browser, name: str, last: str) -> None:
     bottom = browser.see(f"one('{last}').getBoundingClientRect().bottom + 2")
     picture = Image.open(io.BytesIO(browser.screenshot(whole=True))).convert("RGB")
     picture = picture.crop((0, 0, picture.width, min(picture.height, round(bottom * SCALE))))
-    picture.quantize(128, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE).save(PICTURES / name, optimize=True)
+    picture.quantize(128, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE).save(
+        PICTURES / name, optimize=True
+    )
     print(f"docs/pictures/{name}: {(PICTURES / name).stat().st_size // 1000} kB")
 
 

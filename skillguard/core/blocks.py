@@ -41,6 +41,8 @@ class Brief(NamedTuple):
 
     short: "Line"
     whole: "Line"
+    folds: bool = False
+    """As a table's cell, it is `short` on the page too, until the reader unfolds it."""
 
 
 Plain = str | Code | Strong | Place | Status

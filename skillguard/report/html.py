@@ -98,7 +98,7 @@ def _skills(report: Report) -> Roster:
     members = []
     for skill in report["skills"]:
         own = findings[skill["path"]]
-        checked = f"{'Checked' if own else 'No findings'} under the {skill['profile']} profile."
+        checked = f"{'' if own else 'No findings. '}Profile: {skill['profile']}."
         panels = [
             Panel("", [Paragraph(checked)]),
             *(panel for each in every for panel in each.skill_page_panels(skill)),

@@ -62,11 +62,18 @@ class ErrorsPresenter(Presenter):
 def error_table(errors: Sequence[ErrorEntry]) -> Table:
     """The worst first, and a message that is given in several places once."""
     alike: dict[object, list[ErrorEntry]] = {}
-    for entry in sorted(errors, key=lambda e: (not e["leak"], sum(e[part] for part in ELEMENTS))):
+    for entry in sorted(errors, key=_rank):
         marks = (entry.get("partial"), *entry["leaks"], *(entry[part] for part in ELEMENTS))
         alike.setdefault((_text(entry), marks), []).append(entry)
     headers = ("Where", "Message", *(element.title() for element in ELEMENTS), "Leak")
     return Table(headers, [_row(*entries) for entries in alike.values()])
+
+
+def _rank(entry: ErrorEntry) -> tuple[bool, bool, int]:
+    """What is known to be missing is worse than what may be."""
+    parts = sum(entry[element] for element in ELEMENTS)
+    is_known_to_lack = parts < len(ELEMENTS) and not entry.get("partial")
+    return not entry["leak"], not is_known_to_lack, parts
 
 
 def _text(entry: ErrorEntry) -> str:
@@ -83,7 +90,7 @@ def _where(entries: Sequence[ErrorEntry]) -> Brief:
     for at, (path, line) in enumerate(places):
         is_same_file = at and places[at - 1][0] == path
         every += [", ", Place(path, line, str(line) if is_same_file else None)]
-    return Brief([first, f" and {others} more" if others else ""], every[1:])
+    return Brief([first, f" and {others} more" if others else ""], every[1:], others > 2)
 
 
 def _row(entry: ErrorEntry, *repeats: ErrorEntry) -> list[Line]:

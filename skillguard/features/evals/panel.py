@@ -114,7 +114,7 @@ def _origins(scenarios: Sequence[ScenarioEntry], section: EvalsSection) -> Itera
     models = {(name, e["scripted"]) for e in scenarios for name in e.get("models", ())}
     line: list[Inline] = []
     for name, scripted in sorted(models):
-        line += [", " if line else "Recorded from ", *author(name, scripted)]
+        line += [" and " if line else "Recorded from ", *author(name, scripted)]
     if line:
         live = section["tool_results"] == "live"
         yield Paragraph([*line, ". The tool results are the live server's." if live else "."])

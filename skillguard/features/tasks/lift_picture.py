@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _Unit = Literal["cost", "tokens", "seconds"]
 _UNITS: dict[_Unit, tuple[str, Callable[[float], str]]] = {
-    "cost": ("Extra cost a run", dollars),
+    "cost": ("Extra cost a run", lambda n: dollars(n) if n >= 0.01 else f"${round(n, 4):g}"),
     "tokens": ("Extra tokens a run", lambda n: tokens(n) if n >= 1000 else f"{n:.0f}"),
     "seconds": ("Extra seconds a run", lambda n: f"{round(n, 2):g}"),
 }
@@ -78,6 +78,9 @@ def skills_picture(skills: Sequence[SkillEntry]) -> Iterator[Block]:
         "A point for each skill, with its 95% interval where it has tasks enough. Higher helps "
         "more, and further right costs more. Green and red are beyond chance."
     )
+    agents = (agent for skill in skills if "tasks" in skill for agent in skill["tasks"]["agents"])
+    if any(agent["scripted"] for agent in agents):
+        caption += " Some runs are scripted, and say nothing of a real model."
     yield from _picture(found, caption, "Skill")
 
 
@@ -113,7 +116,7 @@ def _picture(found: Sequence[_Point], caption: str, noun: str) -> Iterator[Block
             "x": x,
             "y": y,
             "interval": point.interval and list(map(up.at, point.interval)),
-            "label": shortened(point.place.label or "", _LABEL_CHARACTERS) * has_room,
+            "label": _label(point, placed.count((x, y)) - 1) * has_room,
             "title": f"{point.place.label}: {points(point.lift)}, {cost_text(cost)}",
             "place": point.place,
             "tone": point.tone,
@@ -133,6 +136,11 @@ def _picture(found: Sequence[_Point], caption: str, noun: str) -> Iterator[Block
         for point, cost in sorted(zip(found, costs, strict=True), key=lambda pair: pair[0].lift)
     ]
     yield Table((noun, "Lift", "95% interval", title), rows)
+
+
+def _label(point: _Point, hidden: int) -> str:
+    name = shortened(point.place.label or "", _LABEL_CHARACTERS)
+    return f"{name} and {hidden} more" if hidden else name
 
 
 def _room(placed: Sequence[tuple[float, float]]) -> Iterator[bool]:

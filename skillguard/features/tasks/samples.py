@@ -9,6 +9,8 @@ from skillguard.subjects.traces.model import Event
 
 CHARACTERS_PER_SKILL = 120_000
 CHARACTERS_PER_RUN = 12_000
+FEWEST_CHARACTERS = 1_500
+"""With less room than this, only the weakest run of an arm is worth showing."""
 _SHORTEST_STEP = 100
 _MOST_FILES = 8
 
@@ -35,6 +37,11 @@ def sample_of(run: Run, characters: int) -> Sample:
         ],
         "shortened": any(cuts),
     }
+
+
+def size_of(sample: Sample) -> int:
+    texts = [step["text"] for step in sample["transcript"]] + [f["text"] for f in sample["files"]]
+    return len(sample["answer"]) + sum(len(text or "") for text in texts)
 
 
 def said_by(event: Event) -> str:

@@ -67,9 +67,9 @@ class RunEntry(TypedDict):
     limit: str
     """The limit that ended it, if one did: turns, time or cost."""
     results: NotRequired[list[ResultEntry]]
-    """With `sample`: the reason for each of `passed`."""
+    """On the lowest-scoring run of each arm: the reason for each of `passed`."""
     sample: NotRequired[Sample]
-    """On the lowest-scoring run of each arm."""
+    """On the lowest-scoring run of each arm, and on the others if there is room."""
 
 
 class CheckEntry(Shares):

@@ -55,7 +55,7 @@ def _task(case: CaseEntry, section: TasksSection, unfolded: bool) -> Fold:
     if case["without"] is not None:
         figures += f", {percent(case['without'])} {other}"
     prompt = Verbatim(["Prompt, from ", Place(case["path"], case["line"])], case["prompt"])
-    return Fold([Code(name), figures], [prompt, Columns(columns)], unfolded)
+    return Fold([Code(name), ":", figures], [prompt, Columns(columns)], unfolded)
 
 
 def _runs(case: CaseEntry, runs: Sequence[RunEntry]) -> Iterator[Block]:
@@ -96,7 +96,7 @@ def _check(case: CaseEntry, run: RunEntry, at: int) -> Line:
     if "results" in run:
         result = run["results"][at]
         line += [": ", result["reason"]] if result["reason"] and not result["passed"] else []
-        line += [" ", Code(result["quote"])] if result["quote"] else []
+        line += [" (cited: ", Code(result["quote"]), ")"] if result["quote"] else []
     return line
 
 

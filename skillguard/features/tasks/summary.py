@@ -2,7 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from skillguard.features.tasks.samples import CHARACTERS_PER_SKILL, sample_of
+from skillguard.features.tasks.samples import (
+    CHARACTERS_PER_SKILL,
+    FEWEST_CHARACTERS,
+    sample_of,
+    size_of,
+)
 from skillguard.features.tasks.scores import Graded, Scored, differences, figures, weighted
 from skillguard.features.tasks.section import (
     AgentEntry,
@@ -153,6 +158,10 @@ def _runs(task: Task, scored: Sequence[Scored], side: Side, room: int) -> list[R
             zip(graded, entries, strict=True), key=lambda pair: pair[1]["score"] or 0
         )
         entry["sample"] = sample_of(worst.run, room)
+        share = (room - size_of(entry["sample"])) // max(1, len(entries) - 1)
+        for each, other in zip(graded, entries, strict=True):
+            if other is not entry and share >= FEWEST_CHARACTERS:
+                other["sample"] = sample_of(each.run, share)
         entry["results"] = [
             {"passed": passed, "reason": reason, "quote": quote}
             for passed, reason, quote in worst.results

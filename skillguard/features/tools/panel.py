@@ -54,7 +54,8 @@ class ToolsPresenter(Presenter):
         grades = sorted({tool["evidence"] for tool in tools} - {"not-tested"})
         line = f"{plural(len(tools), 'tool')}, {smelly} with a description smell"
         line += f" ({' and '.join(grades)})" if grades else ""
-        return [line + (f", {unknown} not readable from source" if unknown else "")]
+        line += f", {unknown} not readable from source" if unknown else ""
+        return [[Brief("", Strong("Tools")), line]]
 
     def suite_panels(self, report: Report) -> list[Panel]:
         tools = report.get("tools", [])

@@ -47,7 +47,8 @@ def findings_list(findings: Sequence[FindingEntry], writer: PageWriter, folder: 
 
 def _said(finding: FindingEntry, writer: PageWriter) -> str:
     age = "" if is_new(finding) else " (older)"
-    return writer.line([severity_mark(finding["severity"]), " ", finding["message"], age])
+    mark = writer.line(severity_mark(finding["severity"]))
+    return f"{mark} {writer.message(finding['message'])}{age}"
 
 
 def _place(finding: FindingEntry, writer: PageWriter, folder: str = "") -> str:
@@ -105,7 +106,7 @@ class Findings:
         ]
         named = others[:_ERRORS_NAMED] if step["severity"] == "error" else []
         more = [
-            f"<li>{writer.line(each['message'])} <small>{_where(each, writer)}</small></li>"
+            f"<li>{writer.message(each['message'])} <small>{_where(each, writer)}</small></li>"
             for each in named
         ]
         if unnamed := len(others) - len(named):
@@ -114,7 +115,7 @@ class Findings:
         listed = f"<ul>{''.join(more)}</ul>" if more else ""
         return (
             f'<li class="{step["severity"]}">'
-            f"<p>{writer.line([severity_mark(step['severity']), ' ', problems])}</p>"
+            f"<p>{writer.line(severity_mark(step['severity']))} {writer.message(problems)}</p>"
             f"<p><strong>Fix:</strong> {writer.line(step['help'])}</p>"
             f"<small>{' · '.join(notes)}</small>{listed}</li>\n"
         )

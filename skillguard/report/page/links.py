@@ -44,4 +44,6 @@ class Links:
         return None
 
     def to_name(self, name: str) -> str | None:
-        return f"#{self.skills[self._paths[name]]}" if name in self._paths else None
+        """`name` may also be the path of the skill's file."""
+        anchor = self.skills.get(self._paths.get(name, name))
+        return anchor and f"#{anchor}"

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from skillguard.core.blocks import (
     Block,
+    Brief,
     Bullets,
     Code,
     Columns,
@@ -97,6 +98,10 @@ class PageWriter:
     def line(self, line: Line) -> str:
         return "".join(map(self._span, spans(line, whole=True)))
 
+    def message(self, text: str) -> str:
+        """A finding's words, in which a quoted skill is a link."""
+        return self.line([SkillName(s.text) if isinstance(s, Code) else s for s in spans(text)])
+
     def blocks(self, blocks: Iterable[Block]) -> str:
         return "".join(map(self._block, blocks))
 
@@ -161,7 +166,7 @@ class PageWriter:
         rows = "".join(
             ('<tr class="rest">' if number >= shown else "<tr>")
             + "".join(
-                f"{td}{self.line(cell)}</td>" for td, cell in zip(openings, row, strict=False)
+                f"{td}{self._cell(cell)}</td>" for td, cell in zip(openings, row, strict=False)
             )
             + "</tr>\n"
             for number, row in enumerate(table.rows)
@@ -172,6 +177,11 @@ class PageWriter:
             f"<thead><tr>{head}</tr></thead><tbody>\n{rows}</tbody></table></div>"
             f"{show_all(len(table.rows), 'row')}</div>\n"
         )
+
+    def _cell(self, cell: Line) -> str:
+        if isinstance(cell, Brief) and cell.folds:
+            return fold(self.line(cell.short), self.line(cell.whole))
+        return self.line(cell)
 
     def _figure(self, figure: Figure) -> str:
         drawn = render_template(

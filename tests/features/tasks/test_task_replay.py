@@ -79,6 +79,15 @@ def test_the_report_and_the_recording_fit_their_schemas(repo):
     assert (sample["answer"], sample["files"][0]["text"]) == (GOOD, "hi")
 
 
+def test_the_page_has_every_run_where_there_is_room(repo):
+    add_tasks(repo, count=1)
+    answers = [f"{GOOD} Run {number}." for number in range(3)]
+    record(repo, answers, [BAD], files=(FileLeft("out.md", "created", 9, "<b>a loaf"),))
+    page = repo.run("check", "--format", "html").stdout
+    assert all(f"<pre>{answer}</pre>" in page for answer in answers)
+    assert page.count("<pre>&lt;b&gt;a loaf</pre>") == 4
+
+
 def test_the_samples_in_the_report_are_bounded(repo):
     add_tasks(repo, count=20)
     record(repo, ["x" * 50_000] * 2, files=(FileLeft("a", "created", 9, "y" * 50_000),))
