@@ -2,7 +2,8 @@
 
 python benchmarks/report_page.py [SKILLS | FOLDER]
 
-Without a folder, each generated skill has 20 labelled queries and a broken link.
+Without a folder, each generated skill has 20 labelled queries and a broken link. Times are
+the CPU time of all of a browser's processes, which is read from /proc.
 """
 
 import statistics
@@ -20,7 +21,7 @@ from tests.browser_support import PROGRAMS, launch, programs_of
 from tests.support import Repo
 
 MOST_BYTES = 3_000_000
-RUNS = 3
+RUNS = 5
 _SEARCH = "one('#skills input').value = '{}'; one('#skills input').oninput()"
 ACTIONS = {
     "first search": _SEARCH.format("missed"),
@@ -30,9 +31,7 @@ ACTIONS = {
     "show all": "one('#skills .all input').click()",
     "unfold one": "shown('.member:not([open])').at(-1).open = true",
 }
-_TIMED = """await (async start => {{ {};
-    await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
-    return performance.now() - start }})(performance.now())"""
+_PAINTED = "await new Promise(done => {{ {}; requestAnimationFrame(() => setTimeout(done)) }})"
 
 
 def generated(folder: Path, skills: int) -> Path:
@@ -51,10 +50,13 @@ def use(name: str, page: str) -> None:
     times: dict[str, list[float]] = {action: [] for action in ("open", *ACTIONS)}
     with launch(name) as browser:
         for _ in range(RUNS):
-            browser.open(page)
-            times["open"].append(browser.see("performance.now()"))
-            for action, script in ACTIONS.items():
-                times[action].append(browser.see(_TIMED.format(script)))
+            browser.open("<p>Empty")
+            for action in times:
+                start = browser.cpu_seconds()
+                if action == "open":
+                    browser.open(page)
+                browser.see(_PAINTED.format(ACTIONS.get(action, "")))
+                times[action].append(1000 * (browser.cpu_seconds() - start))
     print(f"{name}:", ", ".join(f"{k} {statistics.median(v):,.0f} ms" for k, v in times.items()))
 
 

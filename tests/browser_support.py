@@ -56,9 +56,19 @@ class _Pages(BaseHTTPRequestHandler):
 
 
 class Browser:
-    def __init__(self, socket, server):
+    def __init__(self, socket, server, session):
+        self._session = session
         self._socket, self._server, self._numbers = socket, server, count()
         self.requests, self.errors = [], []
+
+    def cpu_seconds(self):
+        """Of all its processes so far, on Linux."""
+        ticks = 0
+        for path in Path("/proc").glob("[0-9]*/stat"):
+            with suppress(OSError):
+                fields = path.read_text().rpartition(")")[2].split()
+                ticks += sum(map(int, fields[11:15])) * (int(fields[3]) == self._session)
+        return ticks / os.sysconf("SC_CLK_TCK")
 
     def start(self):
         self._context = self._send("browsingContext.create", type="tab")["context"]
@@ -157,11 +167,11 @@ def launch(name, dark=False):
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         stack.callback(server.shutdown)
         start = _start_firefox if name == "firefox" else _start_chromium
-        address = start(stack, home, server.server_port, dark)
+        session, address = start(stack, home, server.server_port, dark)
         socket = stack.enter_context(
             connect(address, max_size=None, proxy=None, ping_interval=None)
         )
-        browser = Browser(socket, server)
+        browser = Browser(socket, server, session)
         if name == "firefox":
             browser._send("session.new", capabilities={})
         browser.start()
@@ -169,7 +179,7 @@ def launch(name, dark=False):
 
 
 def _run_until(stack, command, home, pattern):
-    """Start a program, and give what its output first holds of `pattern`."""
+    """Start a program, and give its id and what its output first holds of `pattern`."""
     log = home / "log"
     environment = {"PATH": os.environ["PATH"], "HOME": str(home), "TMPDIR": str(home)}
     with log.open("wb") as output:
@@ -182,7 +192,7 @@ def _run_until(stack, command, home, pattern):
     while not (found := re.search(pattern, log.read_text(errors="replace"))):
         assert process.poll() is None and time.monotonic() < deadline, log.read_text()  # noqa: PT018
         time.sleep(0.05)
-    return found[1]
+    return process.pid, found[1]
 
 
 def _start_firefox(stack, home, proxy, dark):
@@ -198,12 +208,13 @@ def _start_firefox(stack, home, proxy, dark):
     lines = (f'user_pref("{key}", {json.dumps(value)});\n' for key, value in settings.items())
     (home / "user.js").write_text("".join(lines))
     flags = ["--headless", "--no-remote", "--profile", home, "--remote-debugging-port=0"]
-    return _run_until(stack, [*programs_of("firefox"), *flags], home, r"(ws://\S+)\s") + "/session"
+    leader, address = _run_until(stack, [*programs_of("firefox"), *flags], home, r"(ws://\S+)\s")
+    return leader, f"{address}/session"
 
 
 def _start_chromium(stack, home, proxy, dark):
     program, driver = programs_of("chromium")
-    port = _run_until(stack, [driver, "--port=0"], home, r"successfully on port (\d+)\.")
+    leader, port = _run_until(stack, [driver, "--port=0"], home, r"successfully on port (\d+)\.")
     flags = [
         *("--headless", "--disable-gpu", "--disable-quic", "--disable-component-update"),
         f"--proxy-server=127.0.0.1:{proxy}",
@@ -217,4 +228,4 @@ def _start_chromium(stack, home, proxy, dark):
     connection.request("POST", "/session", json.dumps({"capabilities": {"alwaysMatch": wanted}}))
     session = json.load(connection.getresponse())["value"]
     assert "capabilities" in session, session
-    return session["capabilities"]["webSocketUrl"]
+    return leader, session["capabilities"]["webSocketUrl"]

@@ -3,6 +3,7 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const inWords = new Intl.Collator("en", { numeric: true }).compare;
 const ROWS_SHOWN = 20;
+const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27;": "'", "&#39;": "'", "&#34;": '"' };
 let parts = {};
 
 // The details that did not fit are compressed HTML, which skillguard has already escaped.
@@ -102,7 +103,7 @@ function enlivenRoster(roster) {
   function textOf(row) {
     if (!texts.has(row)) {
       const packed = parts[row.querySelector(".packed")?.dataset.part] ?? "";
-      const unpacked = packed && new DOMParser().parseFromString(packed, "text/html").body.textContent;
+      const unpacked = packed.replace(/<[^>]*>/g, "").replace(/&[^;]+;/g, entity => ENTITIES[entity]);
       const shown = all(":scope > summary > *, :scope > div > :not(.packed)", row).map(part => part.textContent);
       texts.set(row, [...shown, unpacked].join(" ").toLowerCase());
     }

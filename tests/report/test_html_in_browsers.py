@@ -98,11 +98,11 @@ def test_a_link_shows_its_target_and_a_tick_outlives_the_page(browser, packed):
     browser.click("#skill-w2 .checkbox input")
     browser.open(packed, PHONE, fragment="#skill-w2")
     browser.click("#skill-w2 details:has(.checkbox) > summary")
-    assert browser.see("all('#skill-w2 .checkbox input').map(box => box.checked)")[:2] == [
-        True,
-        False,
-    ]
     browser.see(UNFOLD)
+    browser.click("#skills .all input")
+    assert browser.see("all('.checkbox :checked').map(box => box.closest('[id]').id)") == [
+        "skill-w2"
+    ]
     assert (browser.overflows(), browser.see("all('img').length")) == (False, 0)
     assert browser.see("document.title").startswith("NO-GO")
 
