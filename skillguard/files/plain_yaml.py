@@ -16,7 +16,7 @@ def read_plain_yaml(text: str, path: str, first_line: int) -> Document | None:
     fields: dict[str, Any] = {}
     lines: dict[Address, int] = {(): first_line}
     parent = None
-    for number, line in enumerate(text.removesuffix("\n").split("\n"), first_line):
+    for number, line in _unwrapped(text, first_line):
         is_nested = line.startswith("  ") and parent is not None
         key, colon, rest = (line[2:] if is_nested else line).partition(":")
         is_key = (
@@ -40,11 +40,28 @@ def read_plain_yaml(text: str, path: str, first_line: int) -> Document | None:
     return Document(path, fields, lines)
 
 
+def _unwrapped(text: str, first_line: int) -> list[tuple[int, str]]:
+    """The numbered lines, with each value that is wrapped over several on its first."""
+    lines: list[tuple[int, str]] = []
+    margin = None  # Of the last line, if it has a value.
+    for number, line in enumerate(text.removesuffix("\n").split("\n"), first_line):
+        words = line.lstrip(" ")
+        indent = len(line) - len(words)
+        if margin is not None and indent > margin and words:
+            lines[-1] = lines[-1][0], f"{lines[-1][1].rstrip(' ')} {words}"
+        else:
+            lines.append((number, line))
+            margin = indent if words.partition(": ")[2].strip(" ") else None
+    return lines
+
+
 def _text(value: str) -> str | None:
     if value[:1] in ("'", '"'):
         inner = value[1:-1]
         is_simple = len(value) > 1 and value[-1] == value[0] and value[0] not in inner
         return inner if is_simple and "\\" not in inner else None
+    if value.count(".") == 2 and all(map(str.isdigit, value.split("."))):
+        return value  # A version such as 1.0.0 is no number.
     if not value or value[0] in _SPECIAL_STARTS or value.lower() in _SPECIAL_WORDS:
         return None
     return None if ": " in value or " #" in value or value.endswith(":") else value

@@ -112,12 +112,16 @@ class Outline:
         return found
 
     @cached_property
+    def lowered_bytes(self) -> bytes:
+        """With only its ASCII letters lowered: quick to make, and quick to search."""
+        return self.text.encode().lower()
+
+    @cached_property
     def lowered(self) -> str:
         """The text in lower case, offset for offset."""
-        data = self.text.encode()
-        unusual = non_ascii(data)
-        if unusual.lower() == unusual:  # Lowering bytes is several times quicker.
-            return data.lower().decode()
+        unusual = non_ascii(self.lowered_bytes)
+        if unusual.lower() == unusual:
+            return self.lowered_bytes.decode()
         return self.text.replace("İ", "I").lower()
 
     @cached_property

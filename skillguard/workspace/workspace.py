@@ -70,6 +70,9 @@ class Workspace:
             self._skills[path] = read_skill(self.tree, path, profile)
         return self._skills[path]
 
+    def skill_if_read(self, path: str) -> Skill | None:
+        return self._skills.get(path)
+
     def owner(self, path: str) -> str | None:
         """The SKILL.md of the nearest skill whose folder holds `path`."""
         return next(filter(None, map(self._skill_by_folder.get, ancestry(path))), None)

@@ -96,6 +96,23 @@ def test_the_shortcut_for_plain_frontmatter_agrees_with_the_parser(lines):
     assert document is None or parse_yaml(text, "a", 2)[:2] == (document, [])
 
 
+WRAPS = st.sampled_from(["\n ", "\n  ", " \n   ", "\n    ", "\n\n   ", "\n"])
+
+
+@settings(max_examples=1500)
+@given(
+    st.sampled_from(["a: ", "a:\n  b: "]),
+    st.sampled_from(["", "", "'", '"']),
+    st.lists(st.tuples(TEXTS | st.just("1.0.2"), WRAPS).map("".join), max_size=2).map("".join),
+    TEXTS | st.just("1.0.2"),
+)
+def test_the_shortcut_unwraps_a_value_as_the_parser_does(key, quote, wrapped, last):
+    text = f"{key}{quote}{wrapped}{last}{quote}\nz: x\n"
+    document = read_plain_yaml(text, "a", 2)
+    assert document is None or parse_yaml(text, "a", 2)[:2] == (document, [])
+
+
 def test_the_shortcut_reads_usual_frontmatter():
     text = 'name: a\nmetadata:\n  version: "1.0"\n  url: https://x.test/#a\nlicense: MIT\n'
+    text += "version: 1.0.2\ndescription: Fills in\n  forms\n"
     assert read_plain_yaml(text, "a", 2) == parse_yaml(text, "a", 2).document

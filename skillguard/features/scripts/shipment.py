@@ -154,6 +154,8 @@ class Shipment:
 
     def read_bytes(self, path: str) -> bytes:
         """Other rules report a page or manifest that cannot be read."""
+        if skill := self.workspace.skill_if_read(path):
+            return skill.source
         try:
             return self.tree.read_bytes(path, MAX_SKILL_BYTES)
         except BadFile:

@@ -97,8 +97,8 @@ def _cause(finding: Finding, shipment: Shipment) -> tuple[str, str | None, str]:
 
 def _check_page(page: str, shipment: Shipment) -> Iterator[Finding]:
     data = shipment.read_bytes(page)
-    names_home = b"/home/" in data or b"Users/" in data or b"Users\\" in data
-    has_heredoc = b"<<" in data and re.search(rb"<<-? ?['\"]", data) and b"$(" in data
+    names_home = b"/home/" in data or re.search(rb"Users[/\\]", data)
+    has_heredoc = re.search(rb"<<-? ?['\"]", data) and b"$(" in data
     home = shipment.home_of(page)
     may_call = shipment.has_scripts(shipment.plugin_of(page)) or shipment.has_scripts(home or "")
     if not (names_home or has_heredoc or may_call):

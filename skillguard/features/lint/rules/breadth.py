@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from skillguard.core.finding import Finding, Rule, quoted
 from skillguard.core.skill import Skill
@@ -76,7 +77,7 @@ def check_breadth(skill: Skill) -> Iterator[Finding]:
 
 def sweeping_claim(text: str) -> str | None:
     """A sentence such as "Use for any task"."""
-    if not any(cue in text.lower() for cue in _CUES):
+    if not any(map(text.lower().__contains__, _CUES)):
         return None
     for sentence in sentences(text):
         if (_sweeps(sentence) and not specific_words(sentence)) or re.search(
@@ -98,6 +99,7 @@ def specific_words(text: str) -> list[str]:
     return [w for w in words(text) if not (w in STOP_WORDS or w.isdigit() or _is_vague(w))]
 
 
+@lru_cache(maxsize=4096)
 def _is_vague(word: str) -> bool:
     roots = (word.removesuffix(ending) for ending in _ENDINGS)
     return any(not _VAGUE_WORDS.isdisjoint((r, r + "e", r[:-1] + "y")) for r in roots)

@@ -76,7 +76,8 @@ def _find(outline: Outline, phrases: Iterable[str]) -> Iterator[Phrase]:
     for phrase in dict.fromkeys(phrases):
         parts = phrase.lower().split()
         # A substring test on lower-cased text spares most files the pattern.
-        if not parts or " ".join(parts[-3:]).rpartition("# ")[2] not in outline.lowered:
+        sign = " ".join(parts[-3:]).rpartition("# ")[2]
+        if not parts or (sign.isascii() and sign.encode() not in outline.lowered_bytes):
             continue
         pattern = r"[ \t]+".join(map(re.escape, parts)) + (r"\b" if parts[-1][-1].isalnum() else "")
         for match in islice(re.finditer(pattern, outline.lowered), MAX_MATCHES):
