@@ -157,7 +157,7 @@ def _blame(section: TriggersSection) -> Iterator[Block]:
         if entry["kind"] == "missing-word"
     ]
     if missing:
-        yield Paragraph(f"Only in positives, and not in the description: {', '.join(missing)}.")
+        yield Paragraph(f"Only in positives, and not shown to the model: {', '.join(missing)}.")
 
 
 def _edits(section: TriggersSection) -> Iterator[Block]:
