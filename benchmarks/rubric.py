@@ -1,36 +1,42 @@
 """Fits the description rubric to a jury's scores, and measures it on servers left out of the fit.
 
-    python benchmarks/rubric.py DATA [--write]
+    python benchmarks/rubric.py DATA CHECKOUTS [--write | --unseen]
 
 DATA holds labelled.jsonl: one tool a line, with `server`, `name`, `description` and `scores`.
---write saves the fit on all of it as skillguard/features/tools/rubric/fitted.py.
+CHECKOUTS holds the repositories of rubric_labels/, each at its commit in a folder OWNER+NAME.
+The fit is to DATA and development.tsv; --write saves it as the rubric's fitted.py.
+--unseen scores the saved fit on unseen.tsv. Do not develop against that score.
 """
 
 import argparse
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from statistics import mean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from rubric_filler import fillers, paddings
+from rubric_tools import labelled_tools
 from scipy.optimize import minimize
 from scipy.special import expit
 
 from skillguard.features.tools.rubric import score as scoring
+from skillguard.features.tools.rubric.fitted import SCALES
 from skillguard.features.tools.rubric.reading import Reading, read_description
 from skillguard.features.tools.rubric.score import SMELL_BELOW, Scale, ceiling, prose_scores
 
 FEATURES = {
-    "purpose": ("facts",),
-    "guidelines": ("usage", "boundaries", "prose_facts"),
+    "purpose": ("facts", "prose_facts", "returns"),
+    "guidelines": ("usage", "directions", "boundaries", "prose_facts"),
     "limitations": ("limits", "facts", "prose_facts"),
     "parameters": ("parameters", "parameter_size", "parameter_detail"),
-    "examples": ("prose_size",),
+    "examples": ("prose_size", "size", "prose_facts", "returns"),
     "length": ("size", "facts"),
 }
 PADDED = ("purpose", "guidelines", "limitations", "parameters")
 PENALTY = 0.001
+FOLDS = 10
 BLUR = 0.25
 
 
@@ -42,8 +48,13 @@ class Row(NamedTuple):
     reading: Reading
 
 
-def load(folder: Path) -> list[Row]:
+def load(folder: Path, checkouts: Path) -> list[Row]:
     lines = (folder / "labelled.jsonl").read_text(encoding="utf-8").splitlines()
+    published = map(json.loads, filter(None, lines))
+    return as_rows([*published, *labelled_tools("development", checkouts)])
+
+
+def as_rows(labelled: Iterable[dict[str, Any]]) -> list[Row]:
     return [
         Row(
             r["server"],
@@ -52,7 +63,7 @@ def load(folder: Path) -> list[Row]:
             r["scores"],
             read_description(r["name"], r["description"]),
         )
-        for r in map(json.loads, filter(None, lines))
+        for r in labelled
     ]
 
 
@@ -104,24 +115,36 @@ def best_step(totals: np.ndarray, above: np.ndarray, cost: np.ndarray) -> float:
 def cross_validate(rows: list[Row]) -> list[dict[str, int]]:
     """Each tool is scored by a fit that saw no tool of its server."""
     servers = sorted({row.server for row in rows})
-    fits = {server: fit([row for row in rows if row.server != server]) for server in servers}
-    return [prose_scores(row.reading, fits[row.server]) for row in rows]
+    fold = {server: place % FOLDS for place, server in enumerate(servers)}
+    fits = [fit([row for row in rows if fold[row.server] != each]) for each in range(FOLDS)]
+    return [prose_scores(row.reading, fits[fold[row.server]]) for row in rows]
 
 
-def report_accuracy(rows: list[Row], scores: list[dict[str, int]]) -> None:
-    print(
-        f"{len(rows)} tools, leaving out one of {len({r.server for r in rows})} servers at a time"
-    )
-    print(f"{'component':12} balanced  smells found  passes kept  mean error")
-    balanced = []
+def by_length(rows: list[Row], fitted_on: list[Row], component: str) -> float:
+    """The trivial baseline's balanced accuracy: a description passes if it is long enough."""
+
+    def accuracy(some: list[Row], cut: int) -> float:
+        passes = np.array([row.jury[component] >= SMELL_BELOW for row in some])
+        long = np.array([len(row.description) >= cut for row in some])
+        return float(long[passes].mean() + (~long[~passes]).mean()) / 2
+
+    return accuracy(rows, max(range(0, 1000, 10), key=lambda cut: accuracy(fitted_on, cut)))
+
+
+def report_accuracy(rows: list[Row], scores: list[dict[str, int]], fitted_on: list[Row]) -> None:
+    print(f"{len(rows)} tools of {len({row.server for row in rows})} servers")
+    print(f"{'component':12} balanced  smells found  passes kept  mean error  length alone")
+    balanced, trivial = [], []
     for component in FEATURES:
         pairs = [(r.jury[component], s[component]) for r, s in zip(rows, scores, strict=True)]
         found = mean(ours < SMELL_BELOW for jury, ours in pairs if jury < SMELL_BELOW)
         kept = mean(ours >= SMELL_BELOW for jury, ours in pairs if jury >= SMELL_BELOW)
         error = mean(abs(jury - ours) for jury, ours in pairs)
         balanced.append((found + kept) / 2)
-        print(f"{component:12} {balanced[-1]:8.3f} {found:13.3f} {kept:12.3f} {error:11.2f}")
-    print(f"{'mean':12} {mean(balanced):8.3f}")
+        trivial.append(by_length(rows, fitted_on, component))
+        figures = f"{balanced[-1]:8.3f} {found:13.3f} {kept:12.3f} {error:11.2f}"
+        print(f"{component:12} {figures} {trivial[-1]:13.3f}")
+    print(f"{'mean':12} {mean(balanced):8.3f} {mean(trivial):52.3f}")
 
 
 def report_filler(rows: list[Row], scales: dict[str, Scale]) -> None:
@@ -143,9 +166,9 @@ def report_filler(rows: list[Row], scales: dict[str, Scale]) -> None:
 
 def write(scales: dict[str, Scale]) -> None:
     lines = [
-        '"""Written by benchmarks/rubric.py, from the jury scores published by Hasan et al."""',
+        '"""Written by benchmarks/rubric.py, from the jury of Hasan et al. and model-made labels."""',
         "",
-        "from skillguard.text.rubric.score import Scale",
+        "from skillguard.features.tools.rubric.score import Scale",
         "",
         "SCALES = {",
     ]
@@ -159,10 +182,17 @@ def write(scales: dict[str, Scale]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--write", action="store_true")
+    parser.add_argument("checkouts", type=Path)
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--write", action="store_true")
+    mode.add_argument("--unseen", action="store_true")
     arguments = parser.parse_args()
-    rows = load(arguments.data)
-    report_accuracy(rows, cross_validate(rows))
+    rows = load(arguments.data, arguments.checkouts)
+    if arguments.unseen:
+        unseen = as_rows(labelled_tools("unseen", arguments.checkouts))
+        report_accuracy(unseen, [prose_scores(row.reading, SCALES) for row in unseen], rows)
+        return
+    report_accuracy(rows, cross_validate(rows), rows)
     scales = fit(rows)
     if arguments.write:
         write(scales)

@@ -1,8 +1,9 @@
 """One tool's scores, with the words that earned them and what would raise them."""
 
-from skillguard.core.finding import shortened
+from skillguard.core.finding import quoted, shortened
 from skillguard.features.tools.model import COMPONENTS, Assessment
 from skillguard.features.tools.rubric.fitted import SCALES
+from skillguard.features.tools.rubric.forms import claim_in
 from skillguard.features.tools.rubric.parameters import (
     Explained,
     explain_parameters,
@@ -74,6 +75,10 @@ def _advice(reading: Reading) -> dict[str, str]:
         limitations = "state a limit, or what it leaves out"
     else:
         limitations = "cover its other limits and edge cases"
+    if hollow := _discounted(reading, "usage"):
+        guidelines = f"say when to use it in more specific words than {hollow}"
+    if not reading.vague and (hollow := _discounted(reading, "limit")):
+        limitations = f"state a limit in more specific words than {hollow}"
     mostly_examples = reading.example_share > 0.65
     return {
         "purpose": purpose,
@@ -84,6 +89,14 @@ def _advice(reading: Reading) -> dict[str, str]:
         else "explain more",
         "length": "write three or four sentences that each add a fact",
     }
+
+
+def _discounted(reading: Reading, role: str) -> str | None:
+    """A sentence that the author meant for this role, if none was credited with it."""
+    for text in () if reading.having(role) else (*reading.support, *reading.padding):
+        if (claim := claim_in(text)) and claim.role == role:
+            return quoted(text, 60)
+    return None
 
 
 def _parameter_advice(tool: Tool, explained: list[Explained]) -> str:

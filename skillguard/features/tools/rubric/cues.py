@@ -34,7 +34,7 @@ LIMIT = _any(
     r"\b(?:does|do|will|is|are|may|might|must|has|have)(?: not|n't)\b|\bno (?:more|support|longer)",
     r"\b(?:at most|up to \d+|max(?:imum)?"
     r"|limit(?:ed|s)?|capped|restricted|timeout|times out)\b",
-    r"\b(?:fails?|must (?:be|have|already|exist)|rate.limit|not (?:included|returned|supported))",
+    r"\b(?:fails?|must (?!always |first |call |use )\w+|rate.limit|not (?:included|returned|supported))",
     r"\b(?:be careful|with caution|warning|an error (?:if|when))\b",
     r"\b(?:older|larger|longer|more) than\b",
     r"\b(?:is|are) (?:rejected|refused|dropped|ignored|skipped|excluded|omitted|left out)\b",
@@ -54,7 +54,9 @@ PARAMETER_DETAIL = _any(
 NAMED_PARAMETER = _any(
     r"[`'\"]?\b(\w{2,40})[`'\"]? (?:parameter|argument|param)\b(?!s)",
     r"(?<![\w`])`([a-z]\w{1,40})` "
-    r"(?:is|sets|must|limits|controls|selects|filters|takes|defaults|\()",
+    r"(?:is|sets|must|limits|controls|selects|filters|takes|defaults|accepts|\()",
+    r"\b(?:use|set|pass|provide|supply|if) (?:either )?`?"
+    r"([a-z]\w{1,40}(?=`? ?=)|[a-z]+_\w{1,40}\b(?=`? (?:is|to|or|for|\()))",
 )
 NO_PARAMETERS = _any(r"\b(?:no|without) (?:input |further )?(?:parameters|arguments|inputs?)\b")
 EXAMPLE = _any(r"\b(?:for example|examples?:|e\.g\.)|例如")

@@ -1,49 +1,55 @@
-"""Written by benchmarks/rubric.py, from the jury scores published by Hasan et al."""
+"""Written by benchmarks/rubric.py, from the jury of Hasan et al. and model-made labels."""
 
 from skillguard.features.tools.rubric.score import Scale
 
 SCALES = {
     "purpose": Scale(
         {
-            "facts": 3.72,
+            "facts": 2.41,
+            "prose_facts": 2.37,
+            "returns": 1.4,
         },
-        (0.98, 3.59, 6.05, 9.21),
+        (1.31, 4.58, 7.56, 11.66),
     ),
     "guidelines": Scale(
         {
-            "usage": 1.22,
-            "boundaries": 1.25,
-            "prose_facts": 2.35,
+            "usage": 1.07,
+            "directions": 1.06,
+            "boundaries": 0.99,
+            "prose_facts": 1.43,
         },
-        (2.68, 3.83, 6.39, 9.44),
+        (1.36, 1.86, 4.45, 6.56),
     ),
     "limitations": Scale(
         {
-            "limits": 1.65,
-            "facts": 0.46,
-            "prose_facts": 1.36,
+            "limits": 1.68,
+            "facts": 0.94,
+            "prose_facts": 0.98,
         },
-        (2.18, 2.82, 5.24, 8.79),
+        (2.13, 2.63, 5.08, 10.15),
     ),
     "parameters": Scale(
         {
-            "parameters": 0.97,
-            "parameter_size": 0.3,
-            "parameter_detail": 1.06,
+            "parameters": 1.08,
+            "parameter_size": 0.19,
+            "parameter_detail": 0.78,
         },
-        (0.01, 0.5, 2.94, 5.87),
+        (0.01, 0.5, 3.01, 5.03),
     ),
     "examples": Scale(
         {
-            "prose_size": 2.47,
+            "prose_size": 1.05,
+            "size": 2.02,
+            "prose_facts": 0.04,
+            "returns": 0.74,
         },
-        (11.62, 12.41, 14.73, 17.22),
+        (14.69, 16.06, 19.07, 22.16),
     ),
     "length": Scale(
         {
-            "size": 2.9,
-            "facts": 0.86,
+            "size": 3.14,
+            "facts": 0.46,
         },
-        (12.75, 16.08, 19.9, 21.77),
+        (13.63, 16.79, 20.22, 21.93),
     ),
 }

@@ -13,7 +13,10 @@ MAX_CHARACTERS = 20_000
 
 _TITLES: tuple[tuple[Section, str], ...] = (
     ("boundary", r"when not|not (?:for|recommended)|(?:not|n't) use|avoid|不适用"),
-    ("usage", r"when to|use (?:this|it|when|for|case)|best (?:for|practice)|workflow|场景"),
+    (
+        "usage",
+        r"when to|(?:use|call) (?:this|it|when|for|case)|best (?:for|practice)|workflow|场景",
+    ),
     ("examples", r"example|sample|示例|例如"),
     ("parameters", r"\b(?:args?|arguments?|param(?:eter)?s?|inputs?|takes|options)\b|参数"),
     ("returns", r"return|output|response|result|includ|返回"),
@@ -63,12 +66,17 @@ def statements(description: str) -> tuple[Statement, ...]:
 
 def _items(description: str) -> Iterator[tuple[Section, str, str]]:
     section: Section = ""
+    in_arguments = False
     for line, after_gap, is_code in _lines(description):
         if is_code:
             yield "examples", "", line
             continue
         bullet = _BULLET.match(line)
         text = line[bullet.end() :] if bullet else line
+        # One argument's examples end where the next argument begins.
+        in_arguments = section == "parameters" or (in_arguments and section == "examples")
+        if in_arguments and not bullet and _is_entry(text, "parameters"):
+            section = "parameters"
         if label := _LABEL.match(text):
             section, text = _section_of(label[1]), text[label.end() :]
         elif not bullet and _HEADING.fullmatch(text) and not _is_entry(text, section):

@@ -101,7 +101,7 @@ def _prose_by_parameter(description: str, names: set[str]) -> dict[str, list[str
         if owner := statement.parameter or (label[1] if label and label[1] in names else ""):
             found.setdefault(owner, []).append(text[label.end() :].strip() if label else text)
             continue
-        mentioned = {match[1] or match[2] for match in cues.NAMED_PARAMETER.finditer(text)}
+        mentioned = {match[match.lastindex or 0] for match in cues.NAMED_PARAMETER.finditer(text)}
         mentioned |= set(re.findall(r"[`'\"]([\w-]+)[`'\"]", text))
         mentioned |= {match[0] for match in cues.IDENTIFIER.finditer(text)}
         # A sentence that only lists parameters explains none of them.

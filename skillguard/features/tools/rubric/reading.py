@@ -5,6 +5,7 @@ from math import log1p
 from typing import NamedTuple
 
 from skillguard.features.tools.rubric import cues
+from skillguard.features.tools.rubric.forms import claim_in
 from skillguard.features.tools.rubric.outline import Statement, statements
 from skillguard.features.tools.rubric.substance import Subject, Worth, roles_of
 from skillguard.features.tools.rubric.vocabulary import CONCRETE, is_specific, specific, terms
@@ -38,6 +39,8 @@ class Reading(NamedTuple):
             "facts": len(self.facts),
             "prose_facts": len(prose),
             "usage": len(self.having("usage", "boundary")),
+            "directions": sum(_is_direction(fact.text) for fact in self.having("usage")),
+            "returns": len(self.having("returns")),
             "boundaries": len(self.having("boundary")),
             "limits": len(self.having("limit")),
             "parameters": len(documented),
@@ -47,6 +50,11 @@ class Reading(NamedTuple):
             "size": sum(map(_size, prose + documented + self.support)),
         }
         return {name: log1p(amount) for name, amount in amounts.items()}
+
+
+def _is_direction(text: str) -> bool:
+    claim = claim_in(text)
+    return claim is not None and claim.role == "usage"
 
 
 def _size(text: str) -> int:
@@ -139,7 +147,7 @@ def _weigh_entry(entry: Statement, subject: Subject) -> Worth:
 
 
 def _parameter_in(statement: Statement, known: Collection[str]) -> str:
-    named = [match[1] or match[2] for match in cues.NAMED_PARAMETER.finditer(statement.text)]
+    named = [match[match.lastindex or 0] for match in cues.NAMED_PARAMETER.finditer(statement.text)]
     if statement.parameter:
         return statement.parameter if statement.parameter in known or not known else ""
     return next((name for name in named if (name in known if known else specific(name))), "")

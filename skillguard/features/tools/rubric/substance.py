@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import Literal
 
 from skillguard.features.tools.rubric import cues
+from skillguard.features.tools.rubric.forms import Claim, claim_in
 from skillguard.features.tools.rubric.outline import Statement
 from skillguard.features.tools.rubric.vocabulary import (
     ACTIONS,
@@ -41,10 +42,13 @@ _ROLES = {
 
 def roles_of(statement: Statement) -> set[str]:
     heading = statement.section if statement.opens_item else ""
+    claim = claim_in(statement.text)
     return {
         role
         for role, (section, cue) in _ROLES.items()
-        if heading == section or _has_object(cue, statement.text)
+        if heading == section
+        or _has_object(cue, statement.text)
+        or (claim and claim.role == role and specific(claim.rest))
     }
 
 
@@ -72,6 +76,13 @@ def _is_particular(text: str, new: set[str]) -> bool:
         return False
     tangible = {term for term in new if not _ABSTRACT.search(term)}
     return bool(new & CONCRETE) or 2 * len(tangible) >= max(4, len(set(terms(text)) - _FRAME))
+
+
+def _listed(item: Statement) -> Claim | None:
+    """An item under "When to use" or "Limitations" completes its heading."""
+    if item.section in ("usage", "boundary"):
+        return Claim("usage", item.text)
+    return Claim("limit", item.text) if item.section == "limits" else None
 
 
 class Subject:
@@ -117,6 +128,9 @@ class Subject:
             return "support" if announced and own and self._is_new_wording(every) else "padding"
         if self._speaks_for_itself(text, roles):
             return "fact"
+        claim = claim_in(text) if not announced else claim_in(text) or _listed(statement)
+        if claim and self._is_borne_out(claim):
+            return "fact"
         new = self._new_terms(text)
         if not own or len(every & PRAISE) > max(len(new), 1 if roles else 0):
             return "padding"
@@ -144,6 +158,18 @@ class Subject:
         others = (parts for parts in self._identifiers(text) if "tool" not in parts)
         is_advice = cues.BOUNDARY.search(text) or cues.USAGE.search(text)
         return bool(is_advice) and any(parts & (ACTIONS | CONCRETE | self.name) for parts in others)
+
+    def _is_borne_out(self, claim: Claim) -> bool:
+        """Whether what follows "Use it when" or "Does not" has something in it."""
+        every, new = set(terms(claim.rest)), self._new_terms(claim.rest)
+        if every & PRAISE and len(new) < 3 * len(every & PRAISE):
+            return False
+        on_topic = bool(every & (self.topic | (self.name - ACTIONS)))
+        if on_topic and (new or claim.is_event):
+            return True
+        tangible = {term for term in new if not _ABSTRACT.search(term)}
+        # Anything at all can be denied of a tool, so a limit has to touch on its subject.
+        return claim.role != "limit" and len(tangible) > 1 and 3 * len(tangible) >= len(every)
 
     def _new_terms(self, text: str) -> set[str]:
         new = specific(text) - self.said - self.name
