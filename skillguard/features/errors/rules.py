@@ -186,10 +186,17 @@ def _is_not_english(text: str) -> bool:
     return sum(letter.isalpha() and not letter.isascii() for letter in text[:200]) > 3
 
 
+def _has_context(item: Judged) -> bool:
+    """Whether its author adds words to the exception's, beyond a label such as "Error:"."""
+    return len(item.message.text.split()) > 3
+
+
 def _is_minor(rule: Rule, item: Judged) -> bool:
     message, assessment, _ = item
     if message.origin == "script":  # The agent that runs a script can open it.
         return assessment.leaks[:1] != ("secret",)
+    if rule is ERROR_RAW_EXCEPTION:
+        return _has_context(item)
     says_nothing = len(assessment.missing) == len(ELEMENTS) and not _FILLED.search(message.text)
     return rule is ERROR_INCOMPLETE and not says_nothing
 
@@ -207,14 +214,16 @@ def _severity(rule: Rule, items: Sequence[Judged], whole: bool) -> Severity:
     # A script runs on its caller's machine, where an exception with some context is of use.
     if rule is ERROR_LEAK and items[0].assessment.leaks[0] != "secret":
         return "warning"
-    if rule is ERROR_RAW_EXCEPTION and all(len(i.message.text.split()) > 3 for i in items):
+    if rule is ERROR_RAW_EXCEPTION and all(map(_has_context, items)):
         return "info"
     return rule.severity
 
 
 def _finding(rule: Rule, key: str, items: Sequence[Judged], whole: bool) -> Finding:
     """It quotes the worst message, and a new one before any old."""
-    message, assessment, _ = max(items, key=lambda i: (bool(i.new), len(i.assessment.missing)))
+    message, assessment, _ = max(
+        items, key=lambda i: (bool(i.new), not _is_minor(rule, i), len(i.assessment.missing))
+    )
     text = quoted(without_wrappers(message.text) or message.text, 100)
     if rule is ERROR_MASKED:
         said = f"the SDK hides {text} from the caller"

@@ -69,3 +69,9 @@ def test_passing_on_exceptions_warns_once_for_a_server(repo):
 def test_a_parameter_that_is_blamed_by_name_is_the_input(repo, text, named):
     repo.write("server.py", PYTHON + python_tool(f"raise ToolError({text!r})"))
     assert repo.report("errors")["errors"][0]["input"] is named
+
+
+def test_an_exception_with_context_is_info_in_check(repo):
+    body = caught('raise ToolError(f"Failed to book the room: {error}")')
+    repo.write("server.py", PYTHON + python_tool(body))
+    assert levels(repo.report("check"), "error-raw-exception") == ["info"]

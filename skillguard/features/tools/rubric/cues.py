@@ -34,7 +34,8 @@ LIMIT = _any(
     r"\b(?:does|do|will|is|are|may|might|must|has|have)(?: not|n't)\b|\bno (?:more|support|longer)",
     r"\b(?:at most|up to \d+|max(?:imum)?"
     r"|limit(?:ed|s)?|capped|restricted|timeout|times out)\b",
-    r"\b(?:fails?|must (?!always |first |call |use )\w+|rate.limit|not (?:included|returned|supported))",
+    r"\b(?:fails?|must (?!always |first |call |use )\w+)",
+    r"\b(?:rate.limit|not (?:included|returned|supported))",
     r"\b(?:be careful|with caution|warning|an error (?:if|when))\b",
     r"\b(?:older|larger|longer|more) than\b",
     r"\b(?:is|are) (?:rejected|refused|dropped|ignored|skipped|excluded|omitted|left out)\b",

@@ -18,8 +18,7 @@ SMELL = Rule(
     "tools",
     "A tool's description scores under 3 on a component of the rubric",
     "The description is all that a model has when it chooses a tool and fills in its arguments. "
-    "The three worst of a server warn, if they are weak on their purpose or on half of the "
-    "components; the rest are info.",
+    "The three worst of a server warn, if they are weak on their purpose; the rest are info.",
     "Say what the tool does and returns, when to use it, what it cannot do, and what each "
     "parameter means.",
     bad="Gets an order.",
@@ -77,7 +76,7 @@ def check_description(assessment: Assessment, min_score: int) -> Iterator[Findin
             tool.line,
             f"{quoted(tool.name)} {lead} {scores} (of 5){_wasted_words(assessment)}",
             help=remedy(assessment, smells),
-            severity="warning" if "purpose" in smells or len(smells) > 2 else "info",
+            severity="warning" if "purpose" in smells else "info",
             key=tool.name,
             magnitude=sum(min_score - assessment.scores[name] for name in smells),
         )

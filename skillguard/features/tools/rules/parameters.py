@@ -67,7 +67,7 @@ TOO_MANY = Rule(
     minutes=30,
 )
 _CONVENTIONAL = re.compile(
-    r"(?:.+ )?(?:u?u?ids?|url)|.+ (?:name|path)|limit|offset|cursor|(?:per )?page(?: \w+)?"
+    r"(?:.+ )?(?:u?u?ids?|url|name|path)|query|limit|offset|cursor|(?:per )?page(?: \w+)?"
 )
 
 

@@ -14,7 +14,7 @@ from skillguard.text.words import nearest
 
 RESTATED = Rule(
     "prompt-restates-tool",
-    "warning",
+    "info",
     "tools",
     "A system prompt repeats what a tool's description says",
     "The copy costs context on every request, and contradicts the tool once either is edited.",
