@@ -166,7 +166,7 @@ def report_filler(rows: list[Row], scales: dict[str, Scale]) -> None:
 
 def write(scales: dict[str, Scale]) -> None:
     lines = [
-        '"""Written by benchmarks/rubric.py, from the jury of Hasan et al. and model-made labels."""',
+        '"""Fitted by benchmarks/rubric.py to the jury of Hasan et al. and to our labels."""',
         "",
         "from skillguard.features.tools.rubric.score import Scale",
         "",

@@ -1,4 +1,4 @@
-"""Written by benchmarks/rubric.py, from the jury of Hasan et al. and model-made labels."""
+"""Fitted by benchmarks/rubric.py to the jury of Hasan et al. and to our labels."""
 
 from skillguard.features.tools.rubric.score import Scale
 
