@@ -138,12 +138,19 @@ def _failure_blocks(scenarios: Sequence[ScenarioEntry], section: EvalsSection) -
             " (estimated)" if each["estimated"] else "",
             f", as {each['detail']}",
             Brief(_causes(each["explanations"][:2]), _causes(each["explanations"])),
+            _recording(entry),
         ]
         for entry in scenarios
         for each in entry.get("diagnoses", ())
     ]
     yield Figure("chain", {"links": links, "runs": runs, "whole": runs - sum(broken.values())})
     yield Bullets(items) if items else Paragraph("No graded run broke at any link.")
+
+
+def _recording(entry: ScenarioEntry) -> Brief:
+    """A diagnosis quotes only the start of an answer."""
+    path = entry.get("recording")
+    return Brief("", [" (", Place(path, None, path.rpartition("/")[2]), ")"] if path else "")
 
 
 def _causes(causes: Sequence[str]) -> str:

@@ -33,6 +33,7 @@ class Result(NamedTuple):
     """Why some recorded runs could not be used."""
     drifted_tools: Sequence[str] = ()
     """Those whose live results differ from the recorded ones."""
+    recording: str = ""
 
     @property
     def turns(self) -> list[TurnGrade]:
@@ -74,6 +75,7 @@ def scenario_entry(result: Result, explain: Explain) -> ScenarioEntry:
         entry["changed"] = list(result.changed)
     if result.grades:
         _add_figures(entry, result)
+        entry["recording"] = result.recording
         entry["diagnoses"] = _diagnoses(result, explain)
     return entry
 

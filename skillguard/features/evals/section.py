@@ -58,6 +58,8 @@ class ScenarioEntry(TypedDict):
     variant_of: NotRequired[str]
     changed: NotRequired[list[str]]
     """Why the recording is stale."""
+    recording: NotRequired[str]
+    """The file that holds its runs."""
     models: NotRequired[list[str]]
     scripted: NotRequired[bool]
     runs: NotRequired[int]

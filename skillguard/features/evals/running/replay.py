@@ -61,9 +61,8 @@ class Replay:
             runs.setdefault(run.scenario, []).append(run)
         with Models().open(tree, file.judges_path) as askers:
             bench = Bench(askers)
-            return [
-                self._scenario(one, runs.get(one.name, ()), bench, settings) for one in scenarios
-            ]
+            results = (self._scenario(s, runs.get(s.name, ()), bench, settings) for s in scenarios)
+            return [result._replace(recording=file.runs_path) for result in results]
 
     def _scenario(
         self, scenario: Scenario, recorded: Sequence[Run], bench: Bench, settings: EvalsSettings
