@@ -13,8 +13,11 @@ def worst_few(
     group: Callable[[Finding], Hashable],
     need: Callable[[Finding], float] = lambda finding: finding.magnitude,
     base: Iterable[Finding] = (),
+    matters: Callable[[Finding], bool] = lambda finding: True,
 ) -> list[Finding]:
     """In each group, the `most` warnings of `rule` in greatest need stay, and the rest become info.
+
+    After the worst, one stays only if it `matters`.
 
     What is new since `base` is ranked apart, so that old debt does not crowd it out. Leave the
     base's own findings whole: one that moves up the ranking would otherwise look worsened.
@@ -28,9 +31,10 @@ def worst_few(
     rolled = list(findings)
     for places in groups.values():
         places.sort(key=lambda at: (-need(findings[at]), findings[at].path, findings[at].line))
-        for place in places[most:]:
+        kept = [places[0], *(at for at in places[1:] if matters(findings[at]))][:most]
+        for place in set(places) - set(kept):
             rolled[place] = findings[place]._replace(severity="info")
-        if rest := len(places[most:]):
+        if rest := len(places) - len(kept):
             worst = findings[places[0]]
             others = f"{rest} more in this server {'is' if rest == 1 else 'are'} listed as info"
             rolled[places[0]] = worst._replace(message=f"{worst.message}; {others}")

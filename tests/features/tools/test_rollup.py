@@ -17,16 +17,22 @@ def warned(report, rule=SMELL, new=None):
     return [f["message"].split("`")[1] for f in found if new is None or f["new"] is new]
 
 
-def test_only_the_worst_three_of_each_server_warn(repo):
+def test_only_the_worst_of_each_server_warn(repo):
     risky = entry("wipe_disk", "Wipes a disk.") | {"annotations": {"destructiveHint": True}}
     repo.write("a/tools.json", [*thin_tools(), risky, entry("blank", "")])
     repo.write("b/tools.json", thin_tools(["goat"]))
     report = repo.report("check")
-    assert sorted(warned(report)) == ["blank", "get_apple", "get_goat", "wipe_disk"]
+    assert sorted(warned(report)) == ["blank", "get_goat", "wipe_disk"]
     assert len(findings_of(report, SMELL)) == 9
-    assert sum("5 more in this server" in f["message"] for f in report["findings"]) == 1
+    assert sum("6 more in this server" in f["message"] for f in report["findings"]) == 1
     strict = findings_of(repo.report("tools", "--strict"), SMELL)
     assert [f["severity"] for f in strict] == ["error"] * 9
+
+
+def test_no_more_than_three_warn_however_much_is_at_stake(repo):
+    tools = [entry(f"mix_{thing}", f"Mixes a {thing}.", a=TEXT, b=TEXT, c=TEXT) for thing in THINGS]
+    repo.write("tools.json", tools)
+    assert len(warned(repo.report("check"))) == 3
 
 
 def test_old_smells_do_not_hide_a_new_one(repo):
@@ -41,7 +47,7 @@ def test_mending_the_worst_makes_no_other_smell_new(repo):
     repo.commit()
     repo.write("tools.json", [entry("get_apple"), *thin_tools(THINGS[1:])])
     report = repo.report("check", "--base", "main")
-    assert (warned(report, new=True), len(warned(report))) == ([], 3)
+    assert (warned(report, new=True), len(warned(report))) == ([], 1)
 
 
 def test_a_parameter_that_explains_itself_is_info(repo):

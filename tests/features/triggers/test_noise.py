@@ -74,3 +74,12 @@ def test_a_review_question_quotes_a_sentence_and_not_a_label(repo):
     assert (
         "`Merges PDF files and fills in PDF forms`?" in repo.run("check", "--format", "json").stdout
     )
+
+
+def test_trimming_one_use_of_many_is_info(repo):
+    kept = "Merges PDF files, rotates scanned pages, fills tax forms, redacts bank statements"
+    repo.skill("pdf", f"{kept}, stamps visa papers.")
+    repo.commit()
+    repo.skill("pdf", f"{kept}.")
+    [finding] = findings_of(repo.report("triggers", "--base", "main"), "uses-dropped")
+    assert finding["severity"] == "info"

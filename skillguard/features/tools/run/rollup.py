@@ -24,7 +24,10 @@ def roll_up(
     def need(finding: Finding) -> float:
         return finding.magnitude + _stakes(tools[finding.path, finding.key][0])
 
-    rolled = worst_few(findings, SMELL, _FEW, server_of, need, base)
+    def matters(finding: Finding) -> bool:
+        return _stakes(tools[finding.path, finding.key][0]) >= _MOST_STAKES // 2
+
+    rolled = worst_few(findings, SMELL, _FEW, server_of, need, base, matters)
     rolled = worst_few(rolled, UNEXPLAINED, _FEW, server_of, base=base)
     return worst_few(rolled, TOO_MANY, 1, server_of, base=base)
 

@@ -61,7 +61,8 @@ USES_DROPPED = Rule(
     "warning",
     "routing",
     "A skill with no queries no longer claims uses that it had",
-    "Requests for them will go to another skill, or to none, and no test would notice.",
+    "Requests for them will go to another skill, or to none, and no test would notice. It is info "
+    "when a description keeps over three quarters of its uses.",
     "Put the uses back if the skill still serves them.",
     bad="- description: Merges PDFs, signs visa forms.\n+ description: Merges PDFs.",
     good="+ description: Merges PDF documents, signs visa forms.",
@@ -123,7 +124,7 @@ def check_drop(
 
 
 def check_lost_uses(
-    skill: Skill, lost: Sequence[Pair], name_of: Callable[[str], str]
+    skill: Skill, lost: Sequence[Pair], name_of: Callable[[str], str], is_trim: bool
 ) -> Iterator[Finding]:
     def shown(pair: Pair) -> str:
         heir = pair.after.winner
@@ -134,7 +135,9 @@ def check_lost_uses(
         first = sorted(lost, key=lambda pair: pair.after.winner is None)[:3]
         more = f" and {len(lost) - len(first)} more" if len(lost) > len(first) else ""
         message = f"{quoted(skill.name)} no longer claims {', '.join(map(shown, first))}{more}"
-        yield USES_DROPPED.at(skill.path, routing_line(skill), message, key="")
+        yield USES_DROPPED.at(
+            skill.path, routing_line(skill), message, severity="info" if is_trim else None, key=""
+        )
 
 
 def _removals(skill: Skill, comparison: Comparison) -> Finding:

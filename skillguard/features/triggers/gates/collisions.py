@@ -46,7 +46,7 @@ DESCRIPTIONS_OVERLAP = Rule(
 # One estimated query is within the estimate's noise.
 _NOTABLE = 2
 # The estimate gets one query in six wrong, so a taker needs well over that share.
-_CLEAR_SHARE = 0.4
+_CLEAR_SHARE = 0.5
 
 
 def new_theft(

@@ -190,7 +190,8 @@ class ChangeSurvey:
         pairs = self._compare(before, skill, run).pairs
         lost = lost_uses(pairs, before, skill, name == "keyword")
         if lost and skill.path in self.reach.reworded and skill.path in self.head.sections:
-            self.head.findings += check_lost_uses(skill, lost, head.name_of)
+            is_trim = name == "lexical" and 4 * len(lost) < len(pairs)
+            self.head.findings += check_lost_uses(skill, lost, head.name_of, is_trim)
             self.head.sections[skill.path]["triggers"]["lost_uses"] = [
                 sections.lost_use_entry(pair, head.name_of) for pair in lost
             ]
