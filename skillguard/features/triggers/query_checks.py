@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 from skillguard.core.finding import Finding, invalid_file
 from skillguard.core.measurement import Measurement
 from skillguard.core.problems import BadFile
-from skillguard.features.triggers.run.recording import has_recording
 from skillguard.features.triggers.settings import TriggersSettings
-from skillguard.subjects.queries.rules import QUERY_FILE_ORPHANED, QUERY_SET_SMALL, check_query_set
+from skillguard.subjects.queries.rules import QUERY_FILE_ORPHANED, check_query_set
 from skillguard.subjects.queries.sets import (
     SMALL_CATALOGUE,
     load_queries,
@@ -20,7 +19,6 @@ from skillguard.subjects.queries.sets import (
 )
 
 if TYPE_CHECKING:
-    from skillguard.core.skill import Skill
     from skillguard.workspace.change import Change
     from skillguard.workspace.workspace import Workspace
 
@@ -55,21 +53,9 @@ def _check_skills(workspace: Workspace, paths: Iterable[str]) -> Iterator[Findin
         loaded = load_queries(workspace, [path])
         yield from loaded.findings
         if path in loaded.sets:
-            skill, settings = (
-                workspace.skill(path),
-                workspace.settings.table(TriggersSettings, path),
-            )
-            for finding in check_query_set(skill, loaded.sets[path], settings.min_queries):
-                is_moot = finding.rule is QUERY_SET_SMALL and _size_is_moot(workspace, skill)
-                yield finding._replace(skill=path, severity="info" if is_moot else finding.severity)
-
-
-def _size_is_moot(workspace: Workspace, skill: Skill) -> bool:
-    """In `check`, how sure a figure is matters only where a gate rests on it."""
-    settings, request = workspace.settings.table(TriggersSettings, skill.path), workspace.request
-    is_unasked = settings == TriggersSettings() and request.router == "auto"
-    is_estimated = not (skill.triggers or has_recording(workspace, skill))
-    return request.command == "check" and is_unasked and is_estimated
+            least = workspace.settings.table(TriggersSettings, path).min_queries
+            for finding in check_query_set(workspace.skill(path), loaded.sets[path], least):
+                yield finding._replace(skill=path)
 
 
 def _check_orphans(workspace: Workspace) -> Iterator[Finding]:

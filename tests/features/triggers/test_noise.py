@@ -45,17 +45,6 @@ def test_a_dropped_use_is_a_whole_phrase(repo):
     assert [use["phrase"] for use in lost] == ["Signs visa papers", "stamp passports"]
 
 
-def test_a_small_set_warns_in_check_only_where_a_gate_rests_on_it(repo):
-    def level(command):
-        return findings_of(repo.report(command), "query-set-small")[0]["severity"]
-
-    repo.skill("pdf", PDF)
-    repo.write("skills/pdf/evals/triggers.json", QUERIES)
-    assert (level("check"), level("triggers")) == ("info", "warning")
-    repo.skill("pdf", PDF, extra="metadata:\n  triggers: merge")
-    assert level("check") == "warning"
-
-
 def test_swapping_a_passed_query_for_another_is_info(repo):
     def level(queries):
         repo.write("skills/pdf/evals/triggers.json", queries)

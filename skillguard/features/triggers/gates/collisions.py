@@ -45,7 +45,7 @@ DESCRIPTIONS_OVERLAP = Rule(
 
 # One estimated query is within the estimate's noise.
 _NOTABLE = 2
-# The estimate gets one query in six wrong, so a taker needs well over that share.
+# The estimate gets many queries wrong, so a taker needs a clear share of them.
 _CLEAR_SHARE = 0.5
 
 
