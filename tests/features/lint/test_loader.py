@@ -93,6 +93,7 @@ def test_claude_code_changes_just_those(repo, real_clients):
         ("", "Fill in {{args}}.", ["argument-placeholder"]),
         ("", "```sql\nSELECT * FROM forms WHERE id = $1\n```", []),
         ("", "Run `$SKILL_DIR/list.sh`.", ["variable-unset"]),
+        ("", "Run `$SKILL_DIR/list.sh`, then `$SKILL_DIR/list.sh` again.", ["variable-unset"]),
         ("", "Set SKILL_DIR to this folder, and run `$SKILL_DIR/list.sh`.", []),
         ("", "Run `${CLAUDE_PLUGIN_ROOT}/list.sh`.", ["variable-unset"]),
         ("", "Run `awk '{ print $1 }'`.", []),

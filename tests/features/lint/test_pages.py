@@ -28,6 +28,7 @@ FAULTS = [
     ("path-missing", "Read `${CLAUDE_PLUGIN_ROOT}/data/gone.csv`."),
     ("path-missing", "Read `references/gone.md`."),
     ("path-missing", "Read `skills/pdf/gone.md`."),
+    ("path-missing", "Read `~/.claude/skills/pdf/gone.md`."),
     ("link-broken", "See [it](./gone.md)."),
     ("anchor-missing", "See [it](#gone)."),
     ("anchor-missing", 'See the "Signing" section below.'),
@@ -248,3 +249,19 @@ def test_a_published_skill_needs_its_name(repo):
     repo.write(".claude/skills/own/SKILL.md", nameless)
     found = findings_of(repo.report("lint"), "field-missing")
     assert [(finding["path"], finding["severity"]) for finding in found] == [(SKILL, "warning")]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Combine the per-run totals into `<skill-dir>/results/all.json`.",
+        "Run `${MAIL_MERGE_SKILL_DIR}/scripts/merge.py`.",
+        "## Related\n\n- `mail-merge.md` - sends the forms",
+        "Then use [mail-merge](../../../post/skills/mail-merge/SKILL.md).",
+    ],
+)
+def test_an_output_or_another_skill_is_no_missing_file(repo, body):
+    repo.write("office/.claude-plugin/plugin.json", {"name": "office", "description": "Forms"})
+    repo.skill("pdf", body=body, under="office/skills")
+    repo.skill("mail-merge", under="post/skills")
+    assert rules_in(repo.report("lint", "--select", "files")) == []

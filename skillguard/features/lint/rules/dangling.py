@@ -142,7 +142,9 @@ def _check_prefix(use: Use, directory: Directory) -> Finding | None:
         is_near = is_near or prefix in directory.shipped.marketplaces
         has_it = f"{plugin}:{last}" in directory.components
         if has_it and (is_near or nearest(prefix, [plugin], 0.85)):
-            return _unknown(use, f"there is no plugin {quoted(prefix)}", f"{plugin}:{last}")
+            finding = _unknown(use, f"there is no plugin {quoted(prefix)}", f"{plugin}:{last}")
+            is_shorthand = plugin == f"{prefix}-plugin" and not use.is_call
+            return finding._replace(severity="info") if is_shorthand else finding
     return None
 
 

@@ -75,7 +75,7 @@ OUTSIDE = Rule(
     "A link leads out of what gets installed",
     "An install copies one plugin, or one skill's folder, and the link then leads nowhere. Out of "
     "a plugin it warns. Out of a skill that is in no plugin it is only noted, as the whole "
-    "repository may be cloned.",
+    "repository may be cloned. So is a link to another skill that also gives its name.",
     "Move the file inside, or link to its URL.",
     bad="Apply [the checklist](../../../docs/checklist.md).",
     good="Apply [the checklist](references/checklist.md).",
@@ -224,7 +224,8 @@ class _Checker:
         # With no such folder, a skill that moves to another directory may mean that one's.
         stays = top != "assets" and not any(s in text for s in (" clone ", "cd ", "github.com/"))
         stays = stays and not text.endswith("`./", 0, mention.offset)
-        is_usual = mention.base == "skill" or (top in BUNDLE_FOLDERS and not mention.base)
+        is_own = "/" not in path or top in self._tops or top in BUNDLE_FOLDERS
+        is_usual = is_own if mention.base == "skill" else top in BUNDLE_FOLDERS and not mention.base
         is_certain = is_usual and is_demanded and (is_bundled or stays) and path[-1] != "/"
         # The model may well find a file that lies elsewhere in the repository.
         is_certain = is_certain and not self.around.ending_in(path)
@@ -302,6 +303,8 @@ class _Checker:
         if named := re.fullmatch(_IN_NAMED_SKILL, path):
             entries = self.around.ending_in(f"{named[1]}/SKILL.md")
             return any(self.around.spelling(join(e[:-8], named[2])) for e in entries)
+        if "/" not in path and self.around.ending_in(f"{path.removesuffix('.md')}/SKILL.md"):
+            return True  # Loosely said for another skill.
         others = [] if mention.base and self._is_in_skill else self.around.ending_in(path)
         if others and ("/" not in path or not self._is_in_skill):
             return True
@@ -378,11 +381,15 @@ class _Checker:
         is_in_project = page.plugin is None and "/." in f"/{page.path}"
         if package and not is_in_project and not f"{wanted}/".startswith(package + "/"):
             what = "skill" if page.plugin is None else "plugin"
+            # Where the text names the other skill too, the model can do without the link.
+            line = page.outline.text.split("\n")[link.span.line - page.outline.first_line]
+            other = posixpath.basename(posixpath.dirname(wanted))
+            is_named = wanted.endswith("/SKILL.md") and other in line.replace(link.target, "")
             yield OUTSIDE.at(
                 page.path,
                 None,
                 f"the link to {quoted(link.target)} leads outside the {what}",
-                severity="info" if page.plugin is None else None,
+                severity="info" if page.plugin is None or is_named else None,
                 span=link.span,
             )
 

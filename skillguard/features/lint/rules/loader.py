@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from skillguard.core.finding import Finding, Rule, quoted
+from skillguard.core.fix import Edit, Fix
 from skillguard.core.limits import MAX_MATCHES
 from skillguard.features.lint.rules.page import Bundle, Page, replacement
 from skillguard.text.counter_examples import is_quoted
@@ -195,7 +196,9 @@ def _misspelt_placeholders(page: Page) -> Iterator[Finding]:
 
 
 def _variables(page: Page) -> Iterator[Finding]:
+    """One finding for each spelling."""
     text = page.outline.text
+    unset: dict[tuple[str, str, bool], list[re.Match[str]]] = {}
     for match in islice(re.finditer(_FOLDER_VARIABLE, text), MAX_MATCHES):
         name = match[2]
         right = "CLAUDE_SKILL_DIR" if match[3] == "SKILL" else "CLAUDE_PLUGIN_ROOT"
@@ -208,14 +211,20 @@ def _variables(page: Page) -> Iterator[Finding]:
         # Hooks and servers do get such variables.
         if is_explained or (fence and (fence.info in ("json", "yaml") or "#!" in fence.code)):
             continue
-        span = page.span_of(match)
+        unset.setdefault((match[0], right, has_none), []).append(match)
+    for (written, right, has_none), matches in unset.items():
+        spans = list(map(page.span_of, matches))
+        edits = tuple(Edit(span, f"${{{right}}}") for span in spans)
         cause = "is set only in a plugin" if has_none else "is never replaced or set"
+        # No shell sees the path of a page, and a model reads the variable for what it means.
+        is_read = all(re.match(r"[\w./-]+\.md\b", text[m.end() : m.end() + 200]) for m in matches)
         yield UNSET_VARIABLE.at(
             page.path,
             None,
-            f"{quoted(match[0])} {cause}",
-            span=span,
-            fix=None if has_none else replacement(span, f"${{{right}}}", safe=name == right),
+            f"{quoted(written)} {cause}",
+            severity="info" if is_read and "CLAUDE" not in written else None,
+            span=spans[0],
+            fix=None if has_none else Fix(f"Write ${{{right}}}", edits, safe=right in written),
         )
 
 

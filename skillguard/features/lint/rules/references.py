@@ -17,7 +17,10 @@ _INLINE_LINK = (
     r"\]\((?:<([^<>\n]{1,300})>|((?:[^\s()]|\([^\s()]{0,50}\)){1,300}+))" + _TITLE + r"\)"
 )
 _DEFINITION = r"\]:[ \t]+<?([^\s<>]{1,300}\.\w{1,5}(?:#[\w-]*)?)>?" + _TITLE + r"(?=\n|\Z)"
-_SKILL_FOLDER = r"(?:\$\{?\w*SKILL_\w+\}?|\{baseDir\}|[<{]skill[-_ ](?!name)\w+[>}])[\"']?/\Z"
+_SKILL_FOLDER = (
+    r"(?:\$\{?(?:[A-Z]+_)?SKILL_\w+\}?|\{baseDir\}|[<{]skill[-_ ](?!name)\w+[>}])[\"']?/\Z"
+)
+_INSTALLED = r"(?:HOME)?/\.\w+/(?=skills/)"
 _PATH_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./"
 _PATH_END = r"\.[A-Za-z][A-Za-z0-9]{0,4}(?![\w/{<-]|\.\w|\*(?!\*))|/(?<=\w/)(?:`|\*\*(?!/))"
 _AFTER_OWN_FOLDER = r"""/(?<=[s}">RT]/)(?:(?<=scripts/)|(?<=references/)|(?<=assets/)|(?<!s/))"""
@@ -36,8 +39,8 @@ _HYPOTHETICAL = (
     r"|\b(?:good|bad)\**:"
 )
 _OPTIONAL = r"\b(?:if (?:\w+ ){0,2}(?:exists?|present|available)|optional|would|could)\b|^\W*exists"
-_MAKES = r"\b(?:create|generate|write|save|add|output|produce|mkdir|touch|new)s?\b|\s(?:>|-o) "
-_DEMANDS = r"\b(?:run|execute|read|see|load|use|python3?|bash|sh|node|uv)\b|\./"
+_MAKES = r"\b(?:create|generate|write|save|add|output|produce|mkdir|touch|new)s?\b|\s(?:>|-o|into) "
+_DEMANDS = r"\b(?<!-)(?:run|execute|read|see|load|use|python3?|bash|sh|node|uv)\b|\./"
 _RELIES = r"\b(?:using|via|consult|follow|refer to)\b"
 
 Role = Literal["demanded", "listed", "named", "made", "other"]
@@ -141,6 +144,8 @@ def mentions(text: str, everywhere: bool) -> Iterator[Mention]:
         base = _base(lead + path.partition("/")[0]) if lead[-1:] in "$}>\"'" and "/" in path else ""
         if base:
             path = path.partition("/")[2]
+        elif lead.endswith(("~", "$")) and (installed := re.match(_INSTALLED, path)):
+            path = path[installed.end() :]
         elif (
             path.startswith("/")
             or lead.endswith(("}", ">", "$", "~", "\\", ":", "]", "%"))
