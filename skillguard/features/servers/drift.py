@@ -210,6 +210,8 @@ class _Comparison:
     def _fields(self, old: Schema, new: Schema, place: str) -> _Found:
         if self._is_input and place and "properties" not in new:
             return  # It takes any object now.
+        if place and not _tells(old, "properties"):
+            return
         before, after = mapping(old.get("properties")), mapping(new.get("properties"))
         needed_before, needed_after = listed(old.get("required")), listed(new.get("required"))
         for name in sorted({*before, *after}):

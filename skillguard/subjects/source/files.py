@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Literal
+from weakref import WeakValueDictionary
 
 from skillguard.core.problems import BadFile
 
@@ -115,12 +116,17 @@ class Source:
         return len(self.text) < _MINIFIED_LINE * (self.text.count("\n") + 10)
 
 
+_IN_USE: WeakValueDictionary[tuple[str, str], Source] = WeakValueDictionary()
+"""So that a file which the base and the head share is parsed once."""
+
+
 def read_source(tree: Tree, path: str) -> Source:
     """Raises BadFile."""
     # Kept on the tree, like a cached property, so that it lasts as long as the tree does.
     known: dict[str, Source] = vars(tree).setdefault("_sources", {})
     if path not in known:
-        known[path] = Source(path, tree.read_text(path, _MAX_SOURCE_BYTES))
+        key = path, tree.read_text(path, _MAX_SOURCE_BYTES)
+        known[path] = _IN_USE.setdefault(key, Source(*key))
     return known[path]
 
 

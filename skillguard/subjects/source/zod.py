@@ -198,6 +198,7 @@ def _all_literal(choices: object) -> bool:
 
 
 def _schema(value: object) -> dict[str, Any]:
+    value = settled(value)
     if isinstance(value, dict) and isinstance(value.get("type"), Zod):
         # mcp-framework's `{ type: z.string(), description }`.
         return dict(value["type"].schema, **_documentation(value))

@@ -33,19 +33,22 @@ class Found(NamedTuple):
 class ToolFinder:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self._found: dict[str, Found] = {}
+        # Kept on the tree, since several stages walk it.
+        self._walked: dict[str, Found] = vars(tree).setdefault("_tools_found", {})
+        self._named: dict[str, Found] = {}
 
     def tools_in(self, path: str) -> list[Tool]:
         return list(self.read(path).tools)
 
     def read(self, path: str, named: bool = False) -> Found:
         """A file that the user `named` is read whatever it looks like. Never raises."""
-        if path not in self._found or named:
+        known = self._named if named or path in self._named else self._walked
+        if path not in known:
             try:
-                self._found[path] = self._read(path, named)
+                known[path] = self._read(path, named)
             except BadFile as problem:
-                self._found[path] = Found(problems=(problem,))
-        return self._found[path]
+                known[path] = Found(problems=(problem,))
+        return known[path]
 
     def instructions_in(self, path: str) -> list[ServerInstructions]:
         """Never raises: `read` reports what is wrong with the file."""

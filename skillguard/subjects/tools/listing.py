@@ -33,7 +33,8 @@ def tools_in_document(document: Document, named: bool) -> tuple[list[Tool], list
     tools, problems = [], []
     for address, entry in entries:
         try:
-            tools.append(tool_from_entry(entry, document.path, document.line(*address)))
+            line = document.line(*address) if address else 1
+            tools.append(tool_from_entry(entry, document.path, line))
         except BadFile as problem:
             problems.append(problem)
     if isinstance(document.value, Mapping) and "skillguard_snapshot" in document.value:

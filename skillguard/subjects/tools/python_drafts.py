@@ -42,7 +42,7 @@ class PythonDrafts:
             description,
             self._given_schema(given) or self._signature(function, options.get("exclude_args")),
             output or None,
-            member(options, "annotations"),
+            _hints(options),
             _location(function),
         )
 
@@ -121,6 +121,15 @@ def is_registration(node: ast.AST) -> bool:
     names = ("tool", "add_tool", "from_function", "Tool", "FunctionTool")
     is_call = isinstance(node, ast.Call) and last_name(node) in names
     return is_call or (isinstance(node, ast.Attribute) and node.attr in names[:2])
+
+
+def _hints(options: dict[Any, Any]) -> Any:
+    """An author's own decorator may take each hint by itself."""
+    given = {re.sub("_|hint$", "", str(key).lower()): value for key, value in options.items()}
+    hints = {
+        f"{h}Hint": given[h.lower()] for h in ("readOnly", "destructive") if h.lower() in given
+    }
+    return hints or member(options, "annotations")
 
 
 def _location(function: Any) -> Location | None:

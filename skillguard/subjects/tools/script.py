@@ -38,6 +38,8 @@ _HANDLER_KEYS = ("handler", "execute", "handle", "callback", "cb", "run", "invok
 _SDK_CALLS = ("tool", "registerTool", "registerToolTask", "registerAppTool")
 _HELPER = re.compile(r"(?!call|use|get|run|exec|invoke|remove|find|handle)\w*Tool")
 _MAY_HELP = re.compile(r"(?i)tool|^reg|^add|^def")
+_MAY_MAKE = re.compile(r"[Tt]ool|^(?:create|make|build|define)")
+_CALLS = ("call_expression", "new_expression")
 _HOLDERS = ("array", "as_expression", "satisfies_expression", "parenthesized_expression")
 _NO_ARGUMENTS = {"type": "object", "properties": {}}
 
@@ -52,14 +54,16 @@ class ScriptTools:
         assert module is not None
         drafts: dict[Node, list[Draft]] = {}
         explained: set[Node] = set()
-        for node in descendants(source.root, "call_expression", "object", "class_body"):
-            if node.type != "call_expression":
+        for node in descendants(source.root, *_CALLS, "object", "class_body"):
+            if node.type not in _CALLS:
                 read = self._from_class if node.type == "class_body" else self._from_object
                 draft = self._from_own_record(node, module) or read(node, module)
                 drafts[node] = [draft] if draft else []
             elif helped := self._through_helper(node, module):
                 drafts[node] = list(helped.values())
                 explained.update(helped)
+            elif made := self._through_factory(node, module):
+                drafts[node] = [made]
             elif _may_register(node):
                 scope = self._values.scope_at(node, module)
                 scopes = self._values.rounds_at(node, module) or [scope]
@@ -93,6 +97,25 @@ class ScriptTools:
             return {}
         handler = _location(arguments[-1]) or draft.handler
         return {registrations[0]: draft._replace(handler=handler)}
+
+    def _through_factory(self, call: Node, module: Scope) -> Draft | None:
+        """The definition that the repository's own function returns for a name that it is given."""
+        given = field(call, "arguments")
+        if not _MAY_MAKE.search(_callee_name(call)) or not children(given):
+            return None
+        scope = self._values.scope_at(call, module)
+        factory = self._values.evaluate(field(call, "function"), scope)
+        if not isinstance(factory, Definition) or "inputSchema" not in text_of(factory.node):
+            return None
+        made = self._values.evaluate(call, scope)
+        inner = made.values() if isinstance(made, dict) else ()
+        tool = next((e for e in (made, *inner) if isinstance(e, dict) and "inputSchema" in e), {})
+        told = self._values.items(given, scope)
+        told += [value for each in told if isinstance(each, dict) for value in each.values()]
+        name = tool.get("name")
+        if not is_text(name) or not any(is_text(each) and each and each in name for each in told):
+            return None
+        return _from_fields(tool, _location(member(tool, *_HANDLER_KEYS)))
 
     def instructions(self, source: Source) -> Iterator[ServerInstructions]:
         module = self._values.module(source.path)

@@ -195,3 +195,17 @@ def test_a_stale_snapshot_hides_nothing(repo):
     before["server.py"] = SERVERS["server.py"]
     (message,) = change(repo, before, {"server.py": before["server.py"].replace("str", "int")})
     assert message == "error: for `book`, parameter `room` changed from string to integer"
+
+
+def test_a_second_definition_that_accepts_less_warns(repo):
+    second = SCRIPT.partition("list);\n")[2].replace("floor: z.number().optional(),", "")
+    after = SCRIPT + second.replace("for the night", "by the hour")
+    assert change(repo, {"server.ts": SCRIPT}, {"server.ts": after}) == [
+        "warning: for `book`, parameter `floor` was removed, in one of its definitions"
+    ]
+
+
+def test_dropping_a_bare_return_annotation_only_warns(repo):
+    before = SERVERS["server.py"].replace("str):", "str) -> list[str]:")
+    (message,) = change(repo, {"server.py": before}, {"server.py": SERVERS["server.py"]})
+    assert message.startswith("warning: for `book`, the output schema was removed")

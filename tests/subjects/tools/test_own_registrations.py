@@ -57,6 +57,14 @@ FORMS = {
         "lib/names.ts": 'export const NAME = "book";',
         "tsconfig.json": '{ // comment\n"compilerOptions": {"paths": {"@app/*": ["lib/*"]}}}',
     },
+    "a factory": {
+        "a.ts": "const make = (verb, inputSchema) =>\n"
+        "  ({ name: `b${verb}`, description: `B${verb}s a room.`, inputSchema });\n"
+        f'export const tool = make("ook", {SHAPE});'
+    },
+    "a constructor's arguments": {
+        "a.ts": f'let server: McpServer; new SimpleTool("book", "Books a room.", {SHAPE}, wrap(run));'
+    },
     "a file for each tool": {
         "tools/a.ts": f"export const schema = {SHAPE};\n"
         'export const metadata: ToolMetadata = { name: "book", description: "Books a room." };'

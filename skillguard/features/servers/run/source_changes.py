@@ -33,6 +33,7 @@ _SAMPLES = re.compile(
 _SPELT_OUT = re.compile(
     r"has `(?:min\w+|exclusiveMinimum)` [01], and had none$|\[\]` changed from any type to "
 )
+_UNWRAPPED = re.compile(r"the output schema was removed|result field `result` was removed")
 _UNUSED = "though nothing seemed to register it"
 _Found = Iterator[tuple[Tool, Difference]]
 
@@ -91,6 +92,21 @@ class _Versions:
                 yield from self._loss(old)
             elif new and all(tool.name != new.name for tool in self._base.source):
                 yield new, Difference(new.name, "", "the tool was added", breaking=False)
+            elif new:
+                yield from ((new, found) for found in self._of_variant(new))
+
+    def _of_variant(self, new: Tool) -> Iterator[Difference]:
+        """A second definition, as behind a feature flag, may be the one that is served."""
+        change = self._change
+        package = package_of(change.head, new.path)
+        earlier = [
+            [found for found in _between(old, new) if found.breaking and found.certain]
+            for old in self._base.source
+            if old.name == new.name
+            and package_of(change.head, change.head_path(old.path)) == package
+        ]
+        for found in min(earlier, key=len, default=[]):
+            yield _with_caveat(found, "in one of its definitions")
 
     def _edits(self, old: Tool, new: Tool) -> Iterator[Difference]:
         # Two frameworks spell the same schema differently, and neither is read exactly.
@@ -112,8 +128,8 @@ class _Versions:
                 found = replace(found, certain=False)
             elif _SPELT_OUT.search(found.text):
                 found = _with_caveat(found, "which may only spell out what it always needed")
-            elif found.text == "the output schema was removed" and _wraps_text(old):
-                found = _with_caveat(found, "though it only wrapped the result's text")
+            if _UNWRAPPED.fullmatch(found.text) and _only_wraps(old):
+                found = _with_caveat(found, "though it only wrapped what the function returns")
             if found.certain or not (is_of_input and (is_lost or old.input_schema is None)):
                 yield found
 
@@ -194,10 +210,11 @@ def _with_caveat(found: Difference, caveat: str) -> Difference:
     return replace(found, certain=False, caveat=caveat) if is_blocking else found
 
 
-def _wraps_text(tool: Tool) -> bool:
-    """As Python's SDK does for any function that is annotated to return text."""
-    fields = [(f.name, f.schema.get("type")) for f in fields_of(tool.output_schema, None)]
-    return tool.origin == "python" and fields == [("result", "string")]
+def _only_wraps(tool: Tool) -> bool:
+    """Python's SDK derives a schema from any return annotation, though it names no field."""
+    fields = fields_of(tool.output_schema, None)
+    is_bare = all(f.name == "result" and "properties" not in str(f.schema) for f in fields)
+    return is_bare and tool.origin == "python" and "output_schema" in tool.generated
 
 
 def _is_derived(tool: Tool) -> bool:

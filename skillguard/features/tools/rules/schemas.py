@@ -33,9 +33,12 @@ UNDECLARED = Rule(
 _ADD_ONE = 'With no parameters, add: {"type": "object", "additionalProperties": false}'
 _TYPES = "string, number, integer, boolean, object, array or null"
 _PLAIN_KEYWORDS = {
-    **dict.fromkeys(("description", "title", "format"), (str,)),
-    **dict.fromkeys(("minimum", "maximum"), (int, float)),
+    **dict.fromkeys(("description", "title", "format", "pattern"), (str,)),
+    **dict.fromkeys(("minimum", "maximum", "exclusiveMinimum"), (int, float)),
+    **dict.fromkeys(("uniqueItems", "deprecated"), (bool,)),
 }
+_COUNTS = ("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
+_KINDS = ("string", "number", "integer", "boolean", "array", "object", "null")
 _COMBINERS = ("allOf", "anyOf", "oneOf", "patternProperties", "$ref", UNKNOWN)
 _DEFINITION = re.compile(r"#/(?:\$defs|definitions)/[^/%]+")
 _DATA_KEYS = ("default", "const", "enum", "examples")
@@ -79,15 +82,22 @@ def _is_plainly_valid(schema: Any) -> bool:
     for key, value in schema.items():
         if key == "properties":
             holds = isinstance(value, Mapping) and all(map(_is_plainly_valid, value.values()))
-        elif key in ("items", "additionalProperties"):
+        elif key in ("items", "additionalProperties", "not"):
             holds = type(value) is bool or _is_plainly_valid(value)
         elif key in ("required", "enum"):
             is_words = type(value) is list and all(type(each) is str for each in value)
             holds = is_words and len(set(value)) == len(value)
         elif key == "type":
-            holds = value in ("string", "number", "integer", "boolean", "array", "object", "null")
+            kinds = value if type(value) is list and value else [value]
+            holds = all(kind in _KINDS for kind in kinds) and len(set(kinds)) == len(kinds)
+        elif key in ("anyOf", "oneOf", "allOf"):
+            holds = type(value) is list and bool(value) and all(map(_is_plainly_valid, value))
+        elif key in _COUNTS:
+            holds = type(value) is int and value >= 0
         else:
-            holds = key in ("default", UNKNOWN) or type(value) in _PLAIN_KEYWORDS.get(key, ())
+            holds = key in ("default", "const", "x-mcp-header", UNKNOWN) or type(
+                value
+            ) in _PLAIN_KEYWORDS.get(key, ())
         if not holds:
             return False
     return True
