@@ -105,7 +105,7 @@ class ScriptValues(ScriptScopes):
         return members
 
     def _constructed(self, maker: Definition) -> dict[str, Any]:
-        body, found = field(maker.node, "body"), {}
+        body, found = field(maker.node, "body"), dict[str, Any]()
         if body is None:
             return {}
         scope = self.declare(

@@ -61,7 +61,7 @@ class PythonDrafts:
         key = next((key for key in (*SCHEMA_KEYS, *OWN_SCHEMA_KEYS) if key in fields), None)
         if key is None:
             return self.of_function(function, fields).doubted() if function else None
-        if not is_text(name := fields.get("name")) or not re.fullmatch(r"[\w.-]+", name):
+        if not is_text(name := fields.get("name", "")) or not re.fullmatch(r"[\w.-]+", name):
             return None
         schema = self._own_schema(fields[key])
         hints = fields.get("annotations", Unknown())

@@ -112,7 +112,7 @@ class ScriptTools:
         tool = next((e for e in (made, *inner) if isinstance(e, dict) and "inputSchema" in e), {})
         told = self._values.items(given, scope)
         told += [value for each in told if isinstance(each, dict) for value in each.values()]
-        name = tool.get("name")
+        name = tool.get("name", "")
         if not is_text(name) or not any(is_text(each) and each and each in name for each in told):
             return None
         return _from_fields(tool, _location(member(tool, *_HANDLER_KEYS)))

@@ -58,7 +58,7 @@ def server_source(tree: Tree, path: str) -> Source | None:
         return None
     text = source.text
     if source.language == "python":
-        hinted = ("ool" in text or "OOL" in text) and re.search(_PYTHON_HINT, text)
+        hinted = has(text, ("ool", "OOL")) and re.search(_PYTHON_HINT, text) is not None
         is_server = _is_python_server(text) or (hinted and _needs_python_sdk(tree, path))
         return source if is_server else None
     if source.is_compiled:

@@ -48,8 +48,8 @@ class Remains:
                 return f"{path} still names it"
         if self._is_renamed(old) or self._is_plain_function(old):
             return None
-        if path := self._holder_of_definition(old, bool(is_spelt_out)):
-            return f"{path} still seems to define it"
+        if holder := self._holder_of_definition(old, bool(is_spelt_out)):
+            return f"{holder} still seems to define it"
         if self._left_with_its_package(old):
             return "its whole server is gone, perhaps into a dependency"
         return None
