@@ -63,7 +63,7 @@ FORMS = {
         f'export const tool = make("ook", {SHAPE});'
     },
     "a constructor's arguments": {
-        "a.ts": f'let server: McpServer; new SimpleTool("book", "Books a room.", {SHAPE}, wrap(run));'
+        "a.ts": f'let server: McpServer; new SimpleTool("book", "Books a room.", {SHAPE}, run());'
     },
     "a file for each tool": {
         "tools/a.ts": f"export const schema = {SHAPE};\n"
