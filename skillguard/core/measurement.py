@@ -40,6 +40,8 @@ class Evidence(NamedTuple):
     """False for what is tested, such as a skill: its removal is listed, but is no finding."""
     told_by: Sequence[str] = ()
     """Ids of the feature's own rules that may report the same loss, so that it is said once."""
+    is_part: bool = False
+    """Of something larger, as a command is of a plugin: listed when it changes, never counted."""
 
 
 class Checked(NamedTuple):

@@ -1,5 +1,6 @@
 """Tells the findings that a change brought from those that were already there."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
@@ -15,8 +16,13 @@ def mark_new(
     Lines play no part, so moved text stays old. Each base finding excuses one in the head.
     """
     known: defaultdict[tuple[str, str, str], list[Finding]] = defaultdict(list)
+    present = {(finding.rule.id, finding.path, finding.key) for finding in head}
     for finding in sorted(base, key=_badness):
-        known[finding.rule.id, head_path(finding.path), finding.key].append(finding)
+        path = head_path(finding.path)
+        key = finding.key
+        if path != finding.path and (finding.rule.id, path, key) not in present:
+            key = _moved(key, finding.path, path)
+        known[finding.rule.id, path, key].append(finding)
     marked = []
     for finding in sorted(head, key=lambda finding: (_badness(finding), finding.line)):
         same = known[finding.rule.id, finding.path, finding.key]
@@ -29,6 +35,16 @@ def mark_new(
         if finding.new and worsened:
             worsened.pop()
     return marked, [finding for left in known.values() for finding in left]
+
+
+def _moved(key: str, old_path: str, new_path: str) -> str:
+    """A key that names a neighbour of its file, as it reads once their folder has moved."""
+    old, new = old_path.split("/"), new_path.split("/")
+    while len(old) > 1 and len(new) > 1 and old[-1] == new[-1]:
+        del old[-1], new[-1]
+    return re.sub(
+        rf"(?<![\w/.-]){re.escape('/'.join(old))}(?![\w.-])", lambda _: "/".join(new), key
+    )
 
 
 def excuse(findings: Sequence[Finding], baseline: Iterable[Accepted]) -> list[Finding]:

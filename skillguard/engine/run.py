@@ -25,7 +25,8 @@ class Outcome(NamedTuple):
     measurements: Sequence[Measurement]
     change: Change | None
     policy: Policy
-    fixed: int
+    gone: Sequence[Finding]
+    """The base's errors and warnings that the change mended, or took away with their file."""
 
 
 def run_stages(workspace: Workspace, stages: Iterable[Stage]) -> Report:
@@ -76,14 +77,14 @@ def judge(workspace: Workspace, stages: Iterable[Stage]) -> Outcome:
         return is_a_vote or any(part.covers(rule, path) for part in checked)
 
     findings = policy.grade(policy.unsuppressed(findings, was_checked))
-    fixed = 0
+    gone: list[Finding] = []
     if change:
-        findings, fixed = _against_base(change, policy, findings, results, was_checked)
+        findings, gone = _against_base(change, policy, findings, results, was_checked)
     if baseline is not None:
         from skillguard.engine.matching import excuse
 
         findings = excuse(findings, baseline)
-    return Outcome(_owned(workspace, findings), results, change, policy, fixed)
+    return Outcome(_owned(workspace, findings), results, change, policy, gone)
 
 
 def _owned(workspace: Workspace, findings: Iterable[Finding]) -> list[Finding]:
@@ -109,7 +110,7 @@ def _against_base(
     findings: list[Finding],
     results: Sequence[Measurement],
     was_checked: Callable[[Rule, str], bool],
-) -> tuple[list[Finding], int]:
+) -> tuple[list[Finding], list[Finding]]:
     from skillguard.engine.matching import mark_new
 
     earlier = _gather(change.base, [(each.base_findings, each.base_gaps) for each in results])
@@ -129,7 +130,7 @@ def _against_base(
         and change.head.includes(path := change.head_path(finding.path))
         and (path, finding.rule.id) not in hidden
     ]
-    return findings, len(mended)
+    return findings, mended
 
 
 def report_of(workspace: Workspace, outcome: Outcome) -> Report:
@@ -141,7 +142,8 @@ def report_of(workspace: Workspace, outcome: Outcome) -> Report:
     sections["inventory"] = inventory_entries(evidence)
     if outcome.change:
         revision = outcome.change.revision
-        sections["base"] = {"ref": revision.ref, "commit": revision.commit, "fixed": outcome.fixed}
+        fixed = len(outcome.gone)
+        sections["base"] = {"ref": revision.ref, "commit": revision.commit, "fixed": fixed}
     if request.shard:
         sections["shard"] = request.shard
     return build_report(

@@ -102,7 +102,8 @@ def _join(shards: Sequence[Report]) -> Report:
     }
     whole["inventory"] = _inventory(e for shard in shards for e in shard.get("inventory", ()))
     if "base" in shards[0]:
-        whole["changes"] = [entry for shard in shards for entry in shard.get("changes", ())]
+        changes = (entry for shard in shards for entry in shard.get("changes", ()))
+        whole["changes"] = list({repr(entry): entry for entry in changes}.values())
         whole["base"] = {**shards[0]["base"], "fixed": sum(s["base"]["fixed"] for s in shards)}
     sections = _by_key(shards)
     del sections["shard"]

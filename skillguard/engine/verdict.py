@@ -66,7 +66,8 @@ def build_report(
 
 def inventory_entries(evidence: Iterable[Evidence]) -> list[InventoryEntry]:
     """Skills have a list of their own in the report."""
-    counts = Counter((e.path, e.kind, e.grade, e.is_test) for e in evidence if e.kind != SKILL)
+    counted = (e for e in evidence if e.kind != SKILL and not e.is_part)
+    counts = Counter((e.path, e.kind, e.grade, e.is_test) for e in counted)
     return [
         {"path": path, "kind": kind, "evidence": grade, "test": is_test, "count": count}
         for (path, kind, grade, is_test), count in counts.items()

@@ -14,7 +14,7 @@ from skillguard.files.worktree import WorkTree
 from skillguard.workspace.request import Request
 from skillguard.workspace.workspace import Workspace
 
-_REQUEST = Request(command="lint", cache=False, fixes=True)
+_REQUEST = Request(command="lint", cache=False)
 
 
 def root_of(file: str) -> str:
@@ -31,19 +31,19 @@ class Project:
     def __init__(self, root: str) -> None:
         self._disk = WorkTree(root)
 
-    def workspace(self, path: str, unsaved: Mapping[str, str]) -> Workspace:
+    def workspace(self, path: str, unsaved: Mapping[str, str], fixes: bool = False) -> Workspace:
         """With `path` in scope, as a hook would have it. Raises CannotRun for bad settings."""
         contents = {name: text.encode(errors="replace") for name, text in unsaved.items()}
         tree = Overlay(self._disk, contents)
         settings = load_settings(tree, _REQUEST)
         # Opening a fixture is not the same as asking for it to be checked.
         is_included = Workspace(tree, settings, _REQUEST, [""]).includes(path)
-        return Workspace(tree, settings, _REQUEST, [path] * is_included)
+        return Workspace(tree, settings, _REQUEST._replace(fixes=fixes), [path] * is_included)
 
-    def findings(self, path: str, unsaved: Mapping[str, str]) -> list[Finding]:
+    def findings(self, path: str, unsaved: Mapping[str, str], fixes: bool = False) -> list[Finding]:
         """Never raises: text that is half typed must not end the server, nor look clean."""
         try:
-            found = judge(self.workspace(path, unsaved), static_stages()).findings
+            found = judge(self.workspace(path, unsaved, fixes), static_stages()).findings
         except (CannotRun, BadFile) as problem:
             cause = f"nothing was checked: {problem}".removesuffix(f". {problem.remedy}")
             return [FILE_INVALID.at(path, 1, cause, help=problem.remedy)]

@@ -25,7 +25,7 @@ class Server(LanguageServer):
         super().__init__("skillguard", VERSION, types.TextDocumentSyncKind.Full)
         self.buffers: dict[str, Buffer] = {}
         self._projects: dict[str, Project] = {}
-        self._found: dict[str, list[Finding]] = {}
+        self._found: dict[tuple[str, bool], list[Finding]] = {}
         self._timers: dict[str, asyncio.TimerHandle] = {}
 
     def note_text(self, uri: str) -> None:
@@ -56,11 +56,12 @@ class Server(LanguageServer):
             delay = _KEYSTROKE_SECONDS if uri == edited else _PAUSE_SECONDS
             self._timers[uri] = asyncio.get_running_loop().call_later(delay, self._publish, uri)
 
-    def findings_in(self, buffer: Buffer) -> list[Finding]:
-        if buffer.uri not in self._found:
-            found = self._project(buffer).findings(buffer.path, self._unsaved(buffer))
-            self._found[buffer.uri] = found
-        return self._found[buffer.uri]
+    def findings_in(self, buffer: Buffer, fixes: bool = False) -> list[Finding]:
+        """Some fixes need every skill read, so they wait until the editor asks for them."""
+        if (buffer.uri, fixes) not in self._found:
+            found = self._project(buffer).findings(buffer.path, self._unsaved(buffer), fixes)
+            self._found[buffer.uri, fixes] = found
+        return self._found[buffer.uri, fixes]
 
     def workspace_of(self, buffer: Buffer) -> Workspace | None:
         """None while the settings are broken, which a diagnostic says."""
@@ -137,11 +138,15 @@ def _quick_fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
     )
     can_move = types.ResourceOperationKind.Rename in (operations or ())
     first, last = params.range.start.line + 1, params.range.end.line + 1
-    actions = [
-        findings.quick_fix(buffer, finding, can_move)
-        for finding in server.findings_in(buffer)
-        if (span := buffer.span_of(finding)).line <= last and first <= span.end_line
-    ]
+
+    def is_here(finding: Finding) -> bool:
+        span = buffer.span_of(finding)
+        return span.line <= last and first <= span.end_line
+
+    if not any(map(is_here, server.findings_in(buffer))):
+        return []
+    here = filter(is_here, server.findings_in(buffer, fixes=True))
+    actions = [findings.quick_fix(buffer, finding, can_move) for finding in here]
     return [action for action in actions if action]
 
 

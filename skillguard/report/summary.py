@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from skillguard.core.blocks import Code, Line, Place, Status, Strong
@@ -139,7 +139,7 @@ def next_step(report: Report) -> Line | None:
         step = report["remediation"][0]
         why = Code(f"skillguard explain {step['rule']}")
         return ["mend ", Place(step["path"], step["line"]), ". For the reason, run ", why, "."]
-    commands = (gap["command"] for gap in report["not_tested"] if "advice" not in gap)
+    commands = (gap["command"] for gap in _pressing_gaps(report) if "advice" not in gap)
     return ["run ", Code(command), "."] if (command := next(commands, None)) else None
 
 
@@ -148,16 +148,33 @@ def gap_lines(report: Report) -> list[Line]:
 
 
 def brief_gap_lines(report: Report) -> list[Line]:
-    """All that the same skills lack is one line. Against a base, only the changed skills count."""
-    unchanged = {skill["path"] for skill in report["skills"] if skill.get("change") == "unchanged"}
+    """All that the same skills lack is one line."""
     merged: dict[object, GapEntry] = {}
-    for number, gap in enumerate(report["not_tested"]):
-        if gap["subject"] != "skill" or not gap["missing"].startswith("no "):
-            merged[number] = gap
-        elif paths := [path for path in gap["paths"] if path not in unchanged]:
-            entry = merged.setdefault(tuple(paths), {**gap, "paths": paths, "missing": ""})
+    for number, gap in enumerate(_pressing_gaps(report)):
+        if _is_a_lack(gap):
+            entry = merged.setdefault(tuple(gap["paths"]), {**gap, "missing": ""})
             entry["missing"] += ", " * bool(entry["missing"]) + gap["missing"]
+        else:
+            merged[number] = gap
     return [_gap_line(report, gap) for gap in merged.values()]
+
+
+def _pressing_gaps(report: Report) -> Iterator[GapEntry]:
+    """Against a base, what the unchanged skills lack is left to the full list."""
+    unchanged = {skill["path"] for skill in report["skills"] if skill.get("change") == "unchanged"}
+    # A skill's tests may lie outside its folder, and have changed without it.
+    has_same_tests = not report.get("changes") and not any(
+        finding["rule"] == "gate-weakened" for finding in report["findings"]
+    )
+    for gap in report["not_tested"]:
+        if not (_is_a_lack(gap) or (has_same_tests and gap["subject"] == "skill")):
+            yield gap
+        elif paths := [path for path in gap["paths"] if path not in unchanged]:
+            yield {**gap, "paths": paths}
+
+
+def _is_a_lack(gap: GapEntry) -> bool:
+    return gap["subject"] == "skill" and gap["missing"].startswith("no ")
 
 
 def _gap_line(report: Report, gap: GapEntry) -> Line:

@@ -1,5 +1,6 @@
 """The terminal and the comment show what matters, and stop."""
 
+from tests.features.tasks.support import add_tasks
 from tests.support import BODY
 
 
@@ -45,3 +46,13 @@ def test_the_next_step_is_the_automatic_fix_where_there_is_one(repo):
     repo.write("skills/pdf/forms.md", "# Forms\n")
     assert "Next: `skillguard lint --fix` mends at least 1 error." in repo.run("check").stdout
     assert repo.run("lint", "--fix").status == 0
+
+
+def test_unrecorded_tasks_are_pressed_only_on_a_change_that_touches_them(repo):
+    add_tasks(repo, count=1)
+    repo.commit()
+    repo.write("README.md", "Hello.\n")
+    assert "skillguard test" not in repo.run("check", "--base", "HEAD").stdout
+    assert "tasks with no recorded run" in repo.run("check", "--base", "HEAD", "--verbose").stdout
+    add_tasks(repo, count=2)
+    assert "tasks with no recorded run" in repo.run("check", "--base", "HEAD").stdout

@@ -56,7 +56,12 @@ class PluginsStage(Stage):
                 if change.head.request.command == "check" and not plugin.is_example:
                     findings += bumps.check(plugin, before)
             head = head._replace(findings=findings)
-        return head.against(self.measure(change.base))
+        base = self.measure(change.base)
+        head, base = (
+            side._replace(evidence=[*side.evidence, *_parts(workspace)])
+            for side, workspace in ((head, change.head), (base, change.base))
+        )
+        return head.against(base)
 
     def dependants(self, workspace: Workspace, commit: Commit) -> Iterable[str]:
         """The files that declare things, where the commit may have changed what they declare."""
@@ -162,6 +167,13 @@ def _plugins(workspace: Workspace) -> list[Plugin]:
         or workspace.in_scope(plugin.root)
         or not skills.isdisjoint(plugin.skills)
     ]
+
+
+def _parts(workspace: Workspace) -> Iterator[Evidence]:
+    if _has_manifest(workspace):
+        from skillguard.features.plugins.evidence import parts
+
+        yield from parts(workspace, _plugins(workspace))
 
 
 def _entry(plugin: Plugin) -> PluginEntry:

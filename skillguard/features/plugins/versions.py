@@ -86,7 +86,20 @@ def shipped_changes(change: Change, plugin: Plugin, before: Plugin) -> list[str]
         for path in sorted(change.changed)
         if not parts.isdisjoint(ancestry(path))
         and not re.search(_NOT_SHIPPED, path.removeprefix(plugin.root))
+        and not _only_moved(path, plugin, before)
     ]
+
+
+def _only_moved(path: str, plugin: Plugin, before: Plugin) -> bool:
+    """With the whole plugin, whose users get the same files as before."""
+    if plugin.root == before.root:
+        return False
+    root = plugin.root if plugin.tree.lists(path) else before.root
+    own = path.removeprefix(root).lstrip("/")
+    with suppress(BadFile):
+        now = plugin.tree.read_bytes(inside(plugin.root, own))
+        return now == before.tree.read_bytes(inside(before.root, own))
+    return False
 
 
 def _parts(plugin: Plugin) -> set[str]:

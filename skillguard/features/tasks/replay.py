@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 from skillguard.core.finding import Finding, Gap, invalid_file
 from skillguard.core.measurement import Checked, Evidence, Measurement
 from skillguard.features.tasks import caveats, gate
-from skillguard.features.tasks.rules import TASK_RUNS_STALE
+from skillguard.features.tasks.evidence import task_evidence
 from skillguard.features.tasks.scores import Scored
 from skillguard.features.tasks.settings import TasksSettings
 from skillguard.features.tasks.summary import skill_section
 from skillguard.subjects.tasks.places import recordings_folder
 from skillguard.subjects.tasks.recorded import Trial, recorded_in
 from skillguard.subjects.tasks.task import Task, TaskFile
-from skillguard.text.digest import digest
 from skillguard.workspace.ignored_recordings import ignored_recordings
 
 if TYPE_CHECKING:
@@ -45,8 +44,13 @@ class Replay:
         for task in self._tasks:
             by_skill.setdefault(task.skill, []).append(task)
         sections: dict[str, TasksSection] = {}
+        evidence: list[Evidence] = []
         for skill, tasks in by_skill.items():
             scored = {task.stem: self._scored(task) for task in tasks}
+            trials = self._recorded.trials
+            evidence += (
+                task_evidence(task, trials[task.stem], scored[task.stem]) for task in tasks
+            )
             sections[skill] = skill_section(tasks, scored, self._statuses, self._not_applied(skill))
             if found := self._caveats(tasks, [one for some in scored.values() for one in some]):
                 sections[skill]["caveats"] = found
@@ -60,7 +64,7 @@ class Replay:
             findings,
             skills,
             gaps=[gap for gap in self._gaps(sections) if gap.paths],
-            evidence=[self._evidence(task) for task in self._tasks],
+            evidence=evidence,
             used=self._used(),
             checked=[Checked({"tasks"})],
         )
@@ -147,21 +151,6 @@ class Replay:
             tuple(file.path for file in self._files if file.skill is None),
             "task file",
             blocks_when_strict=False,
-        )
-
-    def _evidence(self, task: Task) -> Evidence:
-        demands = [f"{check.name} [{check.key[:6]}]" for check in task.checks if check.scored]
-        return Evidence(
-            "task",
-            task.path,
-            task.id,
-            "replayed" if self._statuses[task.stem][0] == "replayed" else "not-tested",
-            task.skill,
-            task.line,
-            digest(task.prompt),
-            demands,
-            ["draft"] if task.draft else [],
-            told_by=[TASK_RUNS_STALE.id],
         )
 
     def _used(self) -> list[str]:
