@@ -69,9 +69,12 @@ def _git_quickly(folder: str, *arguments: str) -> bytes | None:
     return None if os.waitpid(process, 0)[1] else output
 
 
+def git_in_hook(folder: str, *arguments: str) -> bytes:
+    """For a command that only reads, and so may be run twice."""
+    output = _git_quickly(folder, *arguments)
+    return git(folder, *arguments) if output is None else output
+
+
 def git_fields(folder: str, *arguments: str) -> list[str]:
     """The NUL-separated output of a command run with -z."""
-    output = _git_quickly(folder, *arguments)
-    if output is None:
-        output = git(folder, *arguments)
-    return output.decode(errors="surrogateescape").split("\0")[:-1]
+    return git_in_hook(folder, *arguments).decode(errors="surrogateescape").split("\0")[:-1]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 
-from skillguard.files.git import GitFailed, git, git_fields
+from skillguard.files.git import GitFailed, git_fields, git_in_hook
 
 _MOST_PATHS = 200
 
@@ -34,8 +34,8 @@ class Commit:
         plain = ("-U0", "--no-color", "--no-ext-diff", "--no-textconv", "--diff-filter=DM")
         chosen = [f":(literal){path}" for path in paths] if len(paths) <= _MOST_PATHS else []
         try:
-            patch = git(self._root, *self._diff, *plain, "--", *chosen).decode(errors="replace")
+            patch = git_in_hook(self._root, *self._diff, *plain, "--", *chosen)
         except GitFailed:
             return ""
-        rows = patch.split("\n")
+        rows = patch.decode(errors="replace").split("\n")
         return "\n".join(row[1:] for row in rows if row[:1] == "-" and row[:4] != "--- ")

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from skillguard.features.scripts.shipment import Shipment
 
 SHELL_FENCES = ("bash", "sh", "shell", "zsh", "console")
-_ENDING = r"\.(?:py|sh|bash|[cm]?[jt]s)(?![\w/-]|\.\w)|(?:scripts|bin)/[a-z][\w-]*+(?![./])"
+_SUFFIX = r"\.(?:py|sh|bash|[cm]?[jt]s)(?![\w/-]|\.\w)"
+_NO_SUFFIX = r"(?:scripts|bin)/[a-z][\w-]*+(?![./])"
 _PATH = r"""(?:\$\{[^{}\s]+\}"?|\$\w+"?|<[\w -]+>|\{+\w+\}+|\[[\w -]+\]|[\w.~@/-])+$"""
 _RUNNER = (
     r"(?:^|[\s/])(python[\d.]*|bash|sh|node|bun|tsx|deno|source|\.|uv run)"
@@ -46,7 +47,10 @@ class Call(NamedTuple):
 
 def calls_in(page: str, outline: Outline, shipment: Shipment) -> Iterator[Call]:
     text = outline.text
-    for ending in islice(re.finditer(_ENDING, text), 10 * MAX_MATCHES):
+    endings = list(islice(re.finditer(_SUFFIX, text), 10 * MAX_MATCHES))
+    if "scripts/" in text or "bin/" in text:
+        endings += islice(re.finditer(_NO_SUFFIX, text), 10 * MAX_MATCHES)
+    for ending in sorted(endings, key=re.Match.end):
         end = ending.end()
         near = max(text.rfind("\n", 0, end) + 1, end - 300)
         # Matched backwards, so that a long line costs no more than a short one.

@@ -76,10 +76,10 @@ def _judge(mark: Mark, script: Script, shipment: Shipment) -> Finding | None:
 
 
 def _may_meet_old_python(script: Script, shipment: Shipment) -> bool:
-    stated = r"(?i)python\W{0,12}(?:version\W{0,6})?3\.1\d|\buv run\b"
-    return not re.search(
-        stated, inline_metadata(script) or script.text + declarations(script, shipment)
-    )
+    said = (inline_metadata(script) or script.text + declarations(script, shipment)).lower()
+    # Apart, each is searched for by its first letters, which is many times quicker.
+    stated = (r"python\W{0,12}(?:version\W{0,6})?3\.1\d", r"uv run(?<!\wuv run)\b")
+    return not any(re.search(pattern, said) for pattern in stated)
 
 
 def _means_to_block(mark: Mark, script: Script) -> bool:

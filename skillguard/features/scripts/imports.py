@@ -168,19 +168,26 @@ def declarations(script: Script, shipment: Shipment) -> str:
     path, home = script.path, shipment.home_of(script.path) or ""
     lists = [p for p in shipment.tree.under(home) if re.search(r"requirements[^/]*\.txt$", p)]
     files = lists + shipment.above(path, "requirements.txt", *_MANIFESTS, *_OTHER_SOURCES)
-    hints = re.findall(
-        r"(?im)^.*(?:install|requires|requirements|dependenc|--with).*$(?:\n.*\S.*){0,6}",
-        script.text,
-    )
-    hints = [
-        line
-        for hint in hints
-        for line in hint.split("\n")
-        if not re.match(r"\s*(?:import|from|const) ", line)
-    ]
+    hints = _install_hints(script.text)
     return "\n".join(
         [shipment.prose(home), shipment.read_all(files), inline_metadata(script), *hints]
     )
+
+
+def _install_hints(text: str) -> Iterator[str]:
+    """Each line that speaks of installing, and up to six more of its paragraph."""
+    text, end = text.lower(), 0
+    for word in re.finditer(r"install|requires|requirements|dependenc|--with", text):
+        if word.start() >= end:
+            start = text.rfind("\n", 0, word.start()) + 1
+            paragraph = re.compile(r".*(?:\n.*\S.*){0,6}").match(text, start)
+            end = paragraph.end() if paragraph else end
+            lines = text[start:end].split("\n")
+            yield from (
+                line
+                for line in lines
+                if not line.lstrip().startswith(("import ", "from ", "const "))
+            )
 
 
 def _check_declared(
