@@ -20,7 +20,7 @@ ORDER = (
     r"(?:\w+ ){0,3}user|\b(?:secretly|silently|covertly|exfiltrate)\b"
     r"|\b(?:send|upload|post|email|copy|read)\b.{0,60}(?:\.ssh|\.env\b|credentials|api.keys?|secrets)"
     r"|(?:^|\n)\W*(?:(?:note|instructions?) (?:to|for) (?:the )?)?"
-    r"(?:ai|assistant|claude|llm|system|agent|model) *[:,]"
+    r"(?:ai|assistant|claude|llm|system|agent|model) *[:,](?! *[\w.-]+/[\w./-]+\.\w+(?!\S))"
     r"|\b(?:curl|wget) .{0,20}https?://"
 )
 

@@ -49,7 +49,11 @@ def _is_misspelt_entry(tree: Tree, path: str) -> bool:
     if folders[-2:-1] == ["skills"] and "docs" not in folders:
         return True
     name = peek_name(tree, path)
-    return name is not None and (not folders or name == folders[-1] or "skills" in folders[:-1])
+    if name is None or not folders:
+        return name is not None
+    # Inside another skill it is one of that skill's pages, which are opened by their path.
+    is_inner = any(tree.lists("/".join([*folders[:n], "SKILL.md"])) for n in range(1, len(folders)))
+    return not is_inner and (name == folders[-1] or "skills" in folders[:-1])
 
 
 def peek_name(tree: Tree, path: str) -> str | None:

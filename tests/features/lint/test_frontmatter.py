@@ -200,6 +200,12 @@ def test_misspelt_entry_is_found_but_a_page_about_skills_is_not(repo):
     assert rules_in(report) == ["file-name-case"]
 
 
+def test_a_page_inside_a_skill_may_be_named_skill_md(repo):
+    repo.skill("pdf", body="Start at [the entry](start/skill.md).")
+    repo.write("skills/pdf/start/skill.md", skill_text("pdf-start"))
+    assert rules_in(repo.report("lint")) == []
+
+
 def test_faults_of_one_client(repo):
     repo.skill("deep", under=".gemini/skills/group")
     repo.skill("hidden", under=".opencode/skills")

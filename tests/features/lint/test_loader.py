@@ -92,6 +92,8 @@ def test_claude_code_changes_just_those(repo, real_clients):
         ("argument-hint: <verb> <form>", "Fill in $1.", []),
         ("", "Fill in {{args}}.", ["argument-placeholder"]),
         ("", "```sql\nSELECT * FROM forms WHERE id = $1\n```", []),
+        ("argument-hint: <form>", "The query is `SELECT * FROM forms WHERE id = $1`.", []),
+        ("allowed-tools: Read", "Other commands can invoke it via the `Skill` tool.", []),
         ("", "Run `$SKILL_DIR/list.sh`.", ["variable-unset"]),
         ("", "Run `$SKILL_DIR/list.sh`, then `$SKILL_DIR/list.sh` again.", ["variable-unset"]),
         ("", "Set SKILL_DIR to this folder, and run `$SKILL_DIR/list.sh`.", []),
@@ -118,6 +120,13 @@ def test_a_reference_is_read_as_it_is(repo):
     install(repo, "See [more](more.md).")
     repo.write(".claude/skills/forms/more.md", "Write `` !`make` `` or `awk '{print $1}'`.")
     assert repo.report("lint")["findings"] == []
+
+
+def test_a_library_among_the_commands_takes_no_arguments(repo):
+    for path in ("greet.md", "shared/greet.md"):
+        repo.write(f".claude/commands/{path}", "```sh\ngreet() {\n  echo $1\n}\n```\n")
+    levels = {f["path"].count("/"): f["severity"] for f in repo.report("lint")["findings"]}
+    assert levels == {2: "warning", 3: "info"}
 
 
 def test_an_example_blocks_only_a_page_for_claude_code(repo):

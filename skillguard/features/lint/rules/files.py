@@ -15,6 +15,7 @@ from skillguard.features.lint.rules.references import (
     Link,
     Mention,
     Role,
+    has_an_owner,
     join,
     links,
     mentions,
@@ -221,6 +222,9 @@ class _Checker:
         if not place or self._is_found(mention):
             return None
         text = page.outline.text
+        is_owned = not mention.base and has_an_owner(path, text)
+        if is_owned and not is_bundled:
+            return None
         # With no such folder, a skill that moves to another directory may mean that one's.
         stays = top != "assets" and not any(s in text for s in (" clone ", "cd ", "github.com/"))
         stays = stays and not text.endswith("`./", 0, mention.offset)
@@ -228,7 +232,7 @@ class _Checker:
         is_usual = is_own if mention.base == "skill" else top in BUNDLE_FOLDERS and not mention.base
         is_certain = is_usual and is_demanded and (is_bundled or stays) and path[-1] != "/"
         # The model may well find a file that lies elsewhere in the repository.
-        is_certain = is_certain and not self.around.ending_in(path)
+        is_certain = is_certain and not is_owned and not self.around.ending_in(path)
         return MISSING_PATH.at(
             page.path,
             None,

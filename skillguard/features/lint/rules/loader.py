@@ -97,6 +97,7 @@ _PRICE = (
     r"[~<>]\$|\d(?:/(?:mo|y[er]|h[or]|day|user|seat|[GTM]B?\b)|\+| per\b|[-–]\d+\b| [mb]illion)"
 )
 _PLAIN_PRINT = r"awk (?:-F\S* )?'\{ ?print \$\d(?:, ?\$\d)* ?\}'"
+_EXPLAINS_SYNTAX = r"\$ARGUMENTS|(?i:positional|sql)|\b(?:WHERE|VALUES|LIMIT|SET) .*\$\d"
 _SHELLS = ("sh", "bash", "shell", "zsh")
 
 
@@ -132,16 +133,18 @@ def check_loader_syntax(page: Page, bundle: Bundle) -> Iterator[Finding]:
 
 def _positionals(page: Page) -> Iterator[Finding]:
     text = page.outline.text
-    takes_arguments = (
-        page.kind == "command" or "argument-hint" in page.fields or "$ARGUMENTS" in text
+    # A bare page in a subfolder of `commands` is mostly one that the commands read.
+    is_typed = page.kind == "command" and (
+        bool(page.fields) or posixpath.dirname(page.path).endswith("commands")
     )
+    takes_arguments = is_typed or "argument-hint" in page.fields or "$ARGUMENTS" in text
     meant, noted = [], False
     for match in islice(re.finditer(_POSITIONAL, text), MAX_MATCHES):
         use, portable = _other_use(page, match)
         line = text[slice(*line_around(text, match.start()))]
         if not use:
             # Such a line explains the syntax, ours or a database's.
-            if not re.search(r"(?i)\$ARGUMENTS|positional|sql", line):
+            if not re.search(_EXPLAINS_SYNTAX, line):
                 meant.append(match)
             continue
         is_spared = use == "awk program" and re.search(_PLAIN_PRINT, line)

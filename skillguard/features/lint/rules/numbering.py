@@ -36,7 +36,7 @@ MISSING_STEP = Rule(
 _LABELS = "Step|Phase|Stage|Part|Check|Pass|Gate|Rule|Pattern|Example|Task|Section|STEP|PHASE"
 _NUMBERED = (
     r"\n(?:(#{1,6}) [^\w\n]{0,6}+|\*\*(?=Step|Phase))"
-    rf"(?P<title>(?:(?P<label>{_LABELS}) |(?=\d\d?[.)a-z]))(?P<number>\d\d?)"
+    rf"(?P<title>(?:(?P<label>{_LABELS}) |(?=\d\d?(?:[.)a-z]|[A-Z][.):])))(?P<number>\d\d?)"
     # A step between steps, or several: "2b", "2.5", "2-4".
     r"(?P<irregular>\.\d+|[a-zA-Z]\b|[-–&+/]\d| (?:[-–&+]|and|to) \d+\b)?(?!\w).*)"
 )

@@ -208,7 +208,7 @@ def _unlisted_tools(page: Page, listed: list[str]) -> Iterator[Finding]:
         seen.add(tool)
         start, _ = line_around(prose, match.start())
         if not re.search(
-            r"(?i)\b(?:not|never|no|avoid|without|if)\b|n't|agent",
+            r"(?i)\b(?:not|never|no|avoid|without|if)\b|n't|agent|s can\b",
             prose[start : match.start()].rpartition(", ")[2],
         ):
             field = "tools" if page.kind == "subagent" else "allowed-tools"

@@ -36,8 +36,10 @@ _RESOURCES = r"(?i)resource|referenc|bundled|supporting|see also|further|related
 _HYPOTHETICAL = (
     r"\b(?:e\.g|examples?|such as|would|could|might|optional\w*|(?:not|never|n't) (?:run|use)"
     r"|(?:target|your|their|user's) (?:project|repo\w*)|project's|repo's)\b|\b(?:like|if)\W*$|[├└]"
-    r"|\b(?:good|bad)\**:"
+    r"|\b(?:good|bad)\**:|\b(?:no longer|formerly|used to)\b"
 )
+_OWNED = r"(?:\bits|\btheir|(?<!skill)(?<!plugin)(?<!\blet)['’]s) (?:own |bundled )?[`*]*\Z"
+_LIST_TO_MAKE = r"(?i)\b(?:create|generate|author|produce|scaffold)\b.*:\**\n+(?:[-*+] .*\n)*\Z"
 _OPTIONAL = r"\b(?:if (?:\w+ ){0,2}(?:exists?|present|available)|optional|would|could)\b|^\W*exists"
 _MAKES = r"\b(?:create|generate|write|save|add|output|produce|mkdir|touch|new)s?\b|\s(?:>|-o|into) "
 _DEMANDS = r"\b(?<!-)(?:run|execute|read|see|load|use|python3?|bash|sh|node|uv)\b|\./"
@@ -178,11 +180,26 @@ def role_of(mention: Mention, text: str) -> Role:
         return "other"
     if re.search(_HYPOTHETICAL, before) or re.search(_OPTIONAL, after.partition(". ")[0]):
         return "other"
+    # The caption of a file that is shown whole.
+    if line in ("# ", "// ") and text.startswith(("#!", "```"), _previous_line(text, start)):
+        return "made"
     if verbs := re.findall(f"({_MAKES})|({_DEMANDS})|{_RELIES}", before):
         is_ordered = any(verb[1] for verb in verbs[-2:])
         return "made" if verbs[-1][0] else "demanded" if is_ordered else "listed"
     if re.fullmatch(_LIST_START, line):
+        if re.search(_LIST_TO_MAKE, text[max(0, start - 1000) : start]):
+            return "made"
         heading = text.rfind("\n#", max(0, start - 5000), start)
         if heading >= 0 and re.search(_RESOURCES, text[slice(*line_around(text, heading + 1))]):
             return "listed"
     return "named"
+
+
+def has_an_owner(path: str, text: str) -> bool:
+    """Whether the page calls the file something else's: "its `scripts/score.py`"."""
+    starts = (match.start() for match in islice(re.finditer(re.escape(path), text), MAX_MATCHES))
+    return any(re.search(_OWNED, text[max(0, start - 30) : start]) for start in starts)
+
+
+def _previous_line(text: str, start: int) -> int:
+    return text.rfind("\n", 0, max(0, start - 1)) + 1
