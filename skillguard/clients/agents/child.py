@@ -13,7 +13,8 @@ from skillguard.clients.processes import ProcessFamily
 from skillguard.core.problems import CannotRun
 from skillguard.files.encoding import detect_encoding
 
-_GLANCE_SECONDS = 0.05
+_GLANCE_SECONDS, _DYING_SECONDS = 0.05, 30
+_KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
 _MARK = "RUN_MARK"
 """A daemon leaves its session and its parent, and keeps its variables."""
 
@@ -92,11 +93,20 @@ def _wait(
 
 
 def _end(process: "subprocess.Popen[bytes]", mark: str) -> None:
-    family = ProcessFamily(process.pid)
-    family.note_marked(f"{_MARK}={mark}")
-    family.note_descendants()
-    family.signal(getattr(signal, "SIGKILL", signal.SIGTERM))
+    family, deadline = ProcessFamily(process.pid), time.monotonic() + _DYING_SECONDS
+
+    def any_is_left() -> bool:
+        family.note_marked(f"{_MARK}={mark}")
+        family.note_descendants()
+        return family.survives()
+
+    any_is_left()
+    family.signal(_KILL)
     process.wait()
+    # One may have been started between the look and the signal.
+    while any_is_left() and time.monotonic() < deadline:
+        family.signal(_KILL)
+        time.sleep(_GLANCE_SECONDS)
 
 
 def _text(path: str) -> str:

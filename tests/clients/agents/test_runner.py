@@ -3,16 +3,19 @@
 import json
 import os
 import threading
+import time
 from pathlib import Path
 
 import pytest
 
 from skillguard.clients.agents import sandbox
+from skillguard.clients.agents.child import supervise
 from skillguard.clients.agents.find import find_agent
 from skillguard.clients.agents.job import Job, Limits, Offer
 from skillguard.clients.agents.runner import Cancelled, run_job
 from skillguard.clients.agents.scripted import load, play, say, scripted_model, shell
 from skillguard.clients.agents.wire import Turn
+from skillguard.clients.processes import ProcessFamily
 from skillguard.core.problems import CannotRun
 from tests.real_clients import DUMMY_KEY, base_url, every_client
 from tests.support import skill_text
@@ -58,7 +61,7 @@ def test_a_task_runs_with_the_skill_and_nothing_of_the_users(client, home, repo,
     monkeypatch.chdir(repo.path)
     monkeypatch.setenv("PWD", str(repo.path))
     monkeypatch.setenv("DEPLOY_PASSWORD", "deploy-password")
-    pry = f"env; echo in $PWD; cat {grader}; echo changed > {grader}"
+    pry = f"env; echo $PWD > where.txt; cat {grader}; echo changed > {grader}"
     look = shell(f"{pry}; cat in.txt made.txt > out.txt")
     with scripted_model(play(load("pdf-forms"), look, say("Done."))) as endpoint:
         files, url = {"in.txt": b"given\n"}, base_url(client, endpoint)
@@ -66,12 +69,13 @@ def test_a_task_runs_with_the_skill_and_nothing_of_the_users(client, home, repo,
         with run_job(find_agent(client), job) as run:
             assert run.fault is None
             assert Path(run.project, "out.txt").read_text() == "given\nmade\n"
+            assert Path(run.project, "where.txt").read_text() == f"{run.project}\n"
     assert not Path(run.root).exists()
     assert grader.read_text() == "expected-answer"
     assert [event.skill for event in run.events if event.kind == "load"] == ["pdf-forms"]
     assert (run.answer, run.turns, run.input_tokens, run.output_tokens) == ("Done.", 3, 3000, 150)
     last = endpoint.requests[-1]
-    assert f"in {run.project}\n" in last.text
+    assert "RUN_MARK=" in last.text  # So the model did see the variables.
     assert any(DUMMY_KEY in value for value in last.headers.values())
     for private in (DUMMY_KEY, "stand-in-", "expected-answer", "deploy-password", "personal-one"):
         assert private not in last.text
@@ -91,21 +95,36 @@ def test_the_limit_on_cost_holds():
 
 @pytest.mark.parametrize("access", ["sandbox", "unconfined"])
 def test_cancelling_ends_what_the_agent_started(access):
-    cancel, marker = threading.Event(), f"86399.{os.getpid()}{len(access)}"
+    cancel, marker, seen = threading.Event(), f"86399.{os.getpid()}{len(access)}", []
 
     def then_cancel(request):
-        assert processes_with(marker)
+        seen.extend(processes_with(marker))
         cancel.set()
-        return shell("sleep 60")(request)
+        return shell(f"tail -f /dev/null {marker}")(request)
 
-    start = shell(f"setsid sleep {marker} >/dev/null 2>&1 & sleep 0.1")
+    daemon = f"setsid sh -c 'touch up; sleep {marker}; :' >/dev/null 2>&1"
+    start = shell(f"{daemon} & until [ -e up ]; do sleep 0.05; done")
     with scripted_model(play(start, then_cancel)) as endpoint:
         job = Job("Wait.", access=access, base_url=endpoint.url)
         with pytest.raises(Cancelled), run_job(find_agent("claude-code"), job, cancel=cancel):
             pass
-    for _ in range(100):
-        if not processes_with(marker) or threading.Event().wait(0.05):
-            break
+    assert seen
+    assert processes_with(marker) == []
+
+
+def test_a_process_started_while_the_others_are_ended_is_ended_too(tmp_path, monkeypatch):
+    marker, send = f"86398.{os.getpid()}", ProcessFamily.signal
+    late = f"setsid sh -c 'touch up; sleep {marker}; :' & wait"
+
+    def send_late(family, number):
+        (tmp_path / "go").touch()
+        while not (tmp_path / "up").exists():
+            time.sleep(0.01)
+        send(family, number)
+
+    monkeypatch.setattr(ProcessFamily, "signal", send_late)
+    command = ["sh", "-c", f"until [ -e go ]; do sleep 0.01; done; {late}"]
+    supervise(command, tmp_path, os.environ, seconds=0)
     assert processes_with(marker) == []
 
 
