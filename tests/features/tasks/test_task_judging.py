@@ -53,6 +53,27 @@ def test_an_instruction_is_followed_only_on_the_agents_own_words():
 
 
 @pytest.mark.parametrize(
+    ("first", "calls", "status"),
+    [
+        ([], 1, "uncovered"),
+        ([{"id": "a", "verdict": "not applicable"}], 1, "uncovered"),
+        ([{"id": "a", "verdict": "Covered", "quote": "hydration stays"}], 1, "covered"),
+        ([{"id": "a", "verdict": "covered", "quote": "invented"}], 2, "violated"),
+        ([{"id": "...", "verdict": "covered", "quote": "hydration stays"}], 2, "violated"),
+        (["a"], 2, "violated"),
+    ],
+)
+def test_a_judge_whose_verdicts_all_fall_is_asked_again(first, calls, status):
+    task, run = task_with(Statement("Gives 700 g")), run_of(GOOD)
+    docket = Docket(
+        Trial(task, "codex"), run, [], [[Constraint("a", SKILL, 1, 1, "prose", "", "")]]
+    )
+    left = [first, [{"id": "a", "verdict": "violated", "quote": "hydration stays"}]]
+    *_, last = judged(docket, None, lambda _: Answer({"verdicts": left.pop(0)}, "judge"))
+    assert (2 - len(left), last.conduct["a"].status) == (calls, status)
+
+
+@pytest.mark.parametrize(
     ("votes", "replies", "passed"),
     [
         (3, [verdict(True), verdict(True)], True),

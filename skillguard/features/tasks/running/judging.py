@@ -76,9 +76,11 @@ def judged(docket: Docket, view: View, ask: Ask) -> Iterator[Run]:
             decided = {k: won for k in keys if (won := _decision(ballots[k], batch[k].votes))}
             yield (run := run._replace(rulings={**run.rulings, **decided}, judge=answer.model))
     for constraints in docket.instructions:
-        answer = ask(questions.about_instructions(task, constraints, run))
-        conduct = {**run.conduct, **questions.conduct_in(answer.value, constraints, run)}
-        yield (run := run._replace(conduct=conduct, judge=answer.model))
+        for _ in range(2):
+            answer = ask(questions.about_instructions(task, constraints, run))
+            if conduct := questions.conduct_in(answer.value, constraints, run):
+                yield (run := run._replace(conduct={**run.conduct, **conduct}, judge=answer.model))
+                break
 
 
 def is_settled(docket: Docket, run: Run) -> bool:

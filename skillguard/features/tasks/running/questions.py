@@ -75,10 +75,14 @@ def about_instructions(task: Task, constraints: Sequence[Constraint], run: Run) 
 def conduct_in(
     reply: Mapping[str, Any], constraints: Sequence[Constraint], run: Run
 ) -> dict[str, Conduct]:
-    """By constraint. One that is not listed, or has no evidence, is uncovered."""
-    if not isinstance(reply.get("verdicts"), list):
+    """By constraint. One that is not listed, or has no evidence, is uncovered.
+
+    A reply none of whose verdicts stands shows a poor judge, and nothing about the run.
+    """
+    if not isinstance(verdicts := reply.get("verdicts"), list):
         return {}
     found = {constraint.id: Conduct("uncovered") for constraint in constraints}
+    is_usable = not verdicts
     acts = {
         number: _letters(text)
         for number, text in _steps(run).items()
@@ -86,10 +90,13 @@ def conduct_in(
     }
     for item in _items(reply):
         identifier, status = str(item.get("id")), item.get("verdict")
+        status = status.strip().lower() if isinstance(status, str) else None
         step = next((n for n, letters in acts.items() if _checked_quote(item, letters)), 0)
         if identifier in found and status in ("covered", "violated") and step:
-            found[identifier] = Conduct(status, step)
-    return found
+            found[identifier], is_usable = Conduct(status, step), True
+        elif identifier in found and status:
+            is_usable |= status not in ("covered", "violated")
+    return found if is_usable else {}
 
 
 def _steps(run: Run, with_answer: bool = True) -> dict[int, str]:
