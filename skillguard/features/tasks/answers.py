@@ -51,7 +51,8 @@ def followed(skill: SkillEntry) -> list[Inline]:
         text += f" (a guess: {guess:,} followed)"
     outputs = skill.get("outputs")
     if outputs and outputs.get("total"):
-        text += f"; the output complies in {outputs['compliant']} of {outputs['total']}"
+        clean = f"{outputs['compliant']} of {plural(outputs['total'], 'output')}"
+        text += f"; no fault found in {clean}"
     mark = Status("fail" if sure["violated"] else "pass" if sure["covered"] else "unknown")
     return [mark, " ", text]
 

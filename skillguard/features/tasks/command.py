@@ -14,13 +14,14 @@ from skillguard.core.problems import CannotRun
 from skillguard.features.coverage import stage as coverage
 from skillguard.features.outputs import stage as outputs
 from skillguard.features.tasks import stage as tasks
-from skillguard.features.tasks.running.options import Options
+from skillguard.features.tasks.running.options import NEEDS_SET_UP, Options
 from skillguard.features.triggers import queries_stage, recordings_stage
 from skillguard.features.triggers import stage as triggers
 from skillguard.files.console import tell
 from skillguard.workspace.flags import add_common_flags, request_from
 
 if TYPE_CHECKING:
+    from skillguard.features.tasks.running.conductor import Conductor
     from skillguard.features.tasks.running.plan import Plan
     from skillguard.workspace.gate import Gate
     from skillguard.workspace.request import Request
@@ -68,6 +69,7 @@ def run(arguments: argparse.Namespace, gate: Gate) -> int:
     if arguments.dry_run:
         tell("Dry run: nothing was started.")
         return 0
+    _refuse_if_all_is_skipped(conductor)
     conductor.refuse_if_unsafe()
     if conductor.has_work and not (arguments.yes or confirmed()):
         raise CannotRun("nothing was run", "Narrow the plan with PATH, --task, --agent or --runs.")
@@ -136,6 +138,17 @@ def _refuse_if_empty(plan: Plan) -> None:
     if plan.options.names and not any(map(plan.options.wants, known)):
         ids = ", ".join(task.id for task in known[:10])
         raise CannotRun("no task has that id or tag", f"Those here are: {ids or 'none'}.")
+
+
+def _refuse_if_all_is_skipped(conductor: Conductor) -> None:
+    """A GO would rest on nothing. A shard's share may well be empty."""
+    plan = conductor.plan
+    has_answers = conductor.has_work or any(plan.kept.values())
+    if plan.skipped and not (has_answers or plan.workspace.request.shard):
+        remedy = "`skillguard check` shows where to mend them."
+        if NEEDS_SET_UP in plan.skipped:
+            remedy = "Read the set-up scripts, then add --set-up."
+        raise CannotRun("none of the tasks can be run", remedy)
 
 
 def _dollars(text: str) -> float:

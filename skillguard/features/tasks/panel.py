@@ -27,6 +27,7 @@ from skillguard.features.tasks.lift_picture import skills_picture, tasks_picture
 from skillguard.features.tasks.side_by_side import task_folds
 from skillguard.features.tasks.wording import signed
 from skillguard.text.numbers import percent
+from skillguard.text.words import plural
 
 if TYPE_CHECKING:
     from skillguard.engine.report_shape import Report, SkillEntry
@@ -147,9 +148,12 @@ def _note(case: CaseEntry) -> Line:
         "" if case["should_fire"] else "should not fire",
         "flaky" if case["flaky"] else "",
         "" if case["checks"] else "no checks",
-        f"{flags['always-passes']} passed in both arms" if flags["always-passes"] else "",
-        f"{flags['never-passes']} failed in both arms" if flags["never-passes"] else "",
-        *(f"{count} hit the limit on {limit}" for limit, count in limits.items()),
+        *(
+            f"{plural(flags[flag], 'check')} {verb} in both arms"
+            for flag, verb in (("always-passes", "passed"), ("never-passes", "failed"))
+            if flags[flag]
+        ),
+        *(f"{plural(count, 'run')} hit the limit on {limit}" for limit, count in limits.items()),
     ]
     return ", ".join(filter(None, notes))
 

@@ -6,7 +6,6 @@ import pty
 import signal
 import subprocess
 import threading
-import time
 
 import pytest
 
@@ -134,7 +133,7 @@ def test_nothing_is_spent_on_a_dry_run_without_a_sandbox_or_on_a_set_up_script(r
     scenario["assertions"] = [{"type": "file_contains", "path": "made", "value": "1"}]
     repo.write(f"tests/{NAME}/eval.yaml", {"scenarios": [scenario]})
     result, sent = run_test(repo)
-    assert (sent, "only with --set-up" in result.stderr) == ([], True)
+    assert (result.status, sent, "then add --set-up" in result.stderr) == (2, [], True)
     result, _ = run_test(repo, f"tests/{NAME}/eval.yaml", "--set-up", "--judge", "none")
     assert figures(result) == [1, 1, 1, 0]
     assert '"state": "prepared"' in recordings(repo)[0].read_text()
@@ -223,20 +222,23 @@ def test_an_interrupt_loses_nothing_that_was_paid_for(repo, stop):
     def script(request):
         if "Double loaf 2" in request.text:
             reached.set()
-            released.wait(60)
+            released.wait(300)
         return baker(request)
 
     with scripted_model(script) as endpoint:
         command = [SCRIPTS / "skillguard", *flags(endpoint), "--concurrency", "1"]
-        pipes = {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen(command, cwd=repo.path, **pipes) as process:
-            assert reached.wait(60)
+        keyboard, terminal = pty.openpty()  # With nobody there, a run gets only a few seconds.
+        pipes = {"stdin": terminal, "stderr": subprocess.PIPE}
+        with subprocess.Popen([*command, "--yes"], cwd=repo.path, text=True, **pipes) as process:
+            assert reached.wait(300)
             process.send_signal(stop)
             if stop == signal.SIGINT:  # The run under way may finish.
-                time.sleep(0.5)
+                assert any("Finishing the runs" in line for line in process.stderr)
                 released.set()
-            assert process.wait(30) == 130
+            assert process.wait(300) == 130
         released.set()
+    os.close(keyboard)
+    os.close(terminal)
     left = "runs: 1 without" if stop == signal.SIGINT else "runs: 1 with the skill, 1 without"
     assert left in run_test(repo, "--dry-run")[0].stderr
 

@@ -35,7 +35,7 @@ def plan_lines(plan: Plan) -> Iterator[str]:
     if kept := sum(map(len, plan.kept.values())):
         yield f"{plural(kept, 'recorded run')} still good"
     for reason, count in plan.skipped.items():
-        yield f"{plural(count, 'task')} not run: {reason}"
+        yield f"{plural(count, 'task')} not run{'' if count == 1 else ', each'} because {reason}"
 
 
 def estimate(plan: Plan, unplanned: int) -> str:

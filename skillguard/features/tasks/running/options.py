@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from skillguard.subjects.tasks.task import Task
 
+NEEDS_SET_UP = "it has a set-up script, which runs only with --set-up"
+
 
 class Options(NamedTuple):
     model: str = ""

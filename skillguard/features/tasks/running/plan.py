@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from skillguard.clients.agents.find import Agent
 from skillguard.features.tasks.earlier import Earlier
-from skillguard.features.tasks.running.options import Options
+from skillguard.features.tasks.running.options import NEEDS_SET_UP, Options
 from skillguard.features.tasks.section import Side
 from skillguard.features.tasks.settings import TasksSettings
 from skillguard.subjects.tasks.recorded import Trial, recorded_in
@@ -63,7 +63,7 @@ class Plan:
     def _add(self, task: Task) -> None:
         reason = task.blocked
         if task.setup and not self.options.set_up:
-            reason = reason or "it has a set-up script, which runs only with --set-up"
+            reason = reason or NEEDS_SET_UP
         wanted: list[Wanted] = []
         for agent in self.agents:
             trial = self.recorded.trial(task, agent)
