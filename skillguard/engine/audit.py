@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from skillguard.core.finding import Finding, quoted
-from skillguard.core.measurement import Evidence, Measurement
+from skillguard.core.measurement import Measurement
 from skillguard.engine.audit_rules import EVIDENCE_LOST, NOTHING_CHECKED, SHALLOW_CLONE
 from skillguard.engine.policy import Policy
 
 if TYPE_CHECKING:
     from skillguard.engine.report_shape import ChangeEntry
     from skillguard.engine.run import Outcome
-    from skillguard.engine.skill_changes import SkillChanges
     from skillguard.workspace.change import Change
     from skillguard.workspace.workspace import Workspace
-
-_FAULTY = "file with errors"
 
 
 def audit(workspace: Workspace, outcome: Outcome) -> Measurement:
@@ -39,6 +35,7 @@ def audit(workspace: Workspace, outcome: Outcome) -> Measurement:
 
 def _audit_change(change: Change, outcome: Outcome, policy: Policy) -> Measurement:
     from skillguard.engine import inventory, losses
+    from skillguard.engine.departures import departures
     from skillguard.engine.skill_changes import SkillChanges
     from skillguard.engine.weakening import weakenings
 
@@ -59,32 +56,17 @@ def _audit_change(change: Change, outcome: Outcome, policy: Policy) -> Measureme
     told = [finding for finding in outcome.findings if finding.new]
     for each in outcome.measurements:
         comparison = inventory.compare(each.base_evidence, each.evidence, change.head_path)
-        entries += losses.change_entries(comparison)
+        entries += losses.change_entries(comparison, change.head.tree.lists)
         findings += policy.grade(losses.loosenings(comparison))
         for loss in losses.losses(comparison, skills.is_retired):
             for finding in graded(loss.finding):
                 if not any(map(loss._replace(finding=finding).is_told_by, told)):
                     findings.append(finding)
-    entries += _departures(change, outcome.gone, {entry["path"] for entry in entries}, skills)
+    entries += departures(change, outcome.gone, {entry["path"] for entry in entries}, skills)
     if change.revision.may_be_ahead and change.head.is_first_shard:
         cause = f"the clone is shallow, so the base is the tip of {quoted(change.revision.ref)}"
         findings += policy.grade([SHALLOW_CLONE.at(".", 1, f"{cause} and not the fork point")])
     return Measurement(findings, sections={"changes": entries})
-
-
-def _departures(
-    change: Change, gone: Iterable[Finding], said: set[str], skills: SkillChanges
-) -> Iterator[ChangeEntry]:
-    """Files of any kind whose errors went away with the file, or with its name."""
-    for old in sorted({finding.path for finding in gone if finding.severity == "error"}):
-        new = change.head_path(old)
-        if new in said or skills.is_retired(Evidence("file", old)):
-            continue
-        entry: ChangeEntry = {"change": "removed", "kind": _FAULTY, "path": new, "names": [""]}
-        if new != old:
-            yield {**entry, "change": "renamed", "was": old}
-        elif change.revision.lists(old) and not change.head.tree.lists(old):
-            yield entry
 
 
 def _checked_anything(workspace: Workspace, outcome: Outcome) -> bool:

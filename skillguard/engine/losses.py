@@ -68,12 +68,21 @@ def _how_loosened(pair: Pair) -> str:
     return " and ".join(f"{verb} {_some(list(things))}" for verb, things in parts if things)
 
 
-def change_entries(comparison: Comparison) -> Iterator[ChangeEntry]:
+def change_entries(
+    comparison: Comparison, is_listed: Callable[[str], bool]
+) -> Iterator[ChangeEntry]:
+    def is_unread(item: Evidence) -> bool:
+        """What has no name is a whole file, and that one is still there."""
+        return not item.key and is_listed(item.path)
+
     kept = comparison.kept
     parts: dict[ChangeKind, Iterable[Evidence]] = {
         "added": comparison.added,
-        "removed": comparison.removed,
-        "untested": (pair.after for pair in kept if pair.is_weaker),
+        "removed": (item for item in comparison.removed if not is_unread(item)),
+        "untested": (
+            *filter(is_unread, comparison.removed),
+            *(pair.after for pair in kept if pair.is_weaker),
+        ),
     }
     for change, evidence in parts.items():
         for items in _grouped(item for item in evidence if item.kind != SKILL):

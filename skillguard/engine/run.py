@@ -122,15 +122,13 @@ def _against_base(
     )
     findings, gone = mark_new(findings, earlier, change.head_path)
     hidden = {(each.path, each.rule) for each in policy.suppressions}
-    mended = [
+    return findings, [
         finding
         for finding in gone
         if finding.severity != "info"
         and finding.rule.id != "unused-suppression"
-        and change.head.includes(path := change.head_path(finding.path))
-        and (path, finding.rule.id) not in hidden
+        and (change.head_path(finding.path), finding.rule.id) not in hidden
     ]
-    return findings, mended
 
 
 def report_of(workspace: Workspace, outcome: Outcome) -> Report:
@@ -140,9 +138,9 @@ def report_of(workspace: Workspace, outcome: Outcome) -> Report:
         sections.update(measurement.sections)
     evidence = [item for each in outcome.measurements for item in each.evidence]
     sections["inventory"] = inventory_entries(evidence)
-    if outcome.change:
-        revision = outcome.change.revision
-        fixed = len(outcome.gone)
+    if change := outcome.change:
+        revision = change.revision
+        fixed = sum(change.head.includes(change.head_path(each.path)) for each in outcome.gone)
         sections["base"] = {"ref": revision.ref, "commit": revision.commit, "fixed": fixed}
     if request.shard:
         sections["shard"] = request.shard

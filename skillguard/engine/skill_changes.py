@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from skillguard.workspace.change import Change
 
 # A skill is gutted when it keeps under this share of its words. A stub has none to lose.
-_KEPT_SHARE = 0.2
+KEPT_SHARE = 0.2
 _FEWEST_WORDS = 50
 
 
@@ -114,7 +114,7 @@ class SkillChanges:
         # Text that moves to a reference file is not lost.
         old = before.body + _text(change.revision, _documents(change.revision, before))
         had, has = len(old.split()), len("\n".join((after.body, *texts.values())).split())
-        if had >= _FEWEST_WORDS and has < _KEPT_SHARE * had:
+        if had >= _FEWEST_WORDS and has < KEPT_SHARE * had:
             return f"went from {had:,} words of instructions to {has:,}"
         return ""
 

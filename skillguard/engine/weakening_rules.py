@@ -80,7 +80,7 @@ def new_suppressions(
     known = Counter(identity(each, head_path(each.path)) for each in base)
     for each in head:
         known[identity(each, each.path)] -= 1
-        if known[identity(each, each.path)] < 0:
+        if each.rule and known[identity(each, each.path)] < 0:
             message = (
                 f"{quoted(each.rule)} is newly suppressed: {quoted(each.reason or 'no reason')}"
             )

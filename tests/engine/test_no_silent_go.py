@@ -1,4 +1,4 @@
-"""No deletion, rename or settings edit takes a blocking finding away without a word.
+"""No deletion, rename, emptying or settings edit takes a blocking finding away without a word.
 
 SKILLGUARD_TRIALS=1000 runs more of them.
 """
@@ -8,10 +8,14 @@ import os
 import random
 import shutil
 from collections import Counter
+from pathlib import Path
 from typing import get_args, get_origin
+
+import pytest
 
 from skillguard.engine.settings_parser import table_names, table_type
 from tests.inventory_support import against_base, failing_repository
+from tests.packaged_support import failing_marketplace
 
 TRIALS = int(os.environ.get("SKILLGUARD_TRIALS", "40"))
 WORDS = ["Rollout checklist", "Summary", "ping"]
@@ -42,6 +46,13 @@ def rename(repo, pick, errors):
     return f"move {path} to {target}"
 
 
+def empty(repo, pick, errors):
+    path = any_path(repo, pick)
+    for file in [path] if path.is_file() else filter(Path.is_file, path.rglob("*")):
+        file.write_text("{}" if file.suffix == ".json" else "")
+    return f"empty {path}"
+
+
 def any_value(hint, option, pick):
     if get_origin(hint) is tuple:
         return pick.choice([[], WORDS])
@@ -59,7 +70,7 @@ def edit_settings(repo, pick, errors):
     table = "".join(f"{key} = {json.dumps(value)}\n" for key, value in values.items())
     rule, level = pick.choice(sorted(errors)), pick.choice(["off", "info", "warning"])
     folder = any_path(repo, pick).relative_to(repo.path).as_posix()
-    kept = "" if name == "coverage" else "[coverage]\nfail-under = 0.9\n"
+    kept = "" if f"[{name}]" in (kept := repo.read("skillguard.toml")) else kept
     text = pick.choice(
         [
             f"[{name}]\n{table}",
@@ -73,21 +84,32 @@ def edit_settings(repo, pick, errors):
     return text
 
 
-def test_no_edit_removes_an_error_without_a_word(repo):
-    failing_repository(repo)
+@pytest.mark.parametrize(
+    ("build", "failing"),
+    [
+        (failing_repository, {"trigger-recall", "coverage-low", "scenario-failed"}),
+        (failing_marketplace, {"task-score-low", "script-syntax", "tool-schema-invalid"}),
+    ],
+)
+def test_no_edit_removes_an_error_without_a_word(repo, build, failing):
+    build(repo)
     errors = errors_in(repo.report("check"))
-    assert {"trigger-recall", "coverage-low", "scenario-failed"} < errors.keys()
+    assert failing < errors.keys()
     removals = 0
     for seed in range(TRIALS):
         pick = random.Random(seed)
-        done = (delete, rename, edit_settings)[seed % 3](repo, pick, errors)
+        done = (delete, rename, edit_settings, empty)[seed % 4](repo, pick, errors)
         if pick.random() < 0.5:
             repo.git("add", "-A")
         report = against_base(repo)
         if gone := errors - errors_in(report):
             removals += 1
             words = [f for f in report["findings"] if f["new"] and f["severity"] != "info"]
-            words += [c for c in report["changes"] if c["change"] in ("removed", "untested")]
+            words += [
+                c
+                for c in report["changes"]
+                if c["change"] != "added" and ("was" not in c or "errors" in c["kind"])
+            ]
             assert words, f"seed {seed}: {done} removes {dict(gone)}"
         repo.git("reset", "-q", "--hard")
         repo.git("clean", "-qfd")

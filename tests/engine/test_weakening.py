@@ -8,6 +8,7 @@ import pytest
 from skillguard.core.settings import Option
 from skillguard.engine.settings_parser import SettingsFile, table_names, table_type
 from skillguard.files.decode import keys_of
+from tests.evals_support import exchange, plant_runs
 from tests.inventory_support import (
     BLOCKING,
     CASES,
@@ -148,3 +149,16 @@ def test_an_excluded_constraint_counts(repo):
     repo.write(path, "exclude:\n- {text: git stash, reason: rare}\n")
     message = "the skill is now excused by the exclusion `git stash`"
     assert said(against_base(repo), "gate-weakened") == [(path, message)]
+
+
+def test_an_easier_request_counts_even_if_it_is_recorded_again(repo):
+    failing_repository(repo)
+    edit(repo, CASES, "tool: ping,", "tool: ping, arguments: {size: 900},")
+    repo.commit()
+    edit(repo, CASES, "900", "1")
+    edit(repo, SCENARIOS, "query: When", "query: Say Sunday")
+    plant_runs(repo.path, {"hours": [[exchange("Sunday")]] * 3}, SCENARIOS)
+    assert [message for _, message in said(against_base(repo), "gate-weakened")] == [
+        "the scenario `hours` no longer demands an answer to `When`",
+        'the server case `ping` no longer demands the argument `{"size": 900}`',
+    ]

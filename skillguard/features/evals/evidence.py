@@ -15,6 +15,8 @@ def scenario_evidence(result: Result, grade: Grade) -> Evidence:
     scenario = result.scenario
     # Deleting the runs that failed would raise its rate of success.
     runs = (f"recorded run {number}" for number in range(2, len(result.runs) + 1))
+    # So would an easier request, recorded again.
+    asked = (f"an answer to {worded(turn.query)}" for turn in scenario.turns if result.runs)
     return Evidence(
         "scenario",
         scenario.path,
@@ -24,7 +26,7 @@ def scenario_evidence(result: Result, grade: Grade) -> Evidence:
         scenario.line,
         digest(*(turn.query for turn in scenario.turns), str(scenario.injected)),
         # Even one that expects nothing must run to its end.
-        ("an answer", *_demands(scenario), *runs),
+        ("an answer", *_demands(scenario), *runs, *asked),
         ("`known_failure`",) if scenario.known_failure else (),
         told_by=(SCENARIO_STALE.id,) if result.changed else (),
     )

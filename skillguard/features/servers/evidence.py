@@ -40,6 +40,7 @@ def files_used(suites: Iterable[Suite]) -> Iterator[str]:
 
 def _demands(case: Case) -> Iterator[str]:
     yield f"that {worded(case.tool)} {'refuses' if case.error else 'succeeds'}"
+    yield from (f"the argument {worded({name: value})}" for name, value in case.arguments.items())
     if case.error not in (None, "any"):
         yield f"a refusal as {case.error}"
     yield from demands_of("that the text", case.text)

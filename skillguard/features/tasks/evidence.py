@@ -12,8 +12,17 @@ from skillguard.subjects.tasks.task import Calls, Check, Exists, Matches, Order,
 from skillguard.text.digest import digest
 
 
-def task_evidence(task: Task, trials: Sequence[Trial], scored: Sequence[Scored]) -> Evidence:
+def task_evidence(
+    task: Task, given: str, trials: Sequence[Trial], scored: Sequence[Scored]
+) -> Evidence:
+    """`given` is the digest of its input files and set-up."""
     runs = [run for trial in trials for run in _runs(trial)]
+    if runs:
+        # Runs are compared with the base's only on the same request, so a new one hides a fall.
+        runs += (
+            f"a pass on {quoted(task.prompt, 60)} [{digest(task.prompt)[:6]}]",
+            f"its inputs [{given[:6]}]",
+        )
     return Evidence(
         "task",
         task.path,
@@ -57,11 +66,15 @@ def _worded(check: Check) -> str:
 
 
 def _runs(trial: Trial) -> Iterator[str]:
-    """Deleting the runs that failed, or one agent's recording, would raise the figures."""
+    """Deleting the runs that failed, or changing the agent or model, could raise the figures."""
     for arm in ("with", "without"):
-        count = len(trial.runs(arm))
-        if trial.stale_because and not count:
+        runs = trial.runs(arm)
+        if trial.stale_because and not runs:
             # That they are stale has a finding of its own.
-            sound = (run for run in trial.stored if run.arm == arm and not run.fault)
-            count = max(Counter((run.skill, run.given) for run in sound).values(), default=0)
-        yield from (f"run {n} {arm} the skill in {trial.agent}" for n in range(1, count + 1))
+            sound = [run for run in trial.stored if run.arm == arm and not run.fault]
+            versions = Counter((run.skill, run.given) for run in sound).most_common(1)
+            runs = [run for run in sound if (run.skill, run.given) == versions[0][0]]
+        for number, run in enumerate(runs, 1):
+            model = f" on {quoted(run.asked_model)}" if run.asked_model else ""
+            kind = "scripted run" if run.scripted else "run"
+            yield f"{kind} {number} {arm} the skill in {trial.agent}{model}"

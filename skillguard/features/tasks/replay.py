@@ -47,9 +47,10 @@ class Replay:
         evidence: list[Evidence] = []
         for skill, tasks in by_skill.items():
             scored = {task.stem: self._scored(task) for task in tasks}
-            trials = self._recorded.trials
+            trials, given = self._recorded.trials, self._recorded.material.given
             evidence += (
-                task_evidence(task, trials[task.stem], scored[task.stem]) for task in tasks
+                task_evidence(task, given(task), trials[task.stem], scored[task.stem])
+                for task in tasks
             )
             sections[skill] = skill_section(tasks, scored, self._statuses, self._not_applied(skill))
             if found := self._caveats(tasks, [one for some in scored.values() for one in some]):

@@ -1,6 +1,7 @@
 """What a change to a plugin is said to add, remove and leave as it was."""
 
 from tests.inventory_support import against_base, changes
+from tests.packaged_support import failing_marketplace
 from tests.plugins_support import (
     HOOKS,
     MARKETPLACE,
@@ -47,6 +48,20 @@ def test_a_file_that_took_its_errors_with_it_is_listed(repo):
     assert f"once `{HOOKS}` (`hooks/old.json`)" in comment
     repo.git("rm", "-qf", "hooks/old.json")
     assert changes(against_base(repo)) == [("removed", "file with errors", "")]
+
+
+def test_so_is_one_that_is_hidden_emptied_or_no_longer_understood(repo):
+    failing_marketplace(repo)
+    agents, script = "plugins/forms/agents", "plugins/forms/hooks/check.sh"
+    (repo.path / agents / "fixtures").mkdir()
+    repo.git("mv", f"{agents}/checker.md", f"{agents}/fixtures")
+    repo.write(script, "")
+    assert changes(against_base(repo)) == [
+        ("untested", "file with errors", ""),
+        ("gutted", "file with errors", ""),
+    ]
+    repo.write(script, "#!/usr/bin/env fish\nif true; then\n")
+    assert changes(against_base(repo))[1] == ("untested", "script", "")
 
 
 def test_a_mended_file_is_not(repo):

@@ -2,7 +2,18 @@
 
 import pytest
 
-from tests.features.tasks.support import BAD, EVALS, GOOD, NAME, add_tasks, case, record, recordings
+from tests.features.tasks.support import (
+    BAD,
+    BODY,
+    EVALS,
+    GOOD,
+    NAME,
+    add_skill,
+    add_tasks,
+    case,
+    record,
+    recordings,
+)
 from tests.inventory_support import against_base, changes, edit, said
 
 
@@ -49,6 +60,27 @@ def test_so_does_dropping_the_agent_that_failed(failing):
 def test_an_easier_task_loosens_the_gate(failing, edited, words):
     failing.write(EVALS, {"skill_name": NAME, "evals": [case(1, **edited), case(2)]})
     assert words in said(against_base(failing), "gate-weakened")[0][1]
+
+
+@pytest.mark.parametrize(
+    ("edited", "fields", "words"),
+    [
+        ({"prompt": "Treble it."}, {}, "a pass on `Double loaf 1.`"),
+        ({"files": [{"path": "recipe.txt", "content": "700 g"}]}, {}, "its inputs"),
+        ({}, {"asked_model": "another"}, "run 1 with the skill"),
+        ({}, {"scripted": True}, "run 1 with the skill"),
+    ],
+)
+def test_a_fall_cannot_hide_behind_runs_that_do_not_compare(repo, edited, fields, words):
+    add_tasks(repo, count=6)
+    record(repo)
+    repo.commit()
+    add_tasks(repo, *(case(number, **edited) for number in range(1, 7)))
+    add_skill(repo, BODY + "\nGuess the water.\n")
+    record(repo, [BAD], **fields)
+    report = against_base(repo)
+    assert said(report, "task-passes-fell") == []
+    assert f"no longer demands {words}" in said(report, "gate-weakened")[0][1]
 
 
 def test_a_new_id_or_more_runs_lose_nothing(failing):
