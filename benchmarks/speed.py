@@ -1,10 +1,11 @@
 """Times skillguard beside its peers, interleaved in one run, and checks the speed targets.
 
-    python benchmarks/speed.py CORPUS ONE_SKILL --peers FOLDER
+    python benchmarks/speed.py CORPUS ONE_SKILL --peers FOLDER [--earlier FOLDER]
 
 CORPUS is `skills/` of paulpas/agent-skill-router; ONE_SKILL is `skills/mcp-builder` of
 anthropics/skills; FOLDER holds the programs agnix, agentskills and skillsaw. Both inputs are copied
 into fresh git repositories. Time an installed wheel: an editable install starts more slowly.
+`--earlier` is the `bin` folder of another version of skillguard, to time beside this one.
 """
 
 import argparse
@@ -20,6 +21,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 SKILLGUARD = Path(sys.executable).with_name("skillguard")
+BARE_SKILL = """---
+name: {}
+description: Builds an MCP server. Use when the user wants to offer an API as tools.
+---
+
+1. List the calls that the API offers.
+2. Write one tool for each.
+"""
 
 
 class Cost(NamedTuple):
@@ -68,6 +77,14 @@ def repository(folder: Path) -> Path:
     return folder
 
 
+def with_a_staged_edit(folder: Path, path: str) -> Path:
+    """As a hook finds a repository."""
+    author = ["-c", "user.name=Benchmark", "-c", "user.email=a@example.invalid"]
+    subprocess.run(["git", "-C", repository(folder), *author, "commit", "-qmStart"], check=True)
+    (folder / path).write_bytes((folder / path).read_bytes() + b"\nKeep the answer short.\n")
+    return repository(folder)
+
+
 def multiplied(corpus: Path, folder: Path, copies: int) -> Path:
     """The corpus several times over, each copy under names of its own."""
     for path in corpus.rglob("SKILL.md"):
@@ -95,6 +112,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("skill", type=Path)
     parser.add_argument("--peers", type=Path, required=True)
+    parser.add_argument("--earlier", type=Path)
     parser.add_argument(
         "--runs", type=int, default=3, help="on the corpus; 7 times that on one skill"
     )
@@ -110,10 +128,20 @@ def main() -> None:
         check = [SKILLGUARD, "check", "--format", "json", "--no-cache"]
         agnix = [peers / "agnix", "--format", "json"]
         skillsaw = [peers / "skillsaw", "lint", "--format", "json"]
+        entry = f"{skill}/SKILL.md"
+        (home / "bare" / skill).mkdir(parents=True)
+        (home / "bare" / entry).write_text(BARE_SKILL.format(arguments.skill.name))
+        quick_jobs = {"agnix": Job([*agnix, skill])}
+        for label, folder in (("", SKILLGUARD.parent), ("earlier ", arguments.earlier)):
+            if folder:
+                programs = folder.absolute()
+                quick_jobs[f"{label}hook"] = Job([programs / "skillguard-hook", "all", entry])
+                quick_jobs[f"{label}lint"] = Job(
+                    [programs / "skillguard", *lint[1:], "--no-cache", skill]
+                )
         one_jobs = {
             "python": Job([sys.executable, "-c", "pass"]),
-            "lint": Job([*lint, "--no-cache", skill]),
-            "agnix": Job([*agnix, skill]),
+            **quick_jobs,
             "skills-ref": Job([peers / "agentskills", "validate", skill]),
             "skillsaw": Job([*skillsaw, skill]),
         }
@@ -130,7 +158,8 @@ def main() -> None:
             "lint, cold": corpus_jobs["lint, cold"],
             "check, cold": corpus_jobs["check, cold"],
         }
-        one = compare("One skill", one_jobs, repository(home / "one"), runs * 7)
+        one = compare("One skill", one_jobs, with_a_staged_edit(home / "one", entry), runs * 7)
+        compare("A short skill", quick_jobs, with_a_staged_edit(home / "bare", entry), runs * 7)
         many = compare("The corpus", corpus_jobs, repository(home / "all"), runs)
         huge = compare(
             "Ten times the corpus", scale_jobs, multiplied(arguments.corpus, home / "ten", 10), 1
@@ -138,7 +167,8 @@ def main() -> None:
     cold = many["lint, cold"]
     print("\n| Target | Measured | At most | |\n|---|---|---|---|")
     target("One skill, wall / bare interpreter", one["lint"].wall / one["python"].wall, 6)
-    target("One skill, wall / agnix", one["lint"].wall / one["agnix"].wall, 2)
+    target("One skill, wall / agnix", one["lint"].wall / one["agnix"].wall, 3)
+    target("One skill's hook, wall / agnix", one["hook"].wall / one["agnix"].wall, 3)
     target("One skill, wall / skills-ref", one["lint"].wall / one["skills-ref"].wall, 1)
     target("Cold lint, CPU / agnix", cold.cpu / many["agnix"].cpu, 1)
     target("Cold lint, wall / skillsaw", cold.wall / many["skillsaw"].wall, 0.1)

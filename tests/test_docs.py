@@ -11,12 +11,12 @@ from tests.support import PROJECT, run_cli
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 
 
-def test_the_readme_quotes_the_real_comment():
-    readme = (PROJECT / "README.md").read_text(encoding="utf-8")
-    quoted = [line.lstrip("> #") for line in readme.split("\n") if line.startswith("> ")]
-    comment = run_cli("check", PROJECT / "examples", "--format", "markdown").stdout
-    assert len(quoted) > 5
-    assert [line for line in quoted if line not in comment] == []
+@pytest.mark.parametrize("page", ["README.md", "docs/tasks.md"])
+def test_the_report_that_is_quoted_is_the_real_one(page):
+    fences = scan((PROJECT / page).read_text(encoding="utf-8")).fences
+    quoted = next(fence.code for fence in fences if fence.info == "text")
+    assert "Helps:" in quoted
+    assert quoted in run_cli("check", PROJECT / "examples").stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
