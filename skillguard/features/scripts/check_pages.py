@@ -103,7 +103,7 @@ def _check_runner(
     name = quoted(posixpath.basename(script.path))
     if not call.runner:
         # In running text, `scripts/fill.py --all` is shorthand, and the model adds `python`.
-        is_literal = call.written[0] in '.$"' or outline.fence_at(call.offset)
+        is_literal = call.written[0] in '.$"' or bool(outline.fence_at(call.offset))
         is_literal = is_literal or script.language == "shell" or _is_run_on_load(outline, call)
         if is_literal and "/" in call.written and "chmod " not in outline.text:
             yield from check_direct_run(script, page, shipment)
