@@ -59,7 +59,9 @@ def new_findings(folder: Path, skillguard: str) -> list[dict[str, Any]]:
 
 
 def is_about(finding: dict[str, Any], name: str) -> bool:
-    return finding["rule"] == RULE and finding["message"].startswith(f"for `{name}`")
+    """A prefix that is set at run time shows as an ellipsis."""
+    openings = (f"for `{name}`", f"for `…{name}`")
+    return finding["rule"] == RULE and finding["message"].startswith(openings)
 
 
 def outcome_of(row: Row, said: list[dict[str, Any]]) -> str:

@@ -19,7 +19,7 @@ from skillguard.features.servers.schemas import (
     mapping,
     types_of,
 )
-from skillguard.subjects.tools.model import UNKNOWN
+from skillguard.subjects.source.values import MAY_REQUIRE, UNKNOWN
 
 Listing = Mapping[str, Mapping[str, Any]]
 _FLOORS = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties")
@@ -147,7 +147,7 @@ class _Comparison:
         return {name: v for name, v in tags.items() if v and (len(v) == 1 or name in needed)}
 
     def _branch(self, old: Schema, new: Schema, place: str) -> _Found:
-        if types_of(old) and types_of(new) and not _overlap(old, new):
+        if not _overlap(old, new) or ["null"] in (types_of(old), types_of(new)):
             return
         yield from self._limits(old, new, place)
         yield from self._fields(old, new, place)
@@ -217,6 +217,8 @@ class _Comparison:
         for name in sorted({*before, *after}):
             inner = f"{place}.{name}" if place else name
             was, now = name in needed_before, name in needed_after
+            if self._is_input and _may_newly_require(old, new, name):
+                yield self._change(inner, "may now be required", True, certain=False)
             if name not in after:
                 yield self._change(inner, "was removed", True, UNKNOWN not in new)
             elif name not in before:
@@ -233,6 +235,13 @@ class _Comparison:
                 yield from self.of(before[name], after[name], inner)
 
 
+def _may_newly_require(old: Schema, new: Schema, name: str) -> bool:
+    """Where code adds to `required` under a condition, such as a setting."""
+    before = listed(old.get("required", old.get(MAY_REQUIRE)))
+    is_known = MAY_REQUIRE in old or _tells(old, "required")
+    return is_known and name in listed(new.get(MAY_REQUIRE)) and name not in before
+
+
 def _tells(schema: Schema, key: str) -> bool:
     """Whether the keyword's value, or its absence, is known."""
     return key in schema or UNKNOWN not in schema
@@ -244,7 +253,7 @@ def _inner(schema: Schema, key: str) -> object:
 
 def _is_implied(old: Schema, key: str, limit: float) -> bool:
     """Whether the old schema had this bound in its other spelling, as "over 0" for "from 1"."""
-    step = 1 if types_of(old) == ["integer"] else 0
+    step = 1 if set(types_of(old)) - {"null"} == {"integer"} else 0
     if key == "minimum" and (was := bound(old, "exclusiveMinimum")) is not None:
         return limit <= was + step
     if key == "exclusiveMinimum" and (was := bound(old, "minimum")) is not None:

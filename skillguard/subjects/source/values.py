@@ -10,6 +10,10 @@ UNKNOWN = "x-skillguard-unknown"
 """True in a record or schema that has more to it than can be known without running the code."""
 WORDING = "description"
 """The value of UNKNOWN in a schema of which all but the description is known."""
+NULLABLE = "x-skillguard-nullable"
+"""True in a schema whose value may also be null."""
+MAY_REQUIRE = "x-skillguard-may-require"
+"""In place of a `required` that is only partly known: the names that it has, or may have."""
 HOLE = "…"
 BRACE_SLOTS = r"(\{\{|\}\})|\{(\w*)(?:[:!][^{}]*)?\}"
 PERCENT_SLOTS = r"(%%)|%()[-+#\d.]*[a-zA-Z]"
@@ -277,6 +281,8 @@ def as_json(value: object) -> Any:
             known = budget.spend(convert, child)
             if isinstance(known, Unknown | Partial):
                 result[UNKNOWN] = result.get(UNKNOWN, WORDING) if key == "description" else True
+            if key == "required" and isinstance(known, Unknown) and isinstance(child, list):
+                result[MAY_REQUIRE] = list(filter(is_text, child))
             if not isinstance(known, Unknown):
                 result[str(key)] = str(known) if isinstance(known, Partial) else known
         return result

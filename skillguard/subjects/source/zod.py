@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from skillguard.subjects.source.values import UNKNOWN, Either, Generated, Unknown
+from skillguard.subjects.source.values import NULLABLE, UNKNOWN, Either, Generated, Unknown
 
 NAMESPACES = frozenset({"z", "zod", "z3", "z4", "z.coerce", "z.iso", "zod.coerce"})
 _TYPES = {
@@ -137,6 +137,8 @@ def apply(owner: Any, method: str, arguments: list[Any]) -> Any:
         return owner.with_keys(description=first)
     if method in ("meta", "openapi"):
         return owner.with_keys(**_documentation(first))
+    if method in ("nullable", "nullish"):
+        owner = owner.with_keys(**{NULLABLE: True})
     if method in _OPTIONAL:
         default = first if isinstance(first, str | int | float) else None
         extra = {"default": default} if method == "default" else {}

@@ -2,7 +2,16 @@
 
 from typing import Any, NamedTuple
 
-from skillguard.subjects.source.values import HOLE, Either, Generated, Unknown, as_json, is_text
+from skillguard.subjects.source.values import (
+    HOLE,
+    MAY_REQUIRE,
+    NULLABLE,
+    Either,
+    Generated,
+    Unknown,
+    as_json,
+    is_text,
+)
 from skillguard.subjects.tools.model import UNKNOWN, Location, Origin, Part, Tool
 
 _SCHEMAS: tuple[Part, ...] = ("input_schema", "output_schema")
@@ -40,20 +49,29 @@ class Draft(NamedTuple):
             unknown.add("description")
         description = str(self.description) if isinstance(self.description, str) else ""
         annotations = {} if self.annotations is None else as_json(self.annotations)
+        noted = {part: _schema(getattr(self, part), part, unknown) for part in _SCHEMAS}
+        plain = {part: _without_notes(schema) for part, schema in noted.items()}
         return Tool(
             str(self.name) if isinstance(self.name, str) and self.name else HOLE,
             description.strip() if description.strip(HOLE + " \n") else "",
             path,
             line,
-            _schema(self.input_schema, "input_schema", unknown),
-            _schema(self.output_schema, "output_schema", unknown),
+            plain["input_schema"],
+            plain["output_schema"],
             annotations if isinstance(annotations, dict) else {UNKNOWN: True},
             origin,
             frozenset(unknown),
             self.handler,
             frozenset(part for part in _SCHEMAS if isinstance(getattr(self, part), Generated)),
             is_guess=self.is_guess,
+            noted={part: schema for part, schema in noted.items() if schema != plain[part]},
         )
+
+
+def _without_notes(schema: Any) -> Any:
+    if isinstance(schema, dict):
+        return {k: _without_notes(v) for k, v in schema.items() if k not in (NULLABLE, MAY_REQUIRE)}
+    return list(map(_without_notes, schema)) if isinstance(schema, list) else schema
 
 
 def _schema(value: object, part: Part, unknown: set[Part]) -> Any:

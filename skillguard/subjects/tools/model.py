@@ -63,6 +63,9 @@ class Tool(NamedTuple):
     """Whether its listing is known to declare parameters, so that to have none means none."""
     is_guess: bool = False
     """Whether it only looks as if it were registered, perhaps under another name."""
+    noted: Mapping[Part, Any] = {}
+    """Each schema that has NULLABLE or MAY_REQUIRE in it. Only a comparison of versions needs
+    them, and recordings are keyed by the schemas without."""
 
     @property
     def in_source(self) -> bool:

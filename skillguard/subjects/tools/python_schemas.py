@@ -6,7 +6,14 @@ from typing import Any
 
 from skillguard.files.tree import Tree
 from skillguard.subjects.source.python_values import PythonValues, docstring, last_name, signature
-from skillguard.subjects.source.values import Definition, Generated, Scope, Unknown, member
+from skillguard.subjects.source.values import (
+    NULLABLE,
+    Definition,
+    Generated,
+    Scope,
+    Unknown,
+    member,
+)
 from skillguard.subjects.tools.model import UNKNOWN
 
 Schema = dict[str, Any]
@@ -117,7 +124,9 @@ class PythonSchemas:
     def _union(self, nodes: list[ast.expr], scope: Scope) -> Schema:
         options = [self.of_type(node, scope) for node in nodes]
         others = [option for option in options if option != {"type": "null"}]
-        return others[0] if len(others) == 1 else {"anyOf": options}
+        if len(others) != 1:
+            return {"anyOf": options}
+        return others[0] | ({NULLABLE: True} if options[1:] else {})
 
     def _metadata(self, value: Any) -> Schema:
         """What a `Field(...)` call, or a bare string in `Annotated`, adds."""

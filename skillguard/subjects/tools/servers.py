@@ -145,7 +145,11 @@ def _merged(tools: list[Tool]) -> list[Tool]:
             places[tool.name].append(len(kept))
             kept.append(tool)
         else:
-            kept[same] = max(kept[same], tool, key=_completeness)
+            best, other = sorted((kept[same], tool), key=_completeness, reverse=True)
+            is_served_twice = best.handler and other.handler and best.handler != other.handler
+            if is_served_twice and not best.annotations:  # As over two transports.
+                best = best._replace(annotations=other.annotations)
+            kept[same] = best
     return sorted(kept, key=lambda tool: (tool.path, tool.line))
 
 

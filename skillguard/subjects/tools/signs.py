@@ -37,6 +37,7 @@ _SCHEMA_VALUES = ('"object"', "'object'", "schema(", "SCHEMA")
 _SCRIPT_SDKS = ("@modelcontextprotocol/", "fastmcp", "mcp-framework", "mcp-nest", "mcp-handler")
 _SCRIPT_SIGNS = (*_SCRIPT_SDKS, "registerTool", "inputSchema", "McpServer")
 _SCRIPT_REGISTRATIONS = ("erver.tool(", "erver.addTool(", "registerTool(")
+_GIVEN_A_NAME = r"""Tool(?:<[^()]*>)?\(\s*(?:\w+,\s*)?["'`]"""
 _COMPILED_REGISTRATIONS = (
     *("NewTool(", "AddTool(", "mcp.Tool{", "#[tool", "#[mcp_tool", "Tool::new(", "[McpServerTool"),
     *("@Tool", "@McpTool", "Tool.builder("),
@@ -68,6 +69,7 @@ def server_source(tree: Tree, path: str) -> Source | None:
         return None
     # Many servers define tools through a helper of their own, far from any import of the SDK.
     hinted = "escription" in text and ("Tool" in text or "tool" in path.lower())
+    hinted = hinted or ("Tool" in text and re.search(_GIVEN_A_NAME, text) is not None)
     is_server = has(text, (*_SCRIPT_SIGNS, *_SCRIPT_REGISTRATIONS))
     return source if is_server or (hinted and _uses_sdk(tree, path)) else None
 

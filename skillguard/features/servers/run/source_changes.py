@@ -22,7 +22,7 @@ from skillguard.features.servers.run.versions import (
 )
 from skillguard.features.servers.run.wiring import Wiring
 from skillguard.features.servers.settings import ServersSettings
-from skillguard.subjects.tools.model import Tool, fields_of
+from skillguard.subjects.tools.model import UNKNOWN, Tool, fields_of
 from skillguard.subjects.tools.servers import package_of
 from skillguard.workspace.change import Change
 
@@ -85,7 +85,7 @@ class _Versions:
     def _in_source(self) -> _Found:
         for old, new in self.source:
             if old and new:
-                edits = [*self._edits(old, new), *self._unplugged(old, new)]
+                edits = [*self._edits(old, new), *self._unplugged(old, new), *_retries(old, new)]
                 is_dead = any(e.breaking for e in edits) and self._was_unused(old)
                 yield from ((new, _with_caveat(e, _UNUSED) if is_dead else e) for e in edits)
             elif old:
@@ -128,6 +128,8 @@ class _Versions:
                 found = replace(found, certain=False)
             elif _SPELT_OUT.search(found.text):
                 found = _with_caveat(found, "which may only spell out what it always needed")
+            elif new.origin == "java" and re.search(r"changed from .*\bnull\b", found.text):
+                found = _with_caveat(found, "if its schema follows `@Nullable`")
             if _UNWRAPPED.fullmatch(found.text) and _only_wraps(old):
                 found = _with_caveat(found, "though it only wrapped what the function returns")
             if found.certain or not (is_of_input and (is_lost or old.input_schema is None)):
@@ -203,6 +205,16 @@ class _Versions:
 
 def _between(old: Tool, new: Tool) -> list[Difference]:
     return differences({new.name: as_listed(old)}, {new.name: as_listed(new)})
+
+
+def _retries(old: Tool, new: Tool) -> Iterator[Difference]:
+    """It only warns, as drift from a snapshot does: no call is refused for it."""
+    hints = new.annotations
+    is_safe = hints.get("idempotentHint") is True or hints.get("readOnlyHint") is True
+    was_safe = old.annotations.get("idempotentHint") and not old.annotations.get("readOnlyHint")
+    if was_safe and not is_safe and ("idempotentHint" in hints or UNKNOWN not in hints):
+        text = "the tool is no longer idempotent"
+        yield Difference(new.name, "", text, True, False, "so callers must not retry it")
 
 
 def _with_caveat(found: Difference, caveat: str) -> Difference:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from skillguard.features.servers.drift import differences
 from skillguard.subjects.source.files import SOURCE_SUFFIXES
-from skillguard.subjects.source.values import HOLE, WORDING
+from skillguard.subjects.source.values import HOLE, NULLABLE, WORDING
 from skillguard.subjects.tools.finder import LISTING_SUFFIXES, ToolFinder
 from skillguard.subjects.tools.model import UNKNOWN, Tool
 from skillguard.subjects.tools.servers import gather_servers, package_of
@@ -43,9 +43,15 @@ def _can_be_told(tool: Tool) -> bool:
 
 def _exact(schema: Any) -> Any:
     """A description that could not be read casts no doubt on what a schema accepts."""
-    if isinstance(schema, dict):
-        return {k: _exact(v) for k, v in schema.items() if k != UNKNOWN or v != WORDING}
-    return list(map(_exact, schema)) if isinstance(schema, list) else schema
+    if not isinstance(schema, dict):
+        return list(map(_exact, schema)) if isinstance(schema, list) else schema
+    exact = {k: _exact(v) for k, v in schema.items() if k != UNKNOWN or v != WORDING}
+    if exact.pop(NULLABLE, False):
+        if isinstance(exact.get("type"), str):
+            exact["type"] = [exact["type"], "null"]
+        elif isinstance(exact.get("anyOf"), list):
+            exact["anyOf"] += [{"type": "null"}]
+    return exact
 
 
 def as_listed(tool: Tool) -> dict[str, Any]:
@@ -55,8 +61,8 @@ def as_listed(tool: Tool) -> dict[str, Any]:
     no_output = unread if "output_schema" in tool.unknown else None
     return {
         "description": tool.description,
-        "inputSchema": _exact(tool.input_schema) or no_input,
-        "outputSchema": _exact(tool.output_schema) or no_output,
+        "inputSchema": _exact(tool.noted.get("input_schema", tool.input_schema)) or no_input,
+        "outputSchema": _exact(tool.noted.get("output_schema", tool.output_schema)) or no_output,
         "annotations": tool.annotations,
     }
 

@@ -16,6 +16,7 @@ from skillguard.subjects.source.compiled.objects import (
     Record,
     Step,
     Typed,
+    as_one,
     doubt,
     merged,
 )
@@ -144,6 +145,7 @@ class Evaluator(Expressions):
         if not name:
             return self._apply(self.evaluate(callee, frame), None, "", node, frame, given, named)
         owner = self.evaluate(holder, frame)
+        owner = owner if self.as_written else as_one(owner)
         if holder is None:
             target = self.lookup(name, frame, len(given))
         else:
@@ -177,7 +179,7 @@ class Evaluator(Expressions):
         if isinstance(target, Definition) and syntax.body_of(target.node):
             follow = partial(self._follow, self._with_types(target, typed), step, named)
             if not self.as_written:
-                return follow()
+                return self._reflection(target, name, given) or follow()
             if "rror" in name or not (_gives_text(target) or any(map(_is_words, given))):
                 return Call(owner, name, given, named)
             return Call(owner, name, given, named, lambda: (self.safely(follow), target))
@@ -202,6 +204,18 @@ class Evaluator(Expressions):
                 self.change(owner, call)
             self.note(call, step)
         return result
+
+    def _reflection(self, function: Definition, name: str, given: list[Any]) -> Foreign | None:
+        """The repository's own `schemaOf(Order.class)` is taken for a usual generator, in doubt."""
+        kind = given[0] if len(given) == 1 and isinstance(given[0], Typed) else None
+        if not kind or getattr(kind.node.parent, "type", "") != "class_literal":
+            return None
+        returned = syntax.type_name(syntax.result_type(function.node))
+        if "schema" not in name.lower() or self.project.find(returned, function.scope.path):
+            return None
+        call = Foreign(None, name, given)
+        doubt(call)
+        return call
 
     def _with_types(self, function: Definition, types: Sequence[Typed]) -> Definition:
         if not types or not isinstance(function.scope, Frame):

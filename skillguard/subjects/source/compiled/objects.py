@@ -110,6 +110,22 @@ def merged(first: Any, second: Any) -> Any:
     return Either(first, second)
 
 
+def as_one(value: Any) -> Any:
+    """One of two objects of a class, as the first with a doubt wherever they differ."""
+    first, second = (value.first, value.second) if isinstance(value, Either) else (None, None)
+    if not (isinstance(first, Record) and isinstance(second, Record) and first.declared):
+        return value
+    if first.declared != second.declared:
+        return value
+    for key in {*first, *second} - {UNKNOWN}:
+        if first.get(key) != second.get(key):
+            first[key] = merged(first.get(key), second.get(key))
+    value.second = first
+    if second is not first:
+        doubt(second)
+    return first
+
+
 def doubt(value: Any, depth: int = 4) -> None:
     """Code that cannot be followed may have changed it."""
     if isinstance(value, Either):

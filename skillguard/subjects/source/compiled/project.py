@@ -102,6 +102,9 @@ class Project:
             return None if folder is None else self.in_package(folder, name)
         if not module and (own := among([path])):
             return own[0]
+        outer = module.rpartition(".")[2]
+        if self.language == "java" and outer[:1].isupper() and outer not in self._declaring:
+            return None  # `McpSchema.Tool` is the SDK's, though the repository has a `Tool` too.
         route = set(re.findall(r"\w+", module or self._import_of(name, path)))
         found = among(self._declaring.get(name, []))
         if route and route.isdisjoint(("crate", "super", "self")):

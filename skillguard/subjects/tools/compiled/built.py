@@ -21,14 +21,17 @@ from skillguard.subjects.source.values import (
     is_text,
     member,
 )
-from skillguard.subjects.tools.compiled.types import TypeSchemas, recased
+from skillguard.subjects.tools.compiled.types import Property, TypeSchemas, object_of, recased
 from skillguard.subjects.tools.draft import Draft
 from skillguard.subjects.tools.model import Location
 
 SCHEMA_KEYS = ("rawinputschema", "inputschema", "inputtype", "parameters", "schema")
 _HANDLER_KEYS = ("handle", "execute", "call", "run", "invoke")
 _HINTS = ("readOnly", "destructive", "idempotent", "openWorld")
-_TOOL_KIND = re.compile(r"(?i)\w*tool(?:def\w*|info|spec\w*|metadata|descriptor|config|schema)?")
+_TOOL_KIND = re.compile(
+    r"(?i)\w*tool(?:def\w*|info|spec\w*|metadata|descriptor|config|schema"
+    r"|impl|entry|wrapper|adapter)?"
+)
 # The parts that each constructor takes by position. A `*` stands for options.
 _SIGNATURES = {
     "NewTool": "name *",
@@ -53,6 +56,7 @@ _KEYWORDS = {
     "min": "minimum",
     "max": "maximum",
 }
+_LISTED_KEYWORDS = {*_KEYWORDS.values(), "type", "enum", UNKNOWN}
 _MAX_NESTING = 20
 
 
@@ -93,7 +97,11 @@ class BuiltTools:
         """Unless it `is_certain` to be the SDK's own tool, more may be added to it on the way."""
         handler = parts.get("handler") or handler
         absent = Unknown() if UNKNOWN in parts or not is_certain else None
-        given = next((parts[key] for key in SCHEMA_KEYS if parts.get(key) is not None), None)
+        spelled = [parts[key] for key in SCHEMA_KEYS if parts.get(key) is not None]
+        if UNKNOWN in parts:  # A wrapper that may rewrite the schema leaves most of it as it was.
+            readable = [each for each in spelled if self._is_read(each)]
+            spelled = readable if readable or "options" in parts else spelled
+        given = next(iter(spelled), None)
         schema = self.schema(given)
         output = self.schema(parts.get("rawoutputschema") or parts.get("outputschema"))
         if "options" in parts and schema is None:
@@ -117,9 +125,28 @@ class BuiltTools:
                 return Unknown() if isinstance(value, Partial) else json.loads(value)
             except (ValueError, RecursionError):
                 return Unknown()
+        if isinstance(value, list) and any(isinstance(each, Record) for each in value):
+            return Generated(object_of(map(self._listed_parameter, value)))
         converted = self._plain(value, _MAX_NESTING)
         is_schema = converted is None or isinstance(converted, dict)
         return converted if is_schema else Unknown()
+
+    def _listed_parameter(self, value: Any) -> Property:
+        """An author's own record of one: a name beside its schema, or beside the keywords."""
+        if not isinstance(value, Record):
+            return Property(None, {}, False)
+        told = self._plain(value, _MAX_NESTING)
+        name, inner = told.pop("name", None), told.pop("schema", {})
+        schema = told | (inner if isinstance(inner, dict) else {UNKNOWN: True})
+        required = schema.pop("required", False)
+        # Code that was not followed gives the other fields their meaning.
+        known = {key: schema[key] for key in schema if key in _LISTED_KEYWORDS}
+        if known.get("type") not in _PROPERTY_TYPES[:-1]:
+            known.pop("type", None)
+        is_whole = len(known) == len(schema) and "type" in known and isinstance(required, bool)
+        return Property(
+            name or None, known | ({} if is_whole else {UNKNOWN: True}), required is True
+        )
 
     def _plain(self, value: Any, depth: int) -> Any:
         if not depth:
@@ -136,7 +163,10 @@ class BuiltTools:
         if value.name == "JsonSchema" and value.arguments:
             keys = ("type", "properties", "required", "additionalProperties")
             given = zip(keys, self._plain(list(value.arguments), depth), strict=False)
-            return {key: item for key, item in given if item is not None}
+            found = {key: item for key, item in given if item is not None}
+            if isinstance(found.get(keys[-1]), Unknown):  # It casts no doubt on the properties.
+                del found[keys[-1]]
+            return found
         kinds = [*value.types, *(each for each in value.arguments if isinstance(each, Typed))]
         if kinds and re.search("(?i)schema|^For$|^Reflect", value.name):
             changed = {UNKNOWN: True} if any(map(_is_edit, value.changes)) else {}
@@ -161,9 +191,14 @@ class BuiltTools:
                 self._add(parts, given[0], inner | {"description": given[1], "required": given[2]})
             elif types := getattr(option, "types", ()):
                 parts[key] = types[0]
+            elif given and key in parts and key.endswith("schema") and not self._is_read(given[-1]):
+                parts[UNKNOWN] = True
             elif given:
                 parts["annotations" if key in ("annotate", "tool") else key] = given[-1]
         return parts
+
+    def _is_read(self, schema: Any) -> bool:
+        return isinstance(self.schema(schema), dict)
 
     def _flattened(self, options: Sequence[Any], depth: int = 200) -> Iterator[Call]:
         """With the calls chained to each, and what the repository's own options do."""

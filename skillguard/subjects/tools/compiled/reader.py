@@ -27,7 +27,9 @@ from skillguard.subjects.tools.draft import Draft
 from skillguard.subjects.tools.model import Tool
 
 _BUILDS = re.compile(
-    rb"Tool(?:(?<!ServerTool)|(?<=server.ServerTool))(?:Def\w*|Info|Spec\w*|Metadata|Descriptor|Config)?\s*\{|Tool::new|Tool\.Create"
+    rb"[Tt]ool(?:(?<!ServerTool)|(?<=server.ServerTool))"
+    rb"(?:Def\w*|Info|Spec\w*|Metadata|Descriptor|Config|Impl|Entry|Wrapper|Adapter)?\s*\{"
+    rb"|Tool::new|Tool\.Create"
     rb"|Tool(?<=NewTool)(?:WithRawSchema)?\(|Tool(?:(?<=AddTool)|(?<=sterTool)|(?<=NewServerTool))s?[\[(]"
     rb"|ToolBuilder::new|Tool(?:Callback)?\.builder|Tool(?:(?<=[ .]Tool)|(?<=newTool))(?:Def\w*)?\("
     rb'|nput_?[sS]chema"?\s*[:=,\]]'

@@ -12,7 +12,7 @@ from skillguard.subjects.source.compiled.evaluator import Evaluator
 from skillguard.subjects.source.compiled.objects import Foreign, Frame, Typed
 from skillguard.subjects.source.compiled.syntax import Declared, Slot
 from skillguard.subjects.source.files import children, field, text_of
-from skillguard.subjects.source.values import UNKNOWN, Unknown
+from skillguard.subjects.source.values import NULLABLE, UNKNOWN, Unknown
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -214,6 +214,7 @@ class TypeSchemas:
             schema["description"] = text
         if is_java:
             required = (naming | told).get("required") is True
+            schema |= {NULLABLE: True} if "Nullable" in marks else {}
         else:
             required = "required" in words or (is_component and not slot.default)
         usual = slot.name if is_java else slot.name[0].lower() + slot.name[1:]
