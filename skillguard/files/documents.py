@@ -49,6 +49,10 @@ def _explain(error: json.JSONDecodeError) -> tuple[str, str]:
         return "a comma follows the last item, which JSON does not allow", "Delete the comma."
     if rest.startswith(("//", "/*", "#")):
         return "it holds a comment, which JSON does not allow", "Delete the comment."
+    if rest.startswith("```"):
+        return "the JSON is inside a Markdown code fence", "Delete the lines of backticks."
+    if rest.startswith("\xa0"):
+        return "a no-break space stands between its items", "Replace it with a plain space."
     if not rest.strip():
         return "the JSON is cut off", "Restore the end of the file."
     return (

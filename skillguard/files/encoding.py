@@ -25,11 +25,11 @@ def detect_encoding(start: bytes) -> str:
     return "utf-8-sig"
 
 
-def decode(data: bytes, path: str) -> str:
+def decode(data: bytes, path: str, errors: str = "strict") -> str:
     """Text with no byte order mark and LF line ends."""
     encoding = detect_encoding(data[:4])
     try:
-        text = data.decode(encoding.removesuffix("-sig")).removeprefix("\ufeff")
+        text = data.decode(encoding.removesuffix("-sig"), errors).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         raise BadFile(
             path,

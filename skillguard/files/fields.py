@@ -205,4 +205,8 @@ def _bounds(low: float | None, high: float | None) -> str:
 def _describe(value: object) -> str:
     if isinstance(value, dict | list):
         return "a list" if isinstance(value, list) else "a mapping"
-    return "empty" if value is None or not str(value).strip() else quoted(value, 40)
+    if value is None or not str(value).strip():
+        return "empty"
+    # Or "1" would be refused as "not `1`".
+    is_quoted_number = isinstance(value, str) and value.replace(".", "", 1).isdecimal()
+    return "the text " * is_quoted_number + quoted(value, 40)

@@ -1,5 +1,7 @@
 """A YAML parser's complaints, in plain words."""
 
+import re
+
 from skillguard.core.limits import MAX_NESTING
 
 _COLON = "a colon inside an unquoted value starts a new key: the value needs quotes"
@@ -23,6 +25,12 @@ def explain_fault(error: Exception, text: str) -> tuple[int, str, str]:
 
     if "nesting depth" in problem:
         return row, f"it nests over {MAX_NESTING} levels deep", "Flatten it."
+    if line.startswith("```"):
+        return row, "the YAML is inside a Markdown code fence", "Delete the lines of backticks."
+    for near in (row, start, max(row - 1, 0)):
+        if re.match(r" *\xa0|[ -]*[\w-]*[:-]\xa0", lines[min(near, row)]):
+            cause = "a no-break space stands where YAML needs a plain one"
+            return near, cause, "Replace it with a plain space."
     if "mapping values" in problem:
         if (
             line.startswith(" ")

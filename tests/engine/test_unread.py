@@ -5,7 +5,8 @@ import os
 import pytest
 
 from tests.inventory_support import RUNS, SCENARIOS, failing_repository
-from tests.support import PROJECT, Repo, run_cli, skill_text
+from tests.packaged_support import failing_marketplace
+from tests.support import PROJECT, Repo, findings_of, run_cli, skill_text
 
 QUERIES = '[{"query": "fill in this form", "should_trigger": true}]'
 
@@ -99,3 +100,13 @@ def test_a_folder_that_cannot_be_listed_is_named(tmp_path):
         assert unread(run_cli("check", tmp_path, "--format=json").json) == {"unreadable": ["pdf"]}
     finally:
         folder.chmod(0o700)
+
+
+def test_a_stray_byte_or_word_does_not_hide_a_server(repo):
+    failing_marketplace(repo)
+    source = repo.read("stock/index.ts")
+    repo.write("stock/index.ts", f"// Café\n{source}".encode("cp1252"))
+    assert findings_of(repo.report("check", "stock"), "tool-schema-invalid") != []
+    repo.write("stock/index.ts", source.replace('warehouse.",', 'warehouse.", stray'))
+    (finding,) = findings_of(repo.report("check", "stock"), "file-invalid")
+    assert "tools near it may be missed" in finding["message"]

@@ -62,8 +62,13 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("[1,]", "a.json", "comma follows"),
         ("// note\n[]", "a.json", "comment"),
         ("[1", "a.json", "cut off"),
+        ("```json\n[]\n```", "a.json", "code fence"),
+        ("```yaml\na: 1\n```", "a.yaml", "code fence"),
+        ('{"a":\xa01}', "a.json", "no-break space"),
+        ("a:\xa01\nb: 2", "a.yaml", "no-break space"),
+        ("a:\n  b: 1\n  c:\xa02\n  d: 3", "a.yaml", "no-break space"),
     ],
-    ids=range(11),
+    ids=range(16),
 )
 def test_refusals_name_the_cause(text, path, words):
     with pytest.raises(BadFile, match=words):

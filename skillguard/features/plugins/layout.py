@@ -68,6 +68,15 @@ def check_stray(tree: Tree, packaging: Packaging, path: str) -> Iterator[Finding
         yield MISPLACED.at(path, 1, f"the client looks for this file at {quoted(right)}")
 
 
+def check_letter_case(tree: Tree, path: str, endings: Sequence[str]) -> Iterator[Finding]:
+    """`Hooks.json` works on its author's Mac or Windows machine, and nowhere on Linux."""
+    ending = next(each for each in endings if path.lower().endswith(each))
+    right = path[: -len(ending)] + ending
+    starts_a_name = ending[0] == "-" or f"/{right}".endswith(f"/{ending}")
+    if starts_a_name and not tree.lists(right) and not looks_like_example(path):
+        yield MISPLACED.at(path, 1, f"the client looks for this file at {quoted(right)}")
+
+
 def _lacks_manifest(tree: Tree, packaging: Packaging, folder: str) -> bool:
     here = [plugin for plugin in packaging.plugins if plugin.root == folder]
     # Copilot CLI reads a plugin.json at the root, and Claude Code needs none.

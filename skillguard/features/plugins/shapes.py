@@ -76,5 +76,6 @@ def _describe(value: object) -> str:
     if isinstance(value, dict | list):
         return "an object" if isinstance(value, dict) else "a list"
     if isinstance(value, str):
-        return f"the text {quoted(value, 60)}" if value else "empty"
+        unseen = ", with spaces around it" * (value != value.strip())
+        return f"the text {quoted(value, 60)}{unseen}" if value else "empty"
     return "null" if value is None else quoted(str(value).lower())

@@ -23,6 +23,10 @@ if TYPE_CHECKING:
 _MANIFESTS = ("plugin.json", "marketplace.json", "gemini-extension.json", ".claude-plugin")
 _OPENAI_YAML = "agents/openai.yaml"
 _PROJECT_FILES = (".mcp.json", ".claude/settings.json")
+_EXACT_NAMES = (
+    *(f"-plugin/{name}.json" for name in ("plugin", "marketplace")),
+    *("gemini-extension.json", "hooks/hooks.json", ".mcp.json", _OPENAI_YAML),
+)
 _NPM = ("package.json", ".npmignore")
 
 
@@ -123,6 +127,11 @@ def _may_have_hooks(workspace: Workspace, path: str) -> bool:
 
 def _packaging_findings(workspace: Workspace) -> Iterator[Finding]:
     loose = [path for path in workspace.files if _is_loose(workspace, path)]
+    for path in workspace.files:
+        if path.lower().endswith(_EXACT_NAMES) and not path.endswith(_EXACT_NAMES):
+            from skillguard.features.plugins.layout import check_letter_case
+
+            yield from check_letter_case(workspace.tree, path, _EXACT_NAMES)
     if loose or _has_manifest(workspace):
         from skillguard.features.plugins.review import Review
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from weakref import WeakValueDictionary
 
 from skillguard.core.problems import BadFile
+from skillguard.files.encoding import decode
 
 if TYPE_CHECKING:
     import ast
@@ -125,7 +126,8 @@ def read_source(tree: Tree, path: str) -> Source:
     # Kept on the tree, like a cached property, so that it lasts as long as the tree does.
     known: dict[str, Source] = vars(tree).setdefault("_sources", {})
     if path not in known:
-        key = path, tree.read_text(path, _MAX_SOURCE_BYTES)
+        # A stray byte in a comment stops few compilers, so it must not hide a whole server.
+        key = path, decode(tree.read_bytes(path, _MAX_SOURCE_BYTES), path, errors="replace")
         known[path] = _IN_USE.setdefault(key, Source(*key))
     return known[path]
 

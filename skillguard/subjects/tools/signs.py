@@ -86,9 +86,8 @@ def registers_in_a_loop(tree: Tree, path: str) -> bool:
 
 
 def may_define_tools(source: Source) -> bool:
-    return has(
-        source.text, _COMPILED_REGISTRATIONS if source.is_compiled else _SCRIPT_REGISTRATIONS
-    )
+    script = (*_SCRIPT_REGISTRATIONS, "Handler(ListToolsRequestSchema")
+    return has(source.text, _COMPILED_REGISTRATIONS if source.is_compiled else script)
 
 
 def has(text: str, signs: tuple[str, ...]) -> bool:

@@ -339,3 +339,19 @@ def test_a_hook_blames_the_commit_that_breaks_a_manifest_elsewhere(repo, capsys,
     shown = capsys.readouterr().out
     assert "./commands/fill.md" in shown
     assert "author" not in shown
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        ".claude-plugin/marketplace.JSON",
+        "hooks/Hooks.json",
+        ".MCP.json",
+        "Gemini-Extension.json",
+        "skills/fill/agents/OpenAI.yaml",
+    ],
+)
+def test_a_name_in_another_letter_case_is_not_passed_over(repo, path):
+    write_plugin(repo, {path: "{}", "servers/Other.MCP.json": "{}"})
+    (finding,) = findings(repo)
+    assert finding["message"] == f"the client looks for this file at `{path.lower()}`"
