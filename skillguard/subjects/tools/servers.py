@@ -85,10 +85,11 @@ def gather_servers(
         rest = [path for path in files if path not in groups]
         groups |= {rest[0] if len(rest) == 1 else package or ".": rest} if rest else {}
         for label, members in groups.items():
-            tools = _merged([tool for member in members for tool in by_path[member]])
             others = set(files).difference(members)
             near = (d for d in doubts if package_of(workspace, d.path) == package)
-            servers.append(Server(label, tools, tuple(d for d in near if d.path not in others)))
+            own = tuple(d for d in near if d.path not in others)
+            tools = _merged([tool for member in members for tool in by_path[member]], bool(own))
+            servers.append(Server(label, tools, own))
     for label, files in _listings(by_path).items():
         tools = [tool for path in files for tool in by_path[path]]
         servers.append(Server(label, tools, tuple(d for d in doubts if d.path in files)))
@@ -134,7 +135,7 @@ def _listings(by_path: dict[str, list[Tool]]) -> dict[str, list[str]]:
     return {paths[0] if len(paths) == 1 else folder: paths for folder, paths in folders.items()}
 
 
-def _merged(tools: list[Tool]) -> list[Tool]:
+def _merged(tools: list[Tool], has_unread: bool) -> list[Tool]:
     """A tool is often met twice: where it is defined, and where it is registered."""
     kept: list[Tool] = []
     places: defaultdict[str, list[int]] = defaultdict(list)
@@ -147,7 +148,8 @@ def _merged(tools: list[Tool]) -> list[Tool]:
         else:
             best, other = sorted((kept[same], tool), key=_completeness, reverse=True)
             is_served_twice = best.handler and other.handler and best.handler != other.handler
-            if is_served_twice and not best.annotations:  # As over two transports.
+            # Over a second transport, which may be the part that was not read.
+            if (is_served_twice or has_unread) and not best.annotations:
                 best = best._replace(annotations=other.annotations)
             kept[same] = best
     return sorted(kept, key=lambda tool: (tool.path, tool.line))
