@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from skillguard.core.finding import Finding, Rule, Severity, quoted
@@ -106,12 +107,16 @@ class Judged(NamedTuple):
     new: bool | None = None
 
 
+# The base and the head share most of their messages.
+_assess = lru_cache(maxsize=4096)(assess)
+
+
 def judge(messages: Iterable[ErrorMessage]) -> list[Judged]:
     """Secrets are removed here, so that no report holds one."""
     judged = []
     for message in messages:
         exposes = message.exposes if message.origin in ("handler", "script") else None
-        assessment = assess(message.text, message.sent, exposes, message.parameters)
+        assessment = _assess(message.text, message.sent, exposes, message.parameters)
         judged.append(Judged(message._replace(text=without_secrets(message.text)), assessment))
     return judged
 

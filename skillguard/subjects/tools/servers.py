@@ -80,7 +80,7 @@ def gather_servers(
     servers = []
     for package, files in packages.items():
         # A folder of examples holds many servers, each whole in its file.
-        whole = [p for p in files if _STARTS_A_SERVER.search(read_source(finder.tree, p).text)]
+        whole = [p for p in files if _starts_its_own(read_source(finder.tree, p).text)]
         groups = {path: [path] for path in whole} if len(whole) > 1 else {}
         rest = [path for path in files if path not in groups]
         groups |= {rest[0] if len(rest) == 1 else package or ".": rest} if rest else {}
@@ -103,6 +103,12 @@ def described_by(workspace: Workspace, servers: list[Server], path: str) -> list
     near = (s for s in servers if package_of(workspace, s.tools[0].path) == package)
     shared = [s for s in near if s.tools[0].in_source] if not own else []
     return [tool for server in own or (shared if len(shared) == 1 else ()) for tool in server.tools]
+
+
+def _starts_its_own(text: str) -> bool:
+    """A search for the word comes first, as it is many times faster than the pattern."""
+    words = re.finditer("Server|FastMCP" if "FastMCP" in text else "Server", text)
+    return any(_STARTS_A_SERVER.search(text, max(0, w.start() - 7), w.end() + 1) for w in words)
 
 
 def _doubts(finder: ToolFinder, path: str) -> Iterator[Doubt]:

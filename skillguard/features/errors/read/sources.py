@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
 from skillguard.core.problems import BadFile
 from skillguard.features.errors.model import ErrorMessage, Origin
 from skillguard.features.errors.read.flow import Function, Seen, seen_exits
+from skillguard.subjects.source.files import read_source
 
 if TYPE_CHECKING:
     from skillguard.files.tree import Tree
@@ -21,6 +24,17 @@ if TYPE_CHECKING:
 SHELL_SUFFIXES = (".sh", ".bash", ".zsh")
 
 
+class _Reading(NamedTuple):
+    handlers: object
+    texts: dict[str, str | None]
+    """Of each file that its wording was taken from."""
+    messages: list[ErrorMessage]
+
+
+_READ: WeakKeyDictionary[Source, _Reading] = WeakKeyDictionary()
+"""So that a long file which the base and the head share is gone through once."""
+
+
 class Sources:
     """Keeps each language's evaluator, and with it the files that it has followed."""
 
@@ -30,6 +44,24 @@ class Sources:
 
     def handler_messages(self, source: Source, tools: Sequence[Tool]) -> list[ErrorMessage]:
         """`tools` are those whose handlers lie in this file. Raises BadFile."""
+        if not source.is_compiled:
+            return self._of_handlers(source, tools)
+        handlers = [(t.name, t.handler, [each.name for each in t.parameters]) for t in tools]
+        known = _READ.get(source)
+        if not (known and known.handlers == handlers and known.texts == self._texts(known.texts)):
+            consulted = self._compiled(source.language).start_afresh()
+            messages = self._of_handlers(source, tools)
+            known = _READ[source] = _Reading(handlers, self._texts(consulted), messages)
+        return known.messages
+
+    def _texts(self, paths: Iterable[str]) -> dict[str, str | None]:
+        texts: dict[str, str | None] = dict.fromkeys(paths)
+        for path in filter(self._tree.lists, texts):
+            with suppress(BadFile):
+                texts[path] = read_source(self._tree, path).text
+        return texts
+
+    def _of_handlers(self, source: Source, tools: Sequence[Tool]) -> list[ErrorMessage]:
         functions = self._functions(source, False, [t.handler for t in tools if t.handler])
         entries: dict[Function, str | None] = {f: None for f in functions if f.dispatches}
         # The outermost function that ends on a line wins: decorators blur where one starts.

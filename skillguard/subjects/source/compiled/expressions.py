@@ -59,6 +59,7 @@ class Expressions(Statements):
         self.closures: list[Definition] = []
         self.called: set[tuple[str, int]] = set()
         self._globals: dict[tuple[str, int, str], Any] = {}
+        self._consulted: set[str] = set()
         handle = self.handle
         handle(self.in_order, "statement_list expression_statement parenthesized_expression")
         handle(self.in_order, "reference_expression try_expression await_expression argument")
@@ -92,6 +93,11 @@ class Expressions(Statements):
     @abstractmethod
     def safely(self, compute: Callable[..., Any], *given: Any) -> Any: ...
 
+    def start_afresh(self) -> set[str]:
+        """The set gathers each file that a value is taken from, until the next call."""
+        self._globals, self._consulted = {}, set()
+        return self._consulted
+
     def note(self, value: Any, step: Step) -> None:
         self.made.append((value, (*self.trail, step)))
         if isinstance(value, dict):
@@ -106,6 +112,7 @@ class Expressions(Statements):
 
     def frame_of(self, declared: Declared, this: Any = None) -> Frame:
         """The names in reach of a declaration."""
+        self._consulted.add(declared.path)
         name = declared.name if declared.kind == "type" else declared.owner
         owner = self.project.find(name, declared.path) if name else None
         frame = Frame(declared.path, None, owner, this)
@@ -185,6 +192,7 @@ class Expressions(Statements):
     def included(self, path: str, name: Any) -> Any:
         """A file that the compiler puts into the program."""
         target = posixpath.normpath(f"{folders_above(path)[0]}{name}")
+        self._consulted.add(target)
         try:
             return (
                 self.project.tree.read_text(target)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -26,13 +26,19 @@ from skillguard.subjects.tools.compiled.types import TypeSchemas
 from skillguard.subjects.tools.draft import Draft
 from skillguard.subjects.tools.model import Tool
 
-_BUILDS = re.compile(
-    rb"[Tt]ool(?:(?<!ServerTool)|(?<=server.ServerTool))"
-    rb"(?:Def\w*|Info|Spec\w*|Metadata|Descriptor|Config|Impl|Entry|Wrapper|Adapter)?\s*\{"
-    rb"|Tool::new|Tool\.Create"
-    rb"|Tool(?<=NewTool)(?:WithRawSchema)?\(|Tool(?:(?<=AddTool)|(?<=sterTool)|(?<=NewServerTool))s?[\[(]"
-    rb"|ToolBuilder::new|Tool(?:Callback)?\.builder|Tool(?:(?<=[ .]Tool)|(?<=newTool))(?:Def\w*)?\("
-    rb'|nput_?[sS]chema"?\s*[:=,\]]'
+# Each pattern opens with fixed text, which `re` finds far faster than a choice of openings.
+_BUILDS = (
+    re.compile(
+        rb"ool(?<=[Tt]ool)(?:(?<!ServerTool)|(?<=server.ServerTool))"
+        rb"(?:Def\w*|Info|Spec\w*|Metadata|Descriptor|Config|Impl|Entry|Wrapper|Adapter)?\s*\{"
+    ),
+    re.compile(
+        rb"Tool(?:::new|\.Create|Builder::new|(?:Callback)?\.builder"
+        rb"|(?<=NewTool)(?:WithRawSchema)?\("
+        rb"|(?:(?<=AddTool)|(?<=sterTool)|(?<=NewServerTool))s?[\[(]"
+        rb"|(?:(?<=[ .]Tool)|(?<=newTool))(?:Def\w*)?\()"
+    ),
+    re.compile(rb'nput_?[sS]chema"?\s*[:=,\]]'),
 )
 _DECLARES = {
     "go": ("Description()",),
@@ -151,17 +157,18 @@ class CompiledTools:
             for path, source in self._project.sources.items()
             if path.startswith(near) and name in source.text and owner in source.text
         ]
-        found = self._places(re.compile(rb"\b%b\b" % re.escape(name.encode())), paths)
+        word = re.escape(name.encode())
+        found = self._places([re.compile(rb"%b\b(?<!\w%b)" % (word, word))], paths)
         return [(each, offsets) for each, offsets in found if each != entry]
 
     def _places(
-        self, pattern: re.Pattern[bytes], paths: Iterable[str]
+        self, patterns: Sequence[re.Pattern[bytes]], paths: Iterable[str]
     ) -> list[tuple[Declared, list[int]]]:
         """The declarations in which it occurs. In a class's heading, its constructors count."""
         found = []
         for path in paths:
             data = self._project.sources[path].text.encode(errors="replace")
-            offsets = [match.start() for match in pattern.finditer(data)]
+            offsets = [match.start() for pattern in patterns for match in pattern.finditer(data)]
             for each in self._project.declared_in(path) if offsets else ():
                 start, end = each.node.byte_range
                 inside = [at for at in offsets if start <= at < end]
