@@ -20,6 +20,7 @@ _AUTHORS_DISK = r"/(Users|home)/[\w.-]+/|[A-Za-z]:[\\/]Users|(~|\$\{?HOME\}?)/\.
 _SCRIPTS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".ps1", ".cmd", ".jar")
 _RUNNERS = r"(ba|z)?sh|python[\d.]*|node|bun|bunx|deno|tsx|npx|uv|ruby|perl|pwsh|java|source|\."
 _WITH_ARGUMENTS = r"^\S+\.(?:sh|py|[cm]?[jt]s) [\w-]"
+_TEMPLATE_BLANK = r"(\{\{?\w+\}\}?)/"
 _INSTALLED = frozenset({"node_modules", ".venv", "venv"})
 _BUILT = _INSTALLED | {"dist", "build", "out", "target", "bin"}
 
@@ -45,6 +46,9 @@ def check_launch(
                 message = f"{quoted(word)} is one word, so its arguments become part of the path"
                 remedy = "End the quotes after the path."
                 yield source.at(LAUNCH_BROKEN, address, message, help=remedy, severity="warning")
+            elif blank := re.match(_TEMPLATE_BLANK, word):
+                message = f"no client fills in {quoted(blank[1])}, so {quoted(word)} is not found"
+                yield source.at(LAUNCH_BROKEN, address, message, severity="warning")
             elif source.path.endswith(".md") and (beside := _beside(plugin, source, word)):
                 if not _own(word) and not moved:
                     yield _not_from_skill(plugin, source, address, word, beside)

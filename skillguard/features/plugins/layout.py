@@ -218,6 +218,16 @@ def _unlisted(plugin: Plugin, field: str, path: str) -> Finding:
     return NOT_LOADED.at(document.path, line, message, help=remedy, key=written, span=span)
 
 
+def check_dead_link(tree: Tree, path: str) -> Iterator[Finding]:
+    """A project's link to a skill. One that leads out of the repository may work at home."""
+    with suppress(BadFile):
+        if not tree.follow(path).startswith(".."):
+            remedy = "Point it at the skill's folder, or delete it."
+            yield PATH_MISSING.at(
+                path, 1, "this link to a skill leads nowhere", help=remedy, severity="warning"
+            )
+
+
 def check_project_skill(workspace: Workspace, path: str) -> Iterator[Finding]:
     """A SKILL.md more than one folder below `.claude/skills`."""
     folder = posixpath.dirname(path)

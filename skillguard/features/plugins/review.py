@@ -115,7 +115,9 @@ class Review:
 
     def _loose(self, path: str) -> Iterator[Finding]:
         project = Plugin(self._tree, path.rpartition(".claude/")[0][:-1], "claude-code", None, None)
-        if path.endswith((".mcp.json", "settings.json")):
+        if "/skills/" in path and self._tree.is_link(path) and not self._tree.exists(path):
+            yield from layout.check_dead_link(self._tree, path)
+        elif path.endswith((".mcp.json", "settings.json")):
             rule = rules.SERVER_INVALID if path == ".mcp.json" else rules.HOOKS_INVALID
             # They concern those who work in the repository, and no user of what it ships.
             for finding in self._file(path, rule, partial(check_project_file, project)):

@@ -27,6 +27,7 @@ _EXACT_NAMES = (
     *(f"-plugin/{name}.json" for name in ("plugin", "marketplace")),
     *("gemini-extension.json", "hooks/hooks.json", ".mcp.json", _OPENAI_YAML),
 )
+_SHELVES = (".claude/skills/", ".agents/skills/")
 _NPM = ("package.json", ".npmignore")
 
 
@@ -108,6 +109,8 @@ def _has_manifest(workspace: Workspace) -> bool:
 def _is_loose(workspace: Workspace, path: str) -> bool:
     if path in _PROJECT_FILES:
         return True
+    if path.startswith(_SHELVES) and path.count("/") == 2 and workspace.tree.is_link(path):
+        return not workspace.tree.exists(path)
     if path.startswith(("agents/", "commands/")) and path.endswith(".md"):
         return path.count("/") == 1
     if ".claude/" not in path:

@@ -24,8 +24,11 @@ _RELEASE_TOOLS = (
     r"|release\.config\.\w+|\.?(bumpversion|version-bump|cz)\.\w+|\.versionrc[\w.]*|version\.json)$"
 )
 _NOT_SHIPPED = r"(?i)(^|/)(evals?|tests?|__tests__)/|(^|/)(readme|changelog|license)[^/]*$"
-_RECENT_BUMPS = 8
-_LOG = ("log", "--no-merges", "--no-renames", "--no-textconv", "--no-show-signature")
+_RECENT = 8
+_HABIT = 3
+_PLAIN = ("--no-renames", "--no-textconv", "--no-ext-diff", "--no-color", "--no-show-signature")
+_LOG = ("log", "--no-merges", *_PLAIN)
+_PATCHES = ("log", *_PLAIN, "--no-walk", "--first-parent", "-m", "-U0", "--format=%x00")
 
 
 def check_same_version(leader: Plugin, source: Source) -> Iterator[Finding]:
@@ -134,6 +137,8 @@ class Bumps:
         severity: Severity = "warning"
         if bump == "auto" and (waiting := self._waiting(before, path)) >= 2:
             severity, message = "info", f"{message}; {waiting} earlier commits wait for a bump too"
+        elif bump == "auto" and (habit := self._habit(before, path)):
+            severity, message = "info", f"{message}; {habit}"
         yield from check_file(
             head.tree,
             path,
@@ -153,6 +158,23 @@ class Bumps:
             )
         except GitFailed:
             return 0
+
+    def _habit(self, plugin: Plugin, manifest: str) -> str | None:
+        """Says so if most of the plugin's latest merges came with no bump."""
+        root, base = plugin.tree.root, self._change.revision.commit
+        parts = [f":(literal){part}" for part in sorted(_parts(plugin))]
+        try:
+            latest = git(root, "rev-list", "--first-parent", f"-{_RECENT}", base, "--", *parts)
+            if len(merges := latest.decode().split()) < _HABIT:
+                return None
+            patches = git(root, *_PATCHES, *merges, "--", f":(literal){manifest}").split(b"\0")
+        except GitFailed:
+            return None
+        sets_version = rb'(?m)^-.*"version"|^new file'
+        unbumped = len(merges) - sum(bool(re.search(sets_version, patch)) for patch in patches)
+        if unbumped >= _HABIT and 2 * unbumped > len(merges):
+            return f"{unbumped} of its last {len(merges)} changes had no bump either"
+        return None
 
     def _bumps(self, count: int, manifests: Sequence[str], *flags: str) -> list[str]:
         """The latest commits that touch a version in these files."""
@@ -183,7 +205,7 @@ class Bumps:
         manifests = [f":(glob)**/.claude-plugin/{name}.json" for name in ("plugin", "marketplace")]
         root = self._change.revision.root
         try:
-            bumps = self._bumps(_RECENT_BUMPS, manifests, "--diff-filter=M")
+            bumps = self._bumps(_RECENT, manifests, "--diff-filter=M")
             if len(bumps) < 2:
                 return False
             listing = git(root, *_LOG, "--no-walk", "--format=%x00", "--name-only", *bumps, "--")

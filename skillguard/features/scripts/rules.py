@@ -9,7 +9,7 @@ SYNTAX = Rule(
     "A bundled script cannot be parsed",
     "It fails each time it is run. It blocks when the fault is certain and a page, hook or server "
     "names the script, and otherwise warns. Syntax that the parser may not know is listed as not "
-    "tested.",
+    "tested. A documented command warns only for a doubled quote at its end.",
     "Correct the syntax.",
     bad="def scale(grams:\n    return grams * 2",
     good="def scale(grams):\n    return grams * 2",
@@ -75,7 +75,8 @@ UNDEFINED_NAME = Rule(
     "warning",
     "scripts",
     "A Python script uses a name that it never imports or defines",
-    "It raises NameError on reaching that line.",
+    "It raises NameError on reaching that line. In a page's `python -c`, only modules of the "
+    "standard library count.",
     "Add the import, or correct the name.",
     bad="import json\n\nprint(json.load(sys.stdin))",
     good="import json\nimport sys\n\nprint(json.load(sys.stdin))",

@@ -99,9 +99,10 @@ def _check_page(page: str, shipment: Shipment) -> Iterator[Finding]:
     data = shipment.read_bytes(page)
     names_home = b"/home/" in data or re.search(rb"Users[/\\]", data)
     has_heredoc = re.search(rb"<<-? ?['\"]", data) and b"$(" in data
+    has_inline = re.search(rb'""(?<=[\w/]"")\r?\n', data) or re.search(rb"python[\d.]* -c ", data)
     home = shipment.home_of(page)
     may_call = shipment.has_scripts(shipment.plugin_of(page)) or shipment.has_scripts(home or "")
-    if not (names_home or has_heredoc or may_call):
+    if not (names_home or has_heredoc or has_inline or may_call):
         return
     try:
         text = decode(data, page)
@@ -111,12 +112,14 @@ def _check_page(page: str, shipment: Shipment) -> Iterator[Finding]:
         from skillguard.features.scripts.homes import check_homes
 
         yield from check_homes(page, text)
-    if has_heredoc or may_call:
+    if has_heredoc or has_inline or may_call:
         from skillguard.features.scripts.check_pages import check_calls, check_heredocs
+        from skillguard.features.scripts.inline import check_inline
         from skillguard.text.markdown import scan
 
         outline = scan(text)
         yield from check_heredocs(page, outline) if has_heredoc else ()
+        yield from check_inline(page, outline) if has_inline else ()
         yield from check_calls(page, outline, shipment) if may_call else ()
 
 

@@ -122,6 +122,12 @@ def test_a_reference_is_read_as_it_is(repo):
     assert repo.report("lint")["findings"] == []
 
 
+@pytest.mark.parametrize(("under", "count"), [(".opencode/skills", 1), ("skills", 0)])
+def test_a_copy_for_another_client_keeps_claude_codes_variable(repo, under, count):
+    repo.skill("forms", body="Blanks are in `${CLAUDE_PLUGIN_ROOT}/blanks/`.", under=under)
+    assert len(findings_of(repo.report("lint"), "variable-unset")) == count
+
+
 def test_a_library_among_the_commands_takes_no_arguments(repo):
     for path in ("greet.md", "shared/greet.md"):
         repo.write(f".claude/commands/{path}", "```sh\ngreet() {\n  echo $1\n}\n```\n")

@@ -117,6 +117,7 @@ FAULTS = {
         {SETTINGS: hooks("date", "PreToolUse", "Bash(git commit *)")},
     ],
     "warning launch-path-broken": [
+        {HOOKS: hooks("sh {{hooksDir}}/check.sh")},
         server("hooks/check.sh"),
         {HOOKS: hooks(f'sh "{ROOT}/hooks/check.sh --all"')},
         {SETTINGS: hooks('sh "$CLAUDE_PROJECT_DIR"/.claude/hooks/gone.sh')},
@@ -316,6 +317,26 @@ def test_a_change_that_joins_others_waiting_for_a_bump_is_a_note(repo):
         repo.commit()
     repo.write(GUIDE, "Edited")
     assert said(repo, "check", "--base", "main") == ["info version-not-bumped"]
+
+
+@pytest.mark.parametrize(("versions", "level"), [("1111123", "info"), ("1122345", "warning")])
+def test_a_bump_is_asked_of_those_who_mostly_bump(repo, versions, level):
+    for edition, version in enumerate(versions):
+        write_plugin(repo, {MANIFEST: manifest(version=version), GUIDE: str(edition)})
+        repo.commit()
+    repo.write(GUIDE, "Edited")
+    assert said(repo, "check", "--base", "main") == [f"{level} version-not-bumped"]
+
+
+def test_a_projects_link_to_a_renamed_skill(repo):
+    repo.skill("fill", under="library")
+    (shelf := repo.path / ".claude/skills").mkdir(parents=True)
+    (shelf / "fill").symlink_to("../../library/fill")
+    (shelf / "sign").symlink_to("../../library/sign")
+    (shelf / "mine").symlink_to("../../../elsewhere/mine")
+    repo.commit()
+    found = repo.report("lint", "--select", "plugins")["findings"]
+    assert [(f["severity"], f["path"]) for f in found] == [("warning", ".claude/skills/sign")]
 
 
 def test_the_comment_shows_the_plugins_that_changed(repo):

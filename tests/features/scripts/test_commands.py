@@ -38,6 +38,23 @@ def block(command):
 
 
 @pytest.mark.parametrize(
+    "command",
+    [
+        """python3 -c "import json; print(json.dumps(os.sep))" """,
+        """python3 -c "import json, os; print(json.dumps(os.sep))" """,
+        """python3 -c 'import os\nfor time in "ab": print(time.upper())' """,
+        'echo "https://example.com/?q=forms""',
+        'echo "a" ""\nNAME=""',
+        'echo "one\ntwo "a""',
+        'echo "$(echo "a")" # a 5" form',
+    ],
+)
+def test_a_command_is_reported_if_it_fails(repo, command):
+    fails = subprocess.run(["bash", "-c", command], capture_output=True).returncode
+    assert len(said(repo, block(command))) == bool(fails)
+
+
+@pytest.mark.parametrize(
     "words",
     [
         "-v fill a.pdf --values=v.csv --paper a4 --no-flat",

@@ -93,6 +93,7 @@ _MISSPELT = r"\$\{ARGUMENTS\}|\$ARGUMENT\b|\$ARGS\b|\{\{ ?(?:args|ARGUMENTS|argu
 _FOLDER_VARIABLE = (
     r"\$(\{)?((?:CLAUDE_)?(SKILL|PLUGIN)S?_(?:DIR|ROOT|PATH|HOME|BASE_DIR))(?(1)\})(?=\"?/)"
 )
+_OTHER_CLIENT = r"(?:^|/)(\.(?:codex|cursor|gemini|opencode)/(?:skills|commands?|agents?))/"
 _PRICE = (
     r"[~<>]\$|\d(?:/(?:mo|y[er]|h[or]|day|user|seat|[GTM]B?\b)|\+| per\b|[-–]\d+\b| [mb]illion)"
 )
@@ -105,6 +106,8 @@ def check_loader_syntax(page: Page, bundle: Bundle) -> Iterator[Finding]:
     text = page.outline.text
     if bundle.files and "@" in text:
         yield from _at_paths(page, bundle)
+    if page.kind != "reference" and "${CLAUDE_" in text:
+        yield from _foreign_variable(page)
     # A skill for no client in particular is installed in Claude Code as well.
     if page.kind == "reference" or page.profile not in ("claude-code", "spec"):
         return
@@ -229,6 +232,17 @@ def _variables(page: Page) -> Iterator[Finding]:
             span=spans[0],
             fix=None if has_none else Fix(f"Write ${{{right}}}", edits, safe=right in written),
         )
+
+
+def _foreign_variable(page: Page) -> Iterator[Finding]:
+    """A copy for another client that still has Claude Code's variables."""
+    text = page.outline.text
+    folder = re.search(_OTHER_CLIENT, page.path)
+    used = folder and re.search(r"\$\{(CLAUDE_(?:PLUGIN_ROOT|SKILL_DIR))\}(?=\"?/)", text)
+    if folder and used and not re.search(rf"\b{used[1]}\b(?!\}}?\"?/)", text):
+        message = f"the client that reads {quoted(folder[1])} does not set {quoted(used[0])}"
+        remedy = "Give the path from the skill's folder."
+        yield UNSET_VARIABLE.at(page.path, None, message, help=remedy, span=page.span_of(used))
 
 
 def _at_paths(page: Page, bundle: Bundle) -> Iterator[Finding]:
