@@ -107,6 +107,8 @@ def _against_base(skill: str, scored: Sequence[Scored], level: float) -> Iterato
                 f"task {quoted(one.task.id)}: {quoted(broken[0].name)} passed in every run at the "
                 f"base, and now fails in every run ({one.agent})"
             )
+            if others := len(broken) - 1:
+                message += f", like {plural(others, 'more check')}"
             yield rules.TASK_PASSES_FELL.at(
                 broken[0].path, broken[0].line, message, severity="warning", skill=skill
             )

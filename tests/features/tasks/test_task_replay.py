@@ -222,6 +222,16 @@ def test_many_runs_of_few_tasks_only_warn(repo):
     assert report["verdict"] == "go"
 
 
+def test_a_warning_counts_every_check_that_fell(repo):
+    checks = [{"type": "contains", "value": word} for word in ("700 g", "hydration", "water")]
+    add_tasks(repo, case(1, assertions=checks))
+    record(repo)
+    base = repo.commit()
+    record(repo, [BAD])
+    (fall,) = findings_of(repo.report("check", "--base", base), "task-passes-fell")
+    assert fall["message"].endswith("like 1 more check")
+
+
 def test_neither_a_harder_check_nor_another_model_is_a_fall(repo):
     base = changed(repo, 6)
     record(repo, [BAD], asked_model="smaller")
