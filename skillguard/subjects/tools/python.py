@@ -12,13 +12,14 @@ from skillguard.subjects.source.values import Definition, Scope, Unknown, is_tex
 from skillguard.subjects.tools.draft import Draft
 from skillguard.subjects.tools.model import ServerInstructions, Tool
 from skillguard.subjects.tools.python_drafts import (
+    FUNCTION_KEYS,
     SCHEMA_KEYS,
     PythonDrafts,
     is_function,
     is_registration,
 )
 from skillguard.subjects.tools.python_schemas import PythonSchemas
-from skillguard.subjects.tools.signs import registers_in_a_loop
+from skillguard.subjects.tools.signs import PYTHON_GENERATORS, registers_in_a_loop
 
 _MAY_HELP = re.compile(r"(?i)tool|^_?(?:reg|add)")
 _MAX_HELPERS = 2
@@ -229,14 +230,21 @@ class PythonTools:
             if first and self._registers(call.func, scope):
                 return self._decorated(self._function(first, scope), call.func, scope)
             return None
+        if name in PYTHON_GENERATORS:
+            return Draft(Unknown(), Unknown(), Unknown())
         keywords = {keyword.arg: keyword.value for keyword in call.keywords}
         if name.endswith("Tool") and "name" in keywords:
-            has_schema = any(key in keywords for key in SCHEMA_KEYS)
+            is_the_sdks = {"fn_metadata", "parameters"} <= keywords.keys()
+            has_schema = is_the_sdks or any(key in keywords for key in SCHEMA_KEYS)
             if has_schema or (name == "Tool" and self._is_from_sdk(call.func, scope)):
                 return self._drafts.of_fields(self._values.keywords(call, scope))
         is_record = re.fullmatch(r"\w*Tool(?:Def\w*|Spec\w*|Info|Config|Entry|Meta\w*)?", name)
         if is_record and "description" in keywords and self._is_own(call.func, scope):
-            return self._drafts.of_own_record(self._values.keywords(call, scope))
+            wrapped = {
+                k: self._function(keywords[k], scope) for k in FUNCTION_KEYS if k in keywords
+            }
+            inner = {key: each for key, each in wrapped.items() if is_function(each)}
+            return self._drafts.of_own_record(self._values.keywords(call, scope) | inner)
         owner = last_name(getattr(call.func, "value", None))
         wraps = name == "from_function" and owner.endswith("Tool")
         if (wraps or name == "add_tool" or self._registers(call, scope)) and owner:

@@ -18,10 +18,15 @@ from skillguard.subjects.source.files import (
 if TYPE_CHECKING:
     from skillguard.files.tree import Tree
 
+PYTHON_GENERATORS = (
+    *("from_openapi", "from_fastapi", "OpenAPIProvider", "FastApiMCP", "as_proxy", "create_proxy"),
+)
+"""Calls that make tools of an API, or of another server."""
 # Each is a way to define a tool. A client has `call_tool`, `.tools` and `tool.inputSchema` only.
 _PYTHON_SIGNS = (
     *(name + end for name in (".tool", "@tool", "mcp_tool") for end in "( \r\n"),
     *("add_tool(", "Tool(", "Tool.from_function", '"inputSchema"', "'inputSchema'"),
+    *(name + "(" for name in PYTHON_GENERATORS),
 )
 _PYTHON_HINT = (
     r"(?m)^[ \t]*(?:@[\w.]*tool|class \w*(?:\(.*)?Tool(?![a-z])"

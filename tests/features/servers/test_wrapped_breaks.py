@@ -171,3 +171,17 @@ def test_hints_that_only_one_of_two_registrations_passes_on(repo):
     assert edited(repo, files, "Hint: true", "Hint: false") == [
         "error: for `book`, the tool is no longer read-only"
     ]
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "api = FastMCP.from_openapi(spec, client)",
+        "mcp._tools[t.name] = InternalTool(name=t.name, parameters=t.schema, fn_metadata=meta)",
+    ],
+)
+def test_tools_made_at_run_time_beside_written_ones_are_named_as_unread(repo, more):
+    repo.write("server.py", SERVERS["server.py"])
+    repo.write("more.py", f"import mcp\n{more}\n")
+    gaps = {gap["kind"]: gap["paths"] for gap in repo.report("check")["not_tested"]}
+    assert gaps["tools-partly-read"] == ["more.py"]

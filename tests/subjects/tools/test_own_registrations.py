@@ -27,6 +27,10 @@ FORMS = {
         "for name, row in TABLE.items():\n    model, text = row\n"
         "    Tool(name=name, description=text, inputSchema=model.model_json_schema())\n"
     },
+    "a record of a wrapped function": {
+        "rooms.py": f"class ToolDefinition: ...\n{BOOK}"
+        'ToolDefinition(fn=timed(book), description="Books a room.")\n'
+    },
     "a comprehension": {
         "rooms.py": f'TABLE = {{"book": {SCHEMA}}}\n'
         '[{"name": k, "description": "Books a room.", "inputSchema": v} for k, v in TABLE.items()]'
