@@ -26,7 +26,7 @@ jobs:
         with:
           persist-credentials: false
       - name: Install skillguard, the agent and the sandbox
-        run: |
+        run: | # zizmor: ignore[adhoc-packages] the newest client is what is being tested
           pipx install "skillguard-gate @ git+https://github.com/OWNER/skillguard@REV"
           npm install --global @anthropic-ai/claude-code
           sudo apt-get update && sudo apt-get install --yes bubblewrap

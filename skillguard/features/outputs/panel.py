@@ -28,6 +28,9 @@ class OutputsPresenter(Presenter):
         unknown = f"; cannot tell for {plural(open_count, 'requirement')}" if open_count else ""
         return [f"Outputs: no fault in {compliant} of {plural(total, 'response')}{unknown}"]
 
+    def has_figures(self, skill: SkillEntry) -> bool:
+        return _tested(skill) is not None
+
     def skill_cells(self, skill: SkillEntry) -> dict[str, Line]:
         if not (section := _tested(skill)):
             return {}

@@ -46,7 +46,12 @@ def test_the_examples_replay_byte_for_byte_with_no_network_and_no_extras():
     assert first.stdout == second.stdout
     report = run_cli("eval", PROJECT / "examples", "--format", "json").json
     assert rules_in(report) == []
-    origins = {(*entry["models"], entry["scripted"]) for entry in report["scenarios"]}
+    # Only `skillguard test` has recorded the example's evals.json.
+    assert [gap["command"] for gap in report["not_tested"]] == [
+        "skillguard eval --record --model NAME"
+    ]
+    recorded = [entry for entry in report["scenarios"] if entry["path"].endswith(".yaml")]
+    origins = {(*entry["models"], entry["scripted"]) for entry in recorded}
     assert origins == {("SmolLM2-135M-Instruct", False), ("scripted", True)}
 
 
@@ -212,10 +217,10 @@ def test_a_damaged_recording_is_a_finding_and_other_files_still_count(repo, old,
 
 def test_the_areas_without_tests_leave_out_servers_where_there_is_none(repo):
     repo.skill("forms")
-    shown = repo.run("check", "--verbose").stdout
-    assert "No tests yet: descriptions, behaviour, accuracy, conversations." in shown
+    assert "No tests yet" not in repo.run("check", "--verbose").stdout
     write_scenarios(repo, ONE)
     plant_runs(repo.path, {"s": answers("right")})
+    assert "No tests yet: descriptions, conversations." in repo.run("check", "--verbose").stdout
     assert "No tests yet: conversations. Add first: a scenario with" in repo.run("eval").stdout
 
 

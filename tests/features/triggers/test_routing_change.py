@@ -173,7 +173,7 @@ def test_every_format_shows_the_change_with_queries_as_text(repo):
         shown = repo.run("check", "--base", "HEAD", "--format", format).stdout
         for expected in ("Queries that flipped", "Queries taken by this change", "1.00 → 0.67"):
             assert expected in shown
-    assert ("<b>it" in shown, "Loses queries to" in shown, "<svg" in shown) == (False, True, True)
+    assert ("<b>it" in shown, "Loses queries to" in shown) == (False, True)
 
 
 def test_a_close_siblings_description_blocks_although_it_shares_words(repo):

@@ -34,6 +34,7 @@ class Measured:
         wanted: Callable[[Scenario], bool],
         target: ServerTarget | None = None,
     ) -> None:
+        self._command = workspace.request.command
         replay = Replay(workspace, wanted, LiveServer(target) if target else None)
         self.results, self.findings = replay.run(files)
         recordings = [path for file in files for path in (file.runs_path, file.judges_path)]
@@ -76,7 +77,7 @@ class Measured:
         return Measurement(
             [*self.findings, *compared],
             sections={"scenarios": self.entries, "evals": self.section},
-            gaps=[*_gaps(self.results), *_statistics_gap(self.section, path)],
+            gaps=[*_gaps(self.results, self._command), *_statistics_gap(self.section, path)],
             evidence=[
                 scenario_evidence(result, entry["evidence"])
                 for result, entry in zip(self.results, self.entries, strict=True)
@@ -86,7 +87,7 @@ class Measured:
         )
 
 
-def _gaps(results: Sequence[Result]) -> Iterator[Gap]:
+def _gaps(results: Sequence[Result], command: str) -> Iterator[Gap]:
     """A stale recording has a finding of its own."""
     unrecorded = {r.scenario.path for r in results if r.status == "not-recorded"}
     foreign = set(filter(is_evals_json, unrecorded))
@@ -98,7 +99,8 @@ def _gaps(results: Sequence[Result]) -> Iterator[Gap]:
     yield Gap(
         "evals-json",
         "cases with no recorded run",
-        "skillguard test",
+        # `check` replays what either command records; `eval` only its own.
+        _RECORD if command == "eval" else "skillguard test",
         tuple(sorted(foreign)),
         "evals.json file",
         blocks_when_strict=False,
