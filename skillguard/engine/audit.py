@@ -62,7 +62,7 @@ def _audit_change(change: Change, outcome: Outcome, policy: Policy) -> Measureme
             for finding in graded(loss.finding):
                 if not any(map(loss._replace(finding=finding).is_told_by, told)):
                     findings.append(finding)
-    entries += departures(change, outcome.gone, {entry["path"] for entry in entries}, skills)
+    entries += departures(change, outcome.lifted, {entry["path"] for entry in entries}, skills)
     if change.revision.may_be_ahead and change.head.is_first_shard:
         cause = f"the clone is shallow, so the base is the tip of {quoted(change.revision.ref)}"
         findings += policy.grade([SHALLOW_CLONE.at(".", 1, f"{cause} and not the fork point")])

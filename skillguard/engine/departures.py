@@ -19,10 +19,10 @@ _KIND = "file with errors"
 
 
 def departures(
-    change: Change, gone: Iterable[Finding], said: set[str], skills: SkillChanges
+    change: Change, lifted: Iterable[Finding], said: set[str], skills: SkillChanges
 ) -> Iterator[ChangeEntry]:
     """`said` holds the paths that the list of changes names already."""
-    for old in sorted({finding.path for finding in gone if finding.severity == "error"}):
+    for old in sorted({finding.path for finding in lifted}):
         new = change.head_path(old)
         if new in said or not change.revision.lists(old):
             continue

@@ -25,8 +25,9 @@ class Outcome(NamedTuple):
     measurements: Sequence[Measurement]
     change: Change | None
     policy: Policy
-    gone: Sequence[Finding]
-    """The base's errors and warnings that the change mended, or took away with their file."""
+    fixed: int
+    lifted: Sequence[Finding]
+    """The base's errors that are none in the head: mended, demoted, or gone with their file."""
 
 
 def run_stages(workspace: Workspace, stages: Iterable[Stage]) -> Report:
@@ -77,14 +78,15 @@ def judge(workspace: Workspace, stages: Iterable[Stage]) -> Outcome:
         return is_a_vote or any(part.covers(rule, path) for part in checked)
 
     findings = policy.grade(policy.unsuppressed(findings, was_checked))
-    gone: list[Finding] = []
+    fixed = 0
+    lifted: list[Finding] = []
     if change:
-        findings, gone = _against_base(change, policy, findings, results, was_checked)
+        findings, fixed, lifted = _against_base(change, policy, findings, results, was_checked)
     if baseline is not None:
         from skillguard.engine.matching import excuse
 
         findings = excuse(findings, baseline)
-    return Outcome(_owned(workspace, findings), results, change, policy, gone)
+    return Outcome(_owned(workspace, findings), results, change, policy, fixed, lifted)
 
 
 def _owned(workspace: Workspace, findings: Iterable[Finding]) -> list[Finding]:
@@ -110,7 +112,7 @@ def _against_base(
     findings: list[Finding],
     results: Sequence[Measurement],
     was_checked: Callable[[Rule, str], bool],
-) -> tuple[list[Finding], list[Finding]]:
+) -> tuple[list[Finding], int, list[Finding]]:
     from skillguard.engine.matching import mark_new
 
     earlier = _gather(change.base, [(each.base_findings, each.base_gaps) for each in results])
@@ -122,13 +124,15 @@ def _against_base(
     )
     findings, gone = mark_new(findings, earlier, change.head_path)
     hidden = {(each.path, each.rule) for each in policy.suppressions}
-    return findings, [
-        finding
-        for finding in gone
-        if finding.severity != "info"
+    fixed = sum(
+        finding.severity != "info"
         and finding.rule.id != "unused-suppression"
-        and (change.head_path(finding.path), finding.rule.id) not in hidden
-    ]
+        and change.head.includes(path := change.head_path(finding.path))
+        and (path, finding.rule.id) not in hidden
+        for finding in gone
+    )
+    now, before = ([f for f in side if f.severity == "error"] for side in (findings, earlier))
+    return findings, fixed, mark_new(now, before, change.head_path)[1]
 
 
 def report_of(workspace: Workspace, outcome: Outcome) -> Report:
@@ -138,10 +142,9 @@ def report_of(workspace: Workspace, outcome: Outcome) -> Report:
         sections.update(measurement.sections)
     evidence = [item for each in outcome.measurements for item in each.evidence]
     sections["inventory"] = inventory_entries(evidence)
-    if change := outcome.change:
-        revision = change.revision
-        fixed = sum(change.head.includes(change.head_path(each.path)) for each in outcome.gone)
-        sections["base"] = {"ref": revision.ref, "commit": revision.commit, "fixed": fixed}
+    if outcome.change:
+        revision = outcome.change.revision
+        sections["base"] = {"ref": revision.ref, "commit": revision.commit, "fixed": outcome.fixed}
     if request.shard:
         sections["shard"] = request.shard
     return build_report(

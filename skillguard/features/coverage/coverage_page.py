@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -51,6 +52,7 @@ def render_coverage_page(
                 continue
             room -= size
         skills.append((skill, _files(skill, own)))
+    uses = Counter(skill["name"] for skill in report["skills"])
     return render_page(
         "coverage.html.j2",
         report=report,
@@ -58,7 +60,10 @@ def render_coverage_page(
         context_of=_context,
         demand=_demand,
         skills=skills,
-        names={skill["path"]: skill["name"] for skill in report["skills"]},
+        names={
+            skill["path"]: skill["name"] + f" ({skill['path']})" * (uses[skill["name"]] > 1)
+            for skill in report["skills"]
+        },
         share=share,
         state_of=state_of,
         outcome_text=outcome_text,

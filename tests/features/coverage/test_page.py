@@ -48,3 +48,9 @@ def test_traced_skills_come_first_and_untraced_ones_cannot_swell_the_page(repo):
     assert "skills/a7/SKILL.md" in page
     assert page.count('<details class="file" open>') == 1
     assert "make step399" in repo.run("coverage", "skills/a7", "--format", "html").stdout
+
+
+def test_skills_of_one_name_are_told_apart(repo):
+    paths = [repo.skill("pdf", under=folder) for folder in ("new", "old")]
+    page = repo.run("coverage", "--format", "html").stdout
+    assert re.findall("<h2>(.*?)</h2>", page) == [f"pdf ({path})" for path in paths]

@@ -4,9 +4,11 @@ from tests.inventory_support import against_base, changes
 from tests.packaged_support import failing_marketplace
 from tests.plugins_support import (
     HOOKS,
+    MANIFEST,
     MARKETPLACE,
     headed,
     hooks,
+    manifest,
     marketplace,
     said,
     write_plugin,
@@ -62,6 +64,14 @@ def test_so_is_one_that_is_hidden_emptied_or_no_longer_understood(repo):
     ]
     repo.write(script, "#!/usr/bin/env fish\nif true; then\n")
     assert changes(against_base(repo))[1] == ("untested", "script", "")
+
+
+def test_so_is_one_that_moved_to_where_its_errors_are_only_notes(repo):
+    repo.write(f"forms/{MANIFEST}", manifest(skills="skills"))
+    repo.commit()
+    repo.git("mv", "forms", "template")
+    assert repo.run("check").status == 0
+    assert changes(against_base(repo)) == [("renamed", "file with errors", "")]
 
 
 def test_a_mended_file_is_not(repo):
