@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
+from skillguard.core.fix import Span
+from skillguard.core.limits import MAX_MATCHES
 from skillguard.core.problems import BadFile
+from skillguard.features.lint.use import Use
 from skillguard.workspace.skills import peek_name
 
 if TYPE_CHECKING:
@@ -17,6 +21,8 @@ if TYPE_CHECKING:
     from skillguard.workspace.workspace import Workspace
 
 SOURCE = (".py", ".ts", ".js", ".mjs", ".go", ".rs", ".cs", ".java")
+_HOOK_SCRIPT = r"(?!.*test).*\.(?:sh|py|[cm]?[jt]s)"
+_COMMAND = r"[a-z][a-z0-9-]*+(?::[a-z][a-z0-9-]*+)*+(?<!-)(?![\w${<*(])"
 
 
 class Directory:
@@ -82,6 +88,18 @@ class Directory:
             return False
         skills = map(workspace.skill, paths)
         return all(not s.model_invocable and s.profile == "claude-code" for s in skills)
+
+    def uses_in_hooks(self) -> Iterator[Use]:
+        """Its own commands that a plugin's hook tells the user or the model to run."""
+        workspace = self.workspace
+        for plugin in self.shipped.plugins:
+            for path in workspace.tree.under(f"{plugin.root}/hooks".lstrip("/")):
+                is_due = workspace.in_scope(path) and workspace.includes(path)
+                if is_due and re.fullmatch(_HOOK_SCRIPT, path.rpartition("hooks/")[2]):
+                    text = self.text(path)
+                    pattern = rf"(?<![\w/.-])/({re.escape(plugin.name)}:{_COMMAND})"
+                    for match in islice(re.finditer(pattern, text), MAX_MATCHES):
+                        yield Use("command", match[1], path, Span.of(text, *match.span(1)), True)
 
     def kinds(self) -> dict[str, Named]:
         """What each name of a component or plugin stands for."""

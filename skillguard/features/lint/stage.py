@@ -70,7 +70,8 @@ def _lint(workspace: Workspace, keeps: bool = True) -> tuple[list[Finding], Dire
     findings = [finding for each in results.values() for finding in each.findings]
     if identities:
         findings += _across_skills(workspace, identities, directory.skill_names)
-    if uses := [use for each in results.values() for use in each.uses]:
+    uses = [use for each in results.values() for use in each.uses]
+    if uses := [*uses, *directory.uses_in_hooks()]:
         from skillguard.features.lint.rules.dangling import check_uses
 
         findings += check_uses(uses, directory)

@@ -35,6 +35,15 @@ def lint(repo, *arguments):
     return repo.report("lint", "--select", "files", *arguments)
 
 
+def test_a_hook_recommends_a_command_that_is_not_shipped(office):
+    advice = 'echo "Run /office:send-batch, /office:$verb, /office:pdf or /office:doctor."\n'
+    office.write(CALLER, "# More\n")
+    office.write("office/hooks/start.sh", advice)
+    office.write("office/hooks/start.test.sh", advice)
+    found = [(f["path"], f["message"]) for f in lint(office)["findings"]]
+    assert found == [("office/hooks/start.sh", "the plugin `office` has no `doctor`")]
+
+
 @pytest.mark.parametrize(
     ("right", "wrong"),
     [

@@ -119,6 +119,13 @@ def test_standing_collisions_and_overlaps_warn(repo):
     assert report["verdict"] == "go"
 
 
+def test_siblings_that_their_names_set_apart_are_only_noted(repo):
+    repo.skill("pdf-stamp", PDF + " Also stamps.")
+    repo.skill("pdf-crop", PDF + " Also crops.")
+    found = findings_of(repo.report("triggers"), "descriptions-overlap")
+    assert [finding["severity"] for finding in found] == ["info", "info"]
+
+
 def test_the_listing_budget_is_for_each_folder(repo):
     for number in range(10):
         repo.skill(f"s{number}", f"w{number} " * 300, under=f"p{number % 2}/.claude/skills")

@@ -36,7 +36,8 @@ DESCRIPTIONS_OVERLAP = Rule(
     "warning",
     "routing",
     "Two skills are described in nearly the same words",
-    "A model that sees only the descriptions has little to choose between them by.",
+    "A model that sees only the descriptions has little to choose between them by. Where each "
+    "has a word of its own name that the other lacks, it is only noted.",
     "Say in each description what sets it apart, or merge the skills.",
     bad="a: Reviews code for bugs.\nb: Reviews code for bugs and issues.",
     good="a: Reviews code for logic bugs.\nb: Audits dependencies for known vulnerabilities.",
@@ -113,9 +114,17 @@ def overlap(skill: Skill, other: Skill, similarity: float, shared: Sequence[str]
         skill.frontmatter.line("description"),
         f"the descriptions of {quoted(skill.name)} and {quoted(other.name)} overlap "
         f"(similarity {decimal(similarity)}): {', '.join(map(quoted, shared))}",
+        severity="info" if _is_set_apart(skill, other) and _is_set_apart(other, skill) else None,
         key="",
         extent=similarity,
     )
+
+
+def _is_set_apart(skill: Skill, other: Skill) -> bool:
+    """Whether a word of its name is in its description, and nowhere in the other's."""
+    own, others = skill.description.lower(), f"{other.name} {other.description}".lower()
+    words = (word.removesuffix("s") for word in skill.name.lower().split("-"))
+    return any(len(word) > 2 and word in own and word not in others for word in words)
 
 
 def _keeps_too_few(theft: Theft, min_recall: float) -> bool:
