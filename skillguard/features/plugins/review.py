@@ -22,7 +22,7 @@ from skillguard.features.plugins.marketplaces import check_marketplace
 from skillguard.features.plugins.openai_yaml import check_openai_yaml
 from skillguard.features.plugins.project import check_header_hooks, check_project_file
 from skillguard.features.plugins.servers import check_server_file
-from skillguard.features.plugins.source import Source, check_file
+from skillguard.features.plugins.source import Source, check_encoding, check_file
 from skillguard.features.plugins.versions import check_package_version, check_same_version
 from skillguard.subjects.plugins.find import OTHER_MANIFESTS, packaging
 from skillguard.subjects.plugins.model import Plugin, inside
@@ -97,10 +97,11 @@ class Review:
 
         if plugin.manifest:
             yield from self._file(plugin.path, rules.MANIFEST_INVALID, manifest)
+        file = partial(self._file, allows_bom=plugin.client != "claude-code")
         for path in plugin.hook_files:
-            yield from self._file(path, rules.HOOKS_INVALID, partial(check_hook_file, plugin))
+            yield from file(path, rules.HOOKS_INVALID, partial(check_hook_file, plugin))
         for path in plugin.server_files:
-            yield from self._file(path, rules.SERVER_INVALID, partial(check_server_file, plugin))
+            yield from file(path, rules.SERVER_INVALID, partial(check_server_file, plugin))
         for path in plugin.skills if plugin.client == "claude-code" else ():
             if self._is_first(path, "hooks"):
                 yield from check_header_hooks(plugin, path)
@@ -150,12 +151,18 @@ class Review:
 
     def _component(self, path: str, role: Role) -> Iterator[Finding]:
         if self._is_first(path, role):
+            yield from check_encoding(self._tree, path, rules.COMPONENT_INVALID)
             yield from check_component(self._tree, path, role)
 
     def _file(
-        self, path: str, rule: Rule, check: Callable[[Source], Iterator[Finding]]
+        self,
+        path: str,
+        rule: Rule,
+        check: Callable[[Source], Iterator[Finding]],
+        allows_bom: bool = True,
     ) -> Iterator[Finding]:
         if self._is_first(path, rule.id):
+            yield from check_encoding(self._tree, path, rule, allows_bom)
             yield from check_file(self._tree, path, rule, check)
 
     def _is_first(self, path: str, reading: str) -> bool:

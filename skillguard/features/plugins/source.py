@@ -1,8 +1,10 @@
 """A parsed file that can point at, and rewrite, any of its values."""
 
+import codecs
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -11,6 +13,7 @@ from skillguard.core.finding import Finding, Rule, Severity, quoted
 from skillguard.core.fix import Edit, Fix, Span
 from skillguard.core.problems import BadFile
 from skillguard.files.documents import parse_document
+from skillguard.files.encoding import detect_encoding
 from skillguard.files.tree import Tree
 
 _BETWEEN = re.compile(r"[\s,:]*")
@@ -97,6 +100,25 @@ def check_file(
         )
     else:
         yield from check(source)
+
+
+def check_encoding(tree: Tree, path: str, rule: Rule, allows_bom: bool = True) -> Iterator[Finding]:
+    """We read whatever a Windows shell or editor saves, but the clients do not."""
+    with suppress(BadFile), tree.open(path) as file:
+        start = file.read(4)
+        if (encoding := detect_encoding(start)) != "utf-8-sig":
+            tree.read_text(path)  # What is not even that has a finding already.
+            message = f"the file is {encoding.upper()}, which the client cannot read"
+            yield rule.at(path, 1, message, help="Save it as UTF-8.", key="encoding")
+        elif start.startswith(codecs.BOM_UTF8) and not allows_bom:
+            yield rule.at(
+                path,
+                1,
+                "a byte order mark (BOM) makes Claude Code refuse this file",
+                help="Save it as UTF-8 without a BOM, or run `skillguard lint --fix`.",
+                key="encoding",
+                fix=Fix("Drop the byte order mark", action="drop-bom"),
+            )
 
 
 def unreadable(rule: Rule, problem: BadFile) -> Finding:

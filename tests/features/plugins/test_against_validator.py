@@ -39,7 +39,14 @@ def servers(*values):
     return each(".mcp.json", lambda value: {"mcpServers": {"pdf": value}}, *values)
 
 
+def saved_as(encoding, files):
+    return [{path: json.dumps(value).encode(encoding)} for path, value in files.items()]
+
+
+PARTS = {HOOKS: hooks("date"), ".mcp.json": {"mcpServers": {"pdf": {"command": "pdf"}}}}
 REFUSED = [
+    *saved_as("utf-16", {MANIFEST: manifest(), MARKETPLACE: marketplace(ENTRY), **PARTS}),
+    *saved_as("utf-8-sig", PARTS),
     *each(MANIFEST, lambda value: value, "{ not json", [], {"version": "1"}),
     *fields({"name": "a b"}, {"name": "claude-forms"}, {"version": 1}, {"author": "Docs"}),
     *fields({"homepage": "docs"}, {"repository": {"url": "x"}}, {"keywords": [1]}),
@@ -60,6 +67,7 @@ REFUSED = [
 ]
 TOLERATED = [
     {},
+    *saved_as("utf-8-sig", {MARKETPLACE: marketplace(ENTRY)}),
     {MANIFEST: "\ufeff" + json.dumps(manifest(), indent=1).replace("\n", "\r\n")},
     *fields({"name": "PDF_forms"}, {"category": "x"}, {"version": "spring"}, {"skills": "."}),
     *fields({"commands": {"a": {"content": "Go."}}}, {"hooks": {"Stop": [RUN]}}),
@@ -73,6 +81,7 @@ TOLERATED = [
     {MARKETPLACE: marketplace({"name": "a", "source": "skills"}, metadata={"pluginRoot": "./"})},
 ]
 BREAKS_UNNOTICED = [
+    {"agents/a.md": headed("name: a\ndescription: b").encode("utf-16")},
     *entries({"source": "./gone"}, {"skills": ["./gone"]}, {"hooks": "./hooks/hooks.json"}),
     {MARKETPLACE: marketplace(ENTRY, name="agent-skills")},
     {HOOKS: hooks('sh "${CLAUDE_PLUGIN_ROOT}/hooks/gone.sh"')},

@@ -376,3 +376,10 @@ def test_a_name_in_another_letter_case_is_not_passed_over(repo, path):
     write_plugin(repo, {path: "{}", "servers/Other.MCP.json": "{}"})
     (finding,) = findings(repo)
     assert finding["message"] == f"the client looks for this file at `{path.lower()}`"
+
+
+def test_a_byte_order_mark_that_breaks_the_hooks_is_dropped(repo):
+    write_plugin(repo, {HOOKS: "\ufeff" + json.dumps(hooks("date"))})
+    assert said(repo) == ["error hooks-invalid"]
+    assert repo.run("lint", "--fix").status == 0
+    assert repo.read(HOOKS).startswith("{")
