@@ -106,11 +106,14 @@ def main() -> None:
             outcome, said = "failed", []
             print(problem)
         counts.update((group, label, outcome) for group in (row["language"], "all"))
+        unnamed = [name for name in names_in(row) if not any(is_about(e, name) for e in said)]
         if label == "break":
-            named += (any(is_about(each, name) for each in said) for name in names_in(row))
+            named += (name not in unnamed for name in names_in(row))
         else:
             blocked_by.update({each["rule"] for each in said if each["severity"] == "error"})
         print(row["repo"], row["commit"][:12], label, outcome, row.get("what") or "", flush=True)
+        if label == "break" and unnamed:
+            print(f"    not named: {' '.join(unnamed)}")
         for each in said[:4]:
             print(f"    {each['severity']} {each['rule']} {each['path']}: {each['message'][:170]}")
     print(f"\n| Commits | Label | {' | '.join(OUTCOMES)} |\n|---|---|---|---|---|---|")

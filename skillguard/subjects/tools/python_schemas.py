@@ -73,6 +73,8 @@ class PythonSchemas:
         node = model.node
         if not isinstance(node, ast.ClassDef):
             return {UNKNOWN: True}
+        if any(getattr(each, "name", "").startswith("__get_pydantic_") for each in node.body):
+            return {UNKNOWN: True}  # It writes its own schema.
         if node not in self._classes:
             self._classes[node] = {"type": "object", UNKNOWN: True}  # What a recursive one sees.
             is_enum = any(last_name(base).endswith("Enum") for base in node.bases)

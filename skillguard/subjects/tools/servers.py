@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from skillguard.subjects.source.files import folders_above, read_source
 from skillguard.subjects.tools.finder import ToolFinder
-from skillguard.subjects.tools.model import Tool
+from skillguard.subjects.tools.model import Tool, fields_of
 from skillguard.workspace.workspace import Workspace
 
 _MANIFESTS = (
@@ -168,7 +168,12 @@ def _is_same(one: Tool, other: Tool) -> bool:
 
 
 def _completeness(tool: Tool) -> tuple[int, int]:
-    return -len(tool.unknown - {"output_schema"}), len(tool.parameters)
+    """Nested fields count, so a registration that wraps the definition's schema wins."""
+    return -len(tool.unknown - {"output_schema"}), _fields_in(tool.input_schema)
+
+
+def _fields_in(schema: object) -> int:
+    return sum(1 + _fields_in(each.schema) for each in fields_of(schema, None))
 
 
 def _without_copies(servers: list[Server], named: Collection[str]) -> list[Server]:

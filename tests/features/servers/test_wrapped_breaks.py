@@ -185,3 +185,19 @@ def test_tools_made_at_run_time_beside_written_ones_are_named_as_unread(repo, mo
     repo.write("more.py", f"import mcp\n{more}\n")
     gaps = {gap["kind"]: gap["paths"] for gap in repo.report("check")["not_tested"]}
     assert gaps["tools-partly-read"] == ["more.py"]
+
+
+def test_a_loop_that_starts_to_wrap_every_schema(repo):
+    files = {
+        "server.ts": 'const TOOLS = [{ name: "book", description: "Books a room.",\n'
+        "  inputSchema: z.object({ room: z.string(), bed: z.string() }) }];\n"
+        "TOOLS.forEach((t) => server.tool(t.name, t.description, t.inputSchema.shape, run));\n"
+    }
+    said = edited(repo, files, "t.inputSchema.shape", "{ params: t.inputSchema }")
+    assert "error: for `book`, parameter `params` was added, and is required" in said
+
+
+def test_a_class_that_writes_its_own_schema_is_not_taken_for_an_object(repo):
+    own = "class Anything:\n    def __get_pydantic_core_schema__(cls, *_): return any_schema()\n"
+    files = {"server.py": own + SERVERS["server.py"]}
+    assert edited(repo, files, "room: str", "room: Anything") == []
