@@ -19,6 +19,8 @@ def read_document(tree: Tree, path: str) -> Document:
 
 def parse_document(text: str, path: str) -> Document:
     """JSON when the name ends in .json, YAML otherwise."""
+    if text.startswith("version https://git-lfs"):
+        raise BadFile(path, "it is a Git LFS pointer, not the file", "Run: git lfs pull")
     if path.lower().endswith(".json"):
         return load_json(text, path)
     from skillguard.files.yaml_document import load_yaml

@@ -128,10 +128,12 @@ class WorkTree(Tree):
             return set()
         links = [row.partition("\t")[2] for row in rows if row.startswith("H 120000")]
         self._note_text_links([path for path in links if not self.is_link(path)])
+        # One that was added by mistake is in no .gitmodules, and is an empty folder in a clone.
+        gitlinks = {row.partition("\t")[2] for row in rows if row.startswith("H 160000")}
         rows = [row if row[0] == "?" else row[:2] + row.partition("\t")[2] for row in rows]
         # Tags: R is deleted from disk, S is outside a sparse checkout.
         self._sparse = {above for row in rows if row[0] == "S" for above in ancestry(row[2:])}
-        self.nested_repositories = {row[2:-1] for row in rows if row.endswith("/")}
+        self.nested_repositories = gitlinks | {row[2:-1] for row in rows if row.endswith("/")}
         absent = {row[2:] for row in rows if row[0] in "RS"}
         present = {row[2:] for row in rows if not row.endswith("/")} - absent
         return {path for path in present if _NEVER_SEARCHED.isdisjoint(path.split("/"))}

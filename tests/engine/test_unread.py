@@ -87,6 +87,8 @@ def test_submodules_and_other_repositories_are_named(repo):
     repo.git("submodule", "add", "./vendor/skills", "vendor/skills")
     assert unread(repo.report("check")) == {"submodules": ["clone", "vendor/skills"]}
     assert len(repo.report("check", "vendor/skills")["skills"]) == 1
+    repo.git("add", "clone")
+    assert unread(repo.report("check")) == {"submodules": ["clone", "vendor/skills"]}
 
 
 def test_a_folder_that_cannot_be_listed_is_named(tmp_path):

@@ -67,8 +67,9 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ('{"a":\xa01}', "a.json", "no-break space"),
         ("a:\xa01\nb: 2", "a.yaml", "no-break space"),
         ("a:\n  b: 1\n  c:\xa02\n  d: 3", "a.yaml", "no-break space"),
+        ("version https://git-lfs.github.com/spec/v1\nsize 9\n", "a.yaml", "LFS pointer"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_refusals_name_the_cause(text, path, words):
     with pytest.raises(BadFile, match=words):
