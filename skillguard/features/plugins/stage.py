@@ -36,7 +36,7 @@ class PluginsStage(Stage):
         findings = [*_packaging_findings(workspace), *_shipping_findings(workspace)]
         plugins = _plugins(workspace)
         return Measurement(
-            list({finding[:5]: finding for finding in findings}.values()),
+            _distinct(findings),
             sections={"plugins": list(map(_entry, plugins))} if plugins else {},
             evidence=[Evidence("plugin", p.path, p.name, is_test=False) for p in plugins],
             checked=[Checked({"plugins"}, frozenset(workspace.files))],
@@ -60,7 +60,7 @@ class PluginsStage(Stage):
                 # A hook sees one commit, and the bump may be in another of the branch.
                 if change.head.request.command == "check" and not plugin.is_example:
                     findings += bumps.check(plugin, before)
-            head = head._replace(findings=findings)
+            head = head._replace(findings=_distinct(findings))
         base = self.measure(change.base)
         head, base = (
             side._replace(evidence=[*side.evidence, *_parts(workspace)])
@@ -87,6 +87,11 @@ class PluginsStage(Stage):
         if _has_manifest(workspace):
             found += _declaring_files(workspace, changed, folders)
         return found
+
+
+def _distinct(findings: Iterable[Finding]) -> list[Finding]:
+    """Several entries of a marketplace may name one plugin."""
+    return list({finding[:5]: finding for finding in findings}.values())
 
 
 def _declaring_files(workspace: Workspace, changed: list[str], folders: set[str]) -> Iterator[str]:

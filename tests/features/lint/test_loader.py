@@ -99,7 +99,7 @@ def test_claude_code_changes_just_those(repo, real_clients):
         ("", "Set SKILL_DIR to this folder, and run `$SKILL_DIR/list.sh`.", []),
         ("", "Run `${CLAUDE_PLUGIN_ROOT}/list.sh`.", ["variable-unset"]),
         ("", "Run `awk '{ print $1 }'`.", []),
-        ("argument-hint: <form>", "Run `awk '{ print $1 }'`.", []),
+        ("argument-hint: <form>", "Run `awk '{ print $1 }'`.", ["argument-substituted"]),
         ("argument-hint: <form>", "Save to `out/$0/$1/TOTALS.md`.", []),
         ("allowed-tools: read, Bash(grep *)", "Read it.", ["tool-not-listed"]),
         (f"allowed-tools: Bash({SCRIPT})", f"```sh\n{SCRIPT} --all\n```", ["tool-not-listed"]),

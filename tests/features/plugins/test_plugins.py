@@ -328,6 +328,14 @@ def test_a_bump_is_asked_of_those_who_mostly_bump(repo, versions, level):
     assert said(repo, "check", "--base", "main") == [f"{level} version-not-bumped"]
 
 
+def test_a_plugin_listed_under_two_names_needs_one_bump(repo):
+    entries = ({"name": name, "source": "./"} for name in ("forms", "old-forms"))
+    write_plugin(repo, {MARKETPLACE: marketplace(*entries)})
+    repo.commit()
+    repo.write(GUIDE, "Edited")
+    assert bumps(repo) == 1
+
+
 def test_a_projects_link_to_a_renamed_skill(repo):
     repo.skill("fill", under="library")
     (shelf := repo.path / ".claude/skills").mkdir(parents=True)

@@ -19,7 +19,7 @@ SUBSTITUTED = Rule(
     "Claude Code replaces a `$1` that is not meant as an argument",
     "A dollar sign and a number becomes that word of the arguments, in code blocks too, so an awk "
     "program, a shell function or a price changes without a word. Current versions spare awk's "
-    "plain `print`, which is only noted. In a skill that asks for no arguments, only other awk "
+    "plain `print`, and older ones do not. In a skill that asks for no arguments, only other awk "
     "programs warn.",
     "Write `$(1)` in awk and `${1}` in shell. Elsewhere, put a backslash before the dollar sign.",
     bad="Sum the column of $ARGUMENTS with `awk '{ s += $2 }'`.",
@@ -160,7 +160,7 @@ def _positionals(page: Page) -> Iterator[Finding]:
                 page.path,
                 None,
                 f"{who} replaces {quoted(match[0])} in this {use} with an argument",
-                severity=None if matters and not is_spared else "info",
+                severity=None if matters else "info",
                 span=span,
                 fix=replacement(span, portable or "\\" + match[0], safe=bool(portable)),
             )

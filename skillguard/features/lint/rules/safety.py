@@ -140,15 +140,23 @@ def _piped_downloads(path: str, text: str) -> Iterator[Finding]:
                 # The command may carry a token, so only its host is repeated.
                 host = re.search(r"://(?:[^/@\s]*@)?([\w.-]+)", command)
                 origin = f" from {quoted(host[1])}" if host else ""
-                is_installer = re.search(r"https://(?!\d)", command) and re.search(
-                    r"(?i)install|set ?up", text[max(0, start - 200) : end]
-                )
+                is_installer = _is_installer(command, text[max(0, start - 200) : end])
                 yield PIPED_DOWNLOAD.at(
                     path,
                     _line(text, offset),
                     f"a download{origin} is run unseen",
                     severity="info" if is_installer else None,
                 )
+
+
+def _is_installer(command: str, passage: str) -> bool:
+    """The word "install" nearby does not vouch for a script that is named as something else."""
+    address = re.search(r"https://(?!\d)[^\s|)\"']+", command)
+    if address is None:
+        return False
+    is_other_script = re.search(r"//.+/.+\.(?:sh|bash|ps1|py)$", address[0])
+    witness = address[0] if is_other_script else passage
+    return bool(re.search(r"(?i)install|set ?up|/get\b", witness))
 
 
 def _hidden_instructions(path: str, text: str) -> Iterator[Finding]:
