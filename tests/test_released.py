@@ -109,7 +109,7 @@ def test_the_commands_are_kept():
     ) | {"-h"}
 
 
-@pytest.mark.parametrize("command", filter(None, INTERFACE["commands"]))
+@pytest.mark.parametrize("command", list(filter(None, INTERFACE["commands"])))
 def test_a_command_keeps_its_flags(command):
     name, *subcommand = command.split()
     parser = parser_of(name)
