@@ -8,6 +8,7 @@ from functools import cached_property
 from skillguard.core.document import Address, Document
 from skillguard.core.limits import MAX_NESTING
 from skillguard.core.problems import BadFile
+from skillguard.files.encoding import refuse_lfs_pointer
 from skillguard.files.tree import Tree
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{},]|[^\s"\[\]{},:]++')
@@ -19,8 +20,7 @@ def read_document(tree: Tree, path: str) -> Document:
 
 def parse_document(text: str, path: str) -> Document:
     """JSON when the name ends in .json, YAML otherwise."""
-    if text.startswith("version https://git-lfs"):
-        raise BadFile(path, "it is a Git LFS pointer, not the file", "Run: git lfs pull")
+    refuse_lfs_pointer(text, path)
     if path.lower().endswith(".json"):
         return load_json(text, path)
     from skillguard.files.yaml_document import load_yaml

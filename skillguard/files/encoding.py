@@ -58,3 +58,8 @@ def saved_like(original: bytes, text: str) -> bytes:
     *lines, last = text.split("\n")
     ended = (line + (ends.get(line) or ["\r\n"]).pop() for line in lines)
     return ("".join(ended) + last).encode(encoding)
+
+
+def refuse_lfs_pointer(text: str, path: str) -> None:
+    if text.startswith("version https://git-lfs"):
+        raise BadFile(path, "it is a Git LFS pointer, not the file", "Run: git lfs pull")

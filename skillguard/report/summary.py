@@ -52,7 +52,7 @@ def tally(report: Report) -> str:
         debt = f"{plural(older['error'], 'error')} and {plural(older['warning'], 'warning')}"
         sentences.append(f"Older, and not blocking: {debt}.")
     if "base" in report and report["base"]["fixed"]:
-        sentences.append(f"Fixed: {report['base']['fixed']:,}.")
+        sentences.append(f"Fixed or removed: {report['base']['fixed']:,}.")
     if report["suppressed"]:
         sentences.append(f"Suppressed: {report['suppressed']:,}.")
     sentences += _grounds(report)

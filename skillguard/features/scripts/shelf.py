@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from skillguard.core.fix import Span
 from skillguard.features.scripts.facts import Facts, Language, Mark
-from skillguard.files.encoding import decode
+from skillguard.files.encoding import decode, refuse_lfs_pointer
 from skillguard.text.digest import digest
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Script(NamedTuple):
     def language(self) -> Language | None:
         if not self.shebang:
             return next(
-                (name for name, ends in _SUFFIXES.items() if self.path.endswith(ends)), None
+                (name for name, ends in _SUFFIXES.items() if self.path.lower().endswith(ends)), None
             )
         return next(filter(None, map(language_run_by, self.shebang.split())), None)
 
@@ -63,6 +63,7 @@ def read_script(tree: Tree, path: str) -> Script:
         text = data.decode("latin-1").replace("\r\n", "\n")  # Python honours such a line.
     else:
         text = decode(data, path)
+    refuse_lfs_pointer(text, path)
     return Script(path, data, text, digest(data, path.rpartition(".")[2]))
 
 
@@ -111,4 +112,4 @@ def _parse(script: Script) -> Facts:
         return read_shell(text)
     from skillguard.features.scripts.read.javascript import read_javascript
 
-    return read_javascript(text, script.path.endswith(TYPESCRIPT))
+    return read_javascript(text, script.path.lower().endswith(TYPESCRIPT))

@@ -36,7 +36,7 @@ def join(folder: str, path: str) -> str:
 
 def may_be_script(path: str) -> bool:
     folder, _, name = path.rpartition("/")
-    return name.endswith(SUFFIXES) or (
+    return name.lower().endswith(SUFFIXES) or (
         folder.endswith(_RUN_FROM) and name.islower() and "." not in name
     )
 

@@ -203,7 +203,8 @@ class _Comparison:
                 yield self._change(place, text, key != "format", UNKNOWN not in {*old, *new})
         if "default" in old and old["default"] != new.get("default") and _tells(new, "default"):
             now_default = quoted(json.dumps(new.get("default"), ensure_ascii=False))
-            yield self._change(place, f"now defaults to {now_default}", False)
+            text = f"now defaults to {now_default}" if "default" in new else "has no default now"
+            yield self._change(place, text, False)
         if new.get("additionalProperties") is False and old.get("additionalProperties"):
             yield self._change(place, "no longer takes other keys", True)
 

@@ -59,13 +59,13 @@ class ToolsPresenter(Presenter):
 
     def suite_panels(self, report: Report) -> list[Panel]:
         tools = report.get("tools", [])
-        if not (tools or report.get("removed_tools")) or report["command"] == "lint":
+        if not tools or report["command"] == "lint":
             return []
         changed = [tool for tool in tools if tool.get("change", "unchanged") != "unchanged"]
         others = [tool for tool in tools if tool.get("change", "unchanged") == "unchanged"]
         panels = []
-        if changed or report.get("removed_tools"):
-            panels.append(Panel("Changed tools", _changes(report, changed), prominent=True))
+        if changed:  # Those that were removed are under "What changed".
+            panels.append(Panel("Changed tools", [_table(changed)], prominent=True))
         if others:
             title = "Unchanged tools" if "base" in report else "Tool descriptions"
             panels.append(Panel(title, [_figure(others), _table(others), *_notes(report)]))
@@ -117,13 +117,6 @@ def _findings_by_tool(
         elif len(meant) == 1 and "skill" not in finding:
             found[meant[0]].append(finding)
     return found
-
-
-def _changes(report: Report, changed: Sequence[ToolEntry]) -> list[Block]:
-    blocks: list[Block] = [_table(changed)] if changed else []
-    if removed := report.get("removed_tools"):
-        blocks.append(Bullets([["Removed: ", Code(name)] for name in removed], limit=10))
-    return blocks
 
 
 def _table(tools: Sequence[ToolEntry]) -> Table:

@@ -132,3 +132,13 @@ def test_a_second_run_needs_no_parser_and_says_the_same(repo):
     command = [sys.executable, "-c", code, SCRIPTS + "a.sh"]
     done = subprocess.run(command, cwd=repo.path, capture_output=True, text=True)
     assert (done.returncode, "script-stops-early" in done.stdout) == (0, True)
+
+
+def test_a_suffix_in_capitals_is_still_a_script(repo):
+    assert ours(report_on(repo, {"FILL.PY": "def f(:\n"})) == ["script-syntax"]
+
+
+def test_a_script_that_git_lfs_holds_is_named(repo):
+    pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
+    (finding,) = findings_of(report_on(repo, {"a.sh": pointer}), "file-invalid")
+    assert "Git LFS pointer" in finding["message"]

@@ -209,3 +209,20 @@ def test_dropping_a_bare_return_annotation_only_warns(repo):
     before = SERVERS["server.py"].replace("str):", "str) -> list[str]:")
     (message,) = change(repo, {"server.py": before}, {"server.py": SERVERS["server.py"]})
     assert message.startswith("warning: for `book`, the output schema was removed")
+
+
+@pytest.mark.parametrize("command", ["check", "tools"])
+def test_the_comment_names_a_removed_tool(repo, command):
+    repo.write("server.ts", SCRIPT)
+    repo.commit()
+    repo.write("server.ts", SCRIPT.replace("list_rooms", "rooms"))
+    comment = repo.run(command, "--base", "HEAD", "--format", "markdown").stdout
+    assert "`list_rooms`" in comment.partition("### What changed")[2].partition("###")[0]
+
+
+def test_a_lost_default_is_not_said_to_be_null(repo):
+    repo.write("server.py", SERVERS["server.py"].replace("room: str", 'room: str = "a"'))
+    repo.commit()
+    repo.write("server.py", SERVERS["server.py"])
+    comment = repo.run("check", "--base", "HEAD", "--format", "markdown").stdout
+    assert "parameter `room` has no default now" in comment
