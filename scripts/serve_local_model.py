@@ -14,6 +14,8 @@ Only the larger one calls tools, as an agent needs:
         --base-url http://127.0.0.1:8135/v1 --model SmolLM2-1.7B-Instruct
 
 The first run downloads the publisher's weights (270 MB or 3.4 GB) and converts them for llama.cpp.
+Other flags go to llama-server. An agent's long prompts need a build that uses AVX, which
+conda-forge's does not.
 """
 
 import argparse
@@ -23,8 +25,8 @@ import shutil
 import sys
 from pathlib import Path
 
-# The publisher's template leaves tools out. Their descriptions are cut, because an agent's own
-# would fill the context of 8,192 tokens.
+# The publisher's template leaves tools out. Each is cut to a line and its required parameters,
+# because an agent's own would fill the context of 8,192 tokens.
 TEMPLATE_WITH_TOOLS = r"""
 {{- '<|im_start|>system\n' }}
 {%- for message in messages if message.role == 'system' %}{{ message.content + '\n' }}{% endfor %}
@@ -32,8 +34,8 @@ TEMPLATE_WITH_TOOLS = r"""
   {{- 'You have access to the following tools:\n<tools>[' }}
   {%- for tool in tools %}
     {%- set given = tool.function %}
-    {{- {'name': given.name, 'description': given.description[:160],
-         'parameters': given.parameters} | tojson }}{{ '' if loop.last else ', ' }}
+    {{- {'name': given.name, 'description': given.description[:120],
+         'parameters': given.parameters.required or []} | tojson }}{{ '' if loop.last else ', ' }}
   {%- endfor %}
   {{- ']</tools>\nTo call tools, reply in this format and with no other text:\n<tool_call>' }}
   {{- '[{"name": "tool_name", "arguments": {"argument": "value"}}]</tool_call>\n' }}
@@ -143,7 +145,7 @@ def main():
     parser.add_argument("--port", default="8135")
     parser.add_argument("--threads", default="1")
     parser.add_argument("--folder", type=Path, default=Path.home() / ".cache/skillguard-models")
-    arguments = parser.parse_args()
+    arguments, passed_on = parser.parse_known_args()
     server = shutil.which("llama-server") or sys.exit("llama-server is not on PATH; see --help.")
     model = arguments.folder / f"SmolLM2-{arguments.size}-Instruct.gguf"
     if not model.exists():
@@ -163,7 +165,8 @@ def main():
     }
     if arguments.size == "1.7B":
         options["--chat-template"] = TEMPLATE_WITH_TOOLS
-    os.execv(server, [server, "--jinja", *(part for pair in options.items() for part in pair)])
+    words = (part for pair in options.items() for part in pair)
+    os.execv(server, [server, "--jinja", *words, *passed_on])
 
 
 if __name__ == "__main__":
