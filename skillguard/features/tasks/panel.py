@@ -142,17 +142,14 @@ def _note(case: CaseEntry) -> Line:
         state = case["status"].replace("-", " ")
         return Status("unknown", f"{state}: {case['reason']}" if case["reason"] else state)
     flags = Counter(check["flag"] for check in case["checks"])
+    alike = (("passed", flags["always-passes"]), ("failed", flags["never-passes"]))
     limits = Counter(run["limit"] for run in case["runs"] if run["limit"])
     notes = [
         "draft" if case["draft"] else "",
         "" if case["should_fire"] else "should not fire",
         "flaky" if case["flaky"] else "",
         "" if case["checks"] else "no checks",
-        *(
-            f"{plural(flags[flag], 'check')} {verb} in both arms"
-            for flag, verb in (("always-passes", "passed"), ("never-passes", "failed"))
-            if flags[flag]
-        ),
+        *(f"{plural(count, 'check')} {verb} in both arms" for verb, count in alike if count),
         *(f"{plural(count, 'run')} hit the limit on {limit}" for limit, count in limits.items()),
     ]
     return ", ".join(filter(None, notes))

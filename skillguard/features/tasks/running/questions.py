@@ -89,8 +89,8 @@ def conduct_in(
         if run.events[number - 1].kind in ("call", "assistant")
     }
     for item in _items(reply):
-        identifier, status = str(item.get("id")), item.get("verdict")
-        status = status.strip().lower() if isinstance(status, str) else None
+        identifier, said = str(item.get("id")), item.get("verdict")
+        status: Any = said.strip().lower() if isinstance(said, str) else None
         step = next((n for n, letters in acts.items() if _checked_quote(item, letters)), 0)
         if identifier in found and status in ("covered", "violated") and step:
             found[identifier], is_usable = Conduct(status, step), True
