@@ -39,3 +39,13 @@ def worst_few(
             others = f"{rest} more in this server {'is' if rest == 1 else 'are'} listed as info"
             rolled[places[0]] = worst._replace(message=f"{worst.message}; {others}")
     return rolled
+
+
+def spare_templates(
+    findings: Iterable[Finding], is_template: Callable[[str], bool]
+) -> list[Finding]:
+    """A server that a skill ships as a pattern to copy is not one that a model calls."""
+    return [
+        f._replace(severity="info") if f.severity == "warning" and is_template(f.path) else f
+        for f in findings
+    ]

@@ -145,3 +145,8 @@ def ancestry(path: str) -> list[str]:
         path = path.rpartition("/")[0]
         found.append(path)
     return found
+
+
+def is_template(path: str) -> bool:
+    """Whether a file, given from its skill's folder, is there to be copied and adapted."""
+    return any(sign in path.lower() for sign in ("template", "example", "sample", "assets/"))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from skillguard.core.settings import Settings
-from skillguard.core.skill import Skill, ancestry
+from skillguard.core.skill import Skill, ancestry, is_template
 from skillguard.files.tree import Tree
 from skillguard.workspace.request import Request
 from skillguard.workspace.skills import find_skills, read_skill
@@ -76,6 +76,11 @@ class Workspace:
     def owner(self, path: str) -> str | None:
         """The SKILL.md of the nearest skill whose folder holds `path`."""
         return next(filter(None, map(self._skill_by_folder.get, ancestry(path))), None)
+
+    def is_template(self, path: str) -> bool:
+        """A skill at the root may share its folder with a real project."""
+        folder = (self.owner(path) or "").rpartition("/")[0]
+        return bool(folder) and is_template(path.removeprefix(folder))
 
     def includes(self, path: str) -> bool:
         excludes = self.settings.excludes

@@ -82,6 +82,7 @@ ERROR_AS_SUCCESS = Rule(
     minutes=2,
 )
 
+_WORDING = (ERROR_RAW_EXCEPTION, ERROR_INCOMPLETE)
 _GRAVE = ("secret", "stack trace", "SQL")
 _SHOWN = {
     "secret": "a secret",
@@ -200,6 +201,8 @@ def _is_minor(rule: Rule, item: Judged) -> bool:
     message, assessment, _ = item
     if message.origin == "script":  # The agent that runs a script can open it.
         return assessment.leaks[:1] != ("secret",)
+    if message.origin == "handler" and not item.new and rule in _WORDING:
+        return True
     if rule is ERROR_RAW_EXCEPTION:
         return _has_context(item)
     says_nothing = len(assessment.missing) == len(ELEMENTS) and not _FILLED.search(message.text)

@@ -13,7 +13,12 @@ if TYPE_CHECKING:
     from skillguard.workspace.change import Change
 
 # Notes about a file as it stands, which a reviewer should hear of when an edit brings them about.
-_WARN_WHEN_CAUSED = ("reference-unused", "allowed-tools-unrestricted", "download-piped-to-shell")
+_WARN_WHEN_CAUSED = (
+    "reference-unused",
+    "allowed-tools-unrestricted",
+    "download-piped-to-shell",
+    "description-no-when",
+)
 
 
 def blame_change(

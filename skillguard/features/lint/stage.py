@@ -51,7 +51,13 @@ class SkillsStage(Stage):
 
     def _measured(self, findings: Iterable[Finding]) -> Measurement:
         checked = [] if self._groups else [_CHECKED]
-        return Measurement(list(filter(self._wants, findings)), checked=checked)
+        wanted = list(filter(self._wants, findings))
+        if self._groups:  # Whoever chose the hook for descriptions asks for this advice.
+            wanted = [
+                f._replace(severity="warning") if f.rule.id == "description-no-when" else f
+                for f in wanted
+            ]
+        return Measurement(wanted, checked=checked)
 
     def _wants(self, finding: Finding) -> bool:
         # A file that cannot be read has passed no hook.

@@ -135,8 +135,9 @@ class Bumps:
             f"but its version is still {quoted(plugin.version)}"
         )
         severity: Severity = "warning"
-        if bump == "auto" and (waiting := self._waiting(before, path)) >= 2:
-            severity, message = "info", f"{message}; {waiting} earlier commits wait for a bump too"
+        if bump == "auto" and (waiting := self._waiting(before, path)):
+            earlier = f"{plural(waiting, 'earlier commit')} wait{'s' * (waiting == 1)}"
+            severity, message = "info", f"{message}; {earlier} for a bump too"
         elif bump == "auto" and (habit := self._habit(before, path)):
             severity, message = "info", f"{message}; {habit}"
         yield from check_file(

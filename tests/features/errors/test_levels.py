@@ -50,16 +50,23 @@ def test_a_row_of_a_summary_is_no_error(repo, lines, expected):
 @pytest.mark.parametrize(
     ("text", "level"), [("Something went wrong", "warning"), ("Hotel not found", "info")]
 )
-def test_check_warns_only_of_a_tools_message_that_says_nothing(repo, text, level):
+def test_check_warns_only_of_a_new_message_that_says_nothing(repo, text, level):
+    repo.write("server.py", PYTHON)
+    repo.commit()
     repo.write("server.py", PYTHON + python_tool(f"raise ToolError({text!r})"))
-    assert levels(repo.report("check"), "error-incomplete") == [level]
+    assert levels(repo.report("check", "--base", "main"), "error-incomplete") == [level]
+    assert levels(repo.report("check"), "error-incomplete") == ["info"]
     assert levels(repo.report("errors"), "error-incomplete") == ["warning"]
 
 
 def test_passing_on_exceptions_warns_once_for_a_server(repo):
+    repo.write("a.py", PYTHON)
+    repo.commit()
     for name in "abc":
         repo.write(f"{name}.py", PYTHON + python_tool(caught("raise ToolError(str(error))"), name))
-    assert levels(repo.report("check"), "error-raw-exception") == ["info", "info", "warning"]
+    change = repo.report("check", "--base", "main")
+    assert levels(change, "error-raw-exception") == ["info", "info", "warning"]
+    assert levels(repo.report("check"), "error-raw-exception") == ["info"] * 3
     assert levels(repo.report("errors"), "error-raw-exception") == ["warning"] * 3
 
 
@@ -71,7 +78,16 @@ def test_a_parameter_that_is_blamed_by_name_is_the_input(repo, text, named):
     assert repo.report("errors")["errors"][0]["input"] is named
 
 
+def test_failures_returned_as_successes_warn_three_times_for_a_server(repo):
+    for name in "abcd":
+        repo.write(f"{name}.py", PYTHON + python_tool('return "Error: no such room"', name))
+    assert levels(repo.report("check"), "error-as-success") == ["info", *["warning"] * 3]
+    assert levels(repo.report("errors"), "error-as-success") == ["warning"] * 4
+
+
 def test_an_exception_with_context_is_info_in_check(repo):
+    repo.write("server.py", PYTHON)
+    repo.commit()
     body = caught('raise ToolError(f"Failed to book the room: {error}")')
     repo.write("server.py", PYTHON + python_tool(body))
-    assert levels(repo.report("check"), "error-raw-exception") == ["info"]
+    assert levels(repo.report("check", "--base", "main"), "error-raw-exception") == ["info"]

@@ -52,7 +52,7 @@ def lint(repo, frontmatter, *flags, path=PATH):
             3,
             "little",
         ),
-        ("name: pdf\ndescription: Fills in PDF forms", "description-no-when", "warning", 3, "when"),
+        ("name: pdf\ndescription: Fills in PDF forms", "description-no-when", "info", 3, "when"),
         (
             f"name: pdf\n{DESCRIBED} May not work in some cases.",
             "description-vague-limit",

@@ -21,7 +21,8 @@ def test_only_the_worst_of_each_server_warn(repo):
     risky = entry("wipe_disk", "Wipes a disk.") | {"annotations": {"destructiveHint": True}}
     repo.write("a/tools.json", [*thin_tools(), risky, entry("blank", "")])
     repo.write("b/tools.json", thin_tools(["goat"]))
-    report = repo.report("check")
+    assert warned(repo.report("check")) == ["blank"]
+    report = repo.report("tools")
     assert sorted(warned(report)) == ["blank", "get_goat", "wipe_disk"]
     assert len(findings_of(report, SMELL)) == 9
     assert sum("6 more in this server" in f["message"] for f in report["findings"]) == 1
@@ -39,14 +40,14 @@ def test_old_smells_do_not_hide_a_new_one(repo):
     repo.write("tools.json", thin_tools())
     repo.commit()
     repo.write("tools.json", thin_tools([*THINGS, "goat"]))
-    assert warned(repo.report("check", "--base", "main"), new=True) == ["get_goat"]
+    assert warned(repo.report("tools", "--base", "main"), new=True) == ["get_goat"]
 
 
 def test_mending_the_worst_makes_no_other_smell_new(repo):
     repo.write("tools.json", thin_tools())
     repo.commit()
     repo.write("tools.json", [entry("get_apple"), *thin_tools(THINGS[1:])])
-    report = repo.report("check", "--base", "main")
+    report = repo.report("tools", "--base", "main")
     assert (warned(report, new=True), len(warned(report))) == ([], 1)
 
 
@@ -58,6 +59,41 @@ def test_a_parameter_that_explains_itself_is_info(repo):
     )
     assert (plain["severity"], odd["severity"]) == ("info", "warning")
     assert odd["message"].startswith("`odd` does not explain `expire`")
+
+
+def test_check_warns_only_where_most_parameters_are_unexplained(repo):
+    told = TEXT | {"description": "The warehouse that ships the order, as in its address"}
+    tools = [
+        entry("one", expire=TEXT),
+        entry("half", expire=TEXT, mood=TEXT, origin=told, source=told),
+        entry("most", expire=TEXT, mood=TEXT, origin=told),
+    ]
+    repo.write("tools.json", tools)
+    assert warned(repo.report("check"), "parameter-unexplained") == ["most"]
+    assert len(warned(repo.report("tools"), "parameter-unexplained")) == 3
+
+
+def test_a_size_warns_as_it_passes_the_limit_or_under_the_users_own(repo):
+    def write(count):
+        repo.write("tools.json", [entry(**{f"field{n}": TEXT for n in range(count)})])
+
+    def warns(*arguments):
+        return bool(warned(repo.report(*arguments), "parameter-count"))
+
+    write(20)
+    repo.commit()
+    write(21)
+    assert (warns("check"), warns("check", "--base", "main"), warns("tools")) == (False, True, True)
+    repo.write("skillguard.toml", "[tools]\nmax-parameters = 10\n")
+    assert warns("check")
+
+
+def test_a_template_inside_a_skill_is_only_noted(repo):
+    repo.skill("forms")
+    repo.write("skills/forms/templates/tools.json", [entry("pattern", "")])
+    repo.write("skills/forms/server/tools.json", [entry("real", "")])
+    assert warned(repo.report("check")) == ["real"]
+    assert "pattern" in warned(repo.report("tools"))
 
 
 def test_an_estimated_drop_blocks_only_on_request(repo):

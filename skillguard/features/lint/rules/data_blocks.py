@@ -56,8 +56,15 @@ def check_data_blocks(page: Page) -> Iterator[Finding]:
         if fault and not is_labelled_bad(page.outline, fence.start):
             line = fence.line + min(fault[0], fence.code.count("\n"))
             message = f"this {language.upper().replace('YML', 'YAML')} does not parse: {fault[1]}"
+            # A template's blanks are filled in before anything parses it.
+            has_blanks = "template" in page.path.removeprefix(page.home).lower()
             yield INVALID.at(
-                page.path, line, message, key=language, span=Span(line, 1, line + 1, 1)
+                page.path,
+                line,
+                message,
+                severity="info" if has_blanks and page.kind == "reference" else None,
+                key=language,
+                span=Span(line, 1, line + 1, 1),
             )
 
 

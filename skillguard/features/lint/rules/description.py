@@ -19,12 +19,13 @@ NO_PURPOSE = Rule(
 )
 NO_OCCASION = Rule(
     "description-no-when",
-    "warning",
+    "info",
     "descriptions",
     "The description does not say when to use the skill",
     "A model matches the user's request against the occasions named here. Skills that have "
     "`when_to_use` or keyword triggers, or that only a user can invoke, are exempt, as are "
-    "descriptions not in English.",
+    "descriptions not in English. Many imply the occasion, so it warns only in the change that "
+    "takes it away, and in the hook for descriptions.",
     "Add a sentence such as `Use when the user asks to …`.",
     bad="description: Fills in PDF forms from a table.",
     good="description: Fills in PDF forms from a table. Use when given a form to complete.",

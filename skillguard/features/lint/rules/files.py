@@ -8,7 +8,7 @@ from itertools import islice
 from skillguard.core.finding import Finding, Rule, quoted
 from skillguard.core.fix import Span
 from skillguard.core.limits import MAX_MATCHES
-from skillguard.core.skill import ancestry
+from skillguard.core.skill import ancestry, is_template
 from skillguard.features.lint.rules.page import Bundle, Page, replacement
 from skillguard.features.lint.rules.references import (
     BUNDLE_FOLDERS,
@@ -97,13 +97,17 @@ _IN_NAMED_SKILL = r"(?:.*/)?(skills/[\w-]+)/(.+)"
 def check_files(pages: Sequence[Page], bundle: Bundle) -> list[Finding]:
     """For a skill's pages, SKILL.md first, or for one command or subagent."""
     found = list(_check_pages(pages, bundle))
-    dead = [f for f in found if f.rule is BROKEN_LINK and f.path != pages[0].path]
+    return _as_one(_as_one(found, BROKEN_LINK, pages[0].path), ANCHOR, pages[0].path)
+
+
+def _as_one(found: list[Finding], rule: Rule, entry: str) -> list[Finding]:
+    """References with many dead links were copied from a website, and are mended all or none."""
+    dead = [f for f in found if f.rule is rule and f.path != entry]
     if len(dead) <= _MOST_DEAD_LINKS:
         return found
-    # Such references were copied from a website, and are mended together or not at all.
     message = f"{dead[0].message}, nor do {len(dead) - 1} more in this skill's references"
     notes = (finding._replace(severity="info") for finding in dead[1:])
-    others = (f for f in found if f.rule is not BROKEN_LINK or f.path == pages[0].path)
+    others = (f for f in found if f.rule is not rule or f.path == entry)
     return [*others, dead[0]._replace(message=message), *notes]
 
 
@@ -111,8 +115,7 @@ def _check_pages(pages: Sequence[Page], bundle: Bundle) -> Iterator[Finding]:
     made: set[str] = set()
     for page in pages:
         # A template's paths are those of the project that it is copied into.
-        short = _short(page, page.path).lower()
-        if not any(sign in short for sign in ("template", "example", "sample", "assets/")):
+        if not is_template(_short(page, page.path)):
             checker = _Checker(page, bundle, made)
             yield from checker.check_links()
             yield from checker.check_named_sections()

@@ -18,7 +18,8 @@ SMELL = Rule(
     "tools",
     "A tool's description scores under 3 on a component of the rubric",
     "The description is all that a model has when it chooses a tool and fills in its arguments. "
-    "Up to three of a server's worst warn, if they are weak on their purpose; the rest are info.",
+    "Up to three of a server's worst warn, if they are weak on their purpose; the rest are info. "
+    "`check` and `lint` spare a described tool unless most of its parameters are unexplained too.",
     "Say what the tool does and returns, when to use it, what it cannot do, and what each "
     "parameter means.",
     bad="Gets an order.",

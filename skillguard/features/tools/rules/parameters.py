@@ -16,7 +16,8 @@ UNEXPLAINED = Rule(
     "tools",
     "A parameter has no description, or one that only repeats its name",
     "The model has to guess the value's form and meaning. It is info for an id, for paging, and "
-    "where the schema gives the form. The three worst tools of a server warn.",
+    "where the schema gives the form. The three worst tools of a server warn; in `check` and "
+    "`lint`, only if most of their parameters are unexplained.",
     "Say what it means, in the schema or in the tool's description, with its form or an example.",
     bad='"since": {"type": "string", "description": "Since"}',
     good='"since": {"type": "string", "description": "Earliest order date, as YYYY-MM-DD"}',

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 def measure_survey(survey: Survey) -> Measurement:
     entries = [_entry(each, _settings(survey, each).min_score) for each in survey.assessed]
-    findings = roll_up(survey.findings(survey.assessed, survey.servers), survey.servers)
+    findings = roll_up(survey.findings(survey.assessed, survey.servers), survey)
     return Measurement(
         findings,
         sections=_sections(survey, entries),
@@ -64,7 +64,7 @@ def measure_both(head: Survey, base: Survey, head_path: Callable[[str], str]) ->
 
     old = undropped(_as_if_moved(base, head, pairs))
     return Measurement(
-        roll_up(undropped(head.findings(head.assessed, head.servers)), head.servers, old) + drops,
+        roll_up(undropped(head.findings(head.assessed, head.servers)), head, old) + drops,
         sections=sections,
         gaps=head.gaps,
         base_findings=old,

@@ -3,20 +3,29 @@
 from collections.abc import Sequence
 
 from skillguard.core.finding import Finding
-from skillguard.core.rollup import worst_few
+from skillguard.core.rollup import spare_templates, worst_few
+from skillguard.features.tools.rules import tool_set
 from skillguard.features.tools.rules.description import SMELL
 from skillguard.features.tools.rules.parameters import TOO_MANY, UNEXPLAINED
+from skillguard.features.tools.run.survey import Survey
+from skillguard.features.tools.settings import ToolSettings
 from skillguard.subjects.tools.model import Tool
-from skillguard.subjects.tools.servers import Server
 
 _FEW = 3
 _MOST_STAKES = 6
+_LIMITS = {
+    TOO_MANY.id: "max_parameters",
+    tool_set.TOO_MANY.id: "max_tools",
+    tool_set.TOO_LONG.id: "max_tokens",
+}
 
 
 def roll_up(
-    findings: Sequence[Finding], servers: Sequence[Server], base: Sequence[Finding] = ()
+    findings: Sequence[Finding], survey: Survey, base: Sequence[Finding] | None = None
 ) -> list[Finding]:
-    tools = {(t.path, t.name): (t, server.path) for server in servers for t in server.tools}
+    tools = {(t.path, t.name): (t, server.path) for server in survey.servers for t in server.tools}
+    workspace = survey.workspace
+    before = {(f.rule.id, f.path, f.key) for f in (findings if base is None else base)}
 
     def server_of(finding: Finding) -> str:
         return tools[finding.path, finding.key][1]
@@ -27,9 +36,32 @@ def roll_up(
     def matters(finding: Finding) -> bool:
         return _stakes(tools[finding.path, finding.key][0]) >= _MOST_STAKES // 2
 
-    rolled = worst_few(findings, SMELL, _FEW, server_of, need, base, matters)
-    rolled = worst_few(rolled, UNEXPLAINED, _FEW, server_of, base=base)
-    return worst_few(rolled, TOO_MANY, 1, server_of, base=base)
+    def is_minor(finding: Finding) -> bool:
+        if finding.rule is SMELL:
+            return bool(tools[finding.path, finding.key][0].description) and not (
+                is_bare(finding) and matters(finding)
+            )
+        if finding.rule is UNEXPLAINED:
+            return not is_bare(finding)
+        if limit := _LIMITS.get(finding.rule.id):
+            # A size is a design: it is questioned as it passes a limit, or one of the user's own.
+            settings = workspace.settings.table(ToolSettings, finding.path)
+            is_default = getattr(settings, limit) == getattr(ToolSettings(), limit)
+            return is_default and (finding.rule.id, finding.path, finding.key) in before
+        return False
+
+    def is_bare(finding: Finding) -> bool:
+        """Whether most of the tool's parameters, and at least two, are left to guesswork."""
+        count = unexplained.get((finding.path, finding.key), 0)
+        return count >= 2 and 2 * count > len(tools[finding.path, finding.key][0].parameters)
+
+    if workspace.request.command in ("check", "lint"):
+        unexplained = {(f.path, f.key): f.magnitude for f in findings if f.rule is UNEXPLAINED}
+        findings = spare_templates(findings, workspace.is_template)
+        findings = [f._replace(severity="info") if is_minor(f) else f for f in findings]
+    rolled = worst_few(findings, SMELL, _FEW, server_of, need, base or (), matters)
+    rolled = worst_few(rolled, UNEXPLAINED, _FEW, server_of, base=base or ())
+    return worst_few(rolled, TOO_MANY, 1, server_of, base=base or ())
 
 
 def _stakes(tool: Tool) -> int:

@@ -37,7 +37,8 @@ DESCRIPTIONS_OVERLAP = Rule(
     "routing",
     "Two skills are described in nearly the same words",
     "A model that sees only the descriptions has little to choose between them by. Where each "
-    "has a word of its own name that the other lacks, it is only noted.",
+    "has a word of its own name that the other lacks, it is only noted. `check` warns only of "
+    "near copies, and of an edit that brings the two closer.",
     "Say in each description what sets it apart, or merge the skills.",
     bad="a: Reviews code for bugs.\nb: Reviews code for bugs and issues.",
     good="a: Reviews code for logic bugs.\nb: Audits dependencies for known vulnerabilities.",
@@ -108,13 +109,17 @@ def standing_thefts(
         )
 
 
-def overlap(skill: Skill, other: Skill, similarity: float, shared: Sequence[str]) -> Finding:
+def overlap(
+    skill: Skill, other: Skill, similarity: float, shared: Sequence[str], least: float = 0.0
+) -> Finding:
+    """Under the `least` similarity it is only noted."""
+    is_minor = similarity < least or (_is_set_apart(skill, other) and _is_set_apart(other, skill))
     return DESCRIPTIONS_OVERLAP.at(
         skill.path,
         skill.frontmatter.line("description"),
         f"the descriptions of {quoted(skill.name)} and {quoted(other.name)} overlap "
         f"(similarity {decimal(similarity)}): {', '.join(map(quoted, shared))}",
-        severity="info" if _is_set_apart(skill, other) and _is_set_apart(other, skill) else None,
+        severity="info" if is_minor else None,
         key="",
         extent=similarity,
     )

@@ -37,6 +37,8 @@ _NO_QUERIES = ("no labelled queries", "skillguard triggers --suggest")
 _ONLY_DRAFTS = ("only draft queries", "skillguard triggers --accept")
 _NO_TRIGGERS = ("no triggers for the keyword router", "skillguard triggers --router lexical")
 
+_NEAR_COPY = 0.85
+
 
 class Survey:
     def __init__(self, routing: Routing) -> None:
@@ -181,7 +183,8 @@ class Survey:
         for other, similarity in self.routing.rivals(skill.path)[:1]:
             if similarity >= self.routing.settings(skill.path).max_overlap:
                 shared = self.routing.index.matched_words(other, listed(skill).text)
-                yield overlap(skill, self.routing.skills[other], similarity, shared)
+                least = _NEAR_COPY if self.routing.workspace.request.command == "check" else 0.0
+                yield overlap(skill, self.routing.skills[other], similarity, shared, least)
 
 
 def survey(routing: Routing, paths: Iterable[str]) -> Measurement:
