@@ -123,9 +123,9 @@ def test_real_commits_through_the_installed_hook(source, repo, tmp_path):
     clean = commit()
     assert (clean.returncode, "GO" in clean.stdout) == (0, False), clean.stdout
 
-    repo.skill("csv", description="Cleans CSV tables of stray commas")
+    repo.skill("csv", description="A helpful skill")
     warned = commit()
-    assert (warned.returncode, "description-no-when" in warned.stdout) == (0, True)
+    assert (warned.returncode, "description-no-purpose" in warned.stdout) == (0, True)
 
     (repo.path / "skills/pdf/fields.md").unlink()
     blocked = commit()

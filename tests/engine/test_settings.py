@@ -40,9 +40,9 @@ def test_pyproject_and_config_flag(repo, tmp_path):
 
 
 def test_select_and_ignore(repo):
-    repo.skill("pdf", description="Fills PDF forms", body="")
-    assert rules_in(repo.report("lint", "--select", "descriptions")) == ["description-no-when"]
-    assert rules_in(repo.report("lint", "--ignore", "description-no-when")) == ["body-empty"]
+    repo.skill("pdf", description="A helpful skill", body="")
+    assert rules_in(repo.report("lint", "--select", "descriptions")) == ["description-no-purpose"]
+    assert rules_in(repo.report("lint", "--ignore", "description-no-purpose")) == ["body-empty"]
     assert "Did you mean 'body-empty'" in repo.run("lint", "--select", "body-emty").stderr
 
 

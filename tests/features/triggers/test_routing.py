@@ -126,6 +126,16 @@ def test_siblings_that_their_names_set_apart_are_only_noted(repo):
     assert [finding["severity"] for finding in found] == ["info", "info"]
 
 
+@pytest.mark.parametrize(
+    ("more", "level"), [("", "warning"), (" Also crops, stamps, signs and shrinks.", "info")]
+)
+def test_check_warns_only_of_a_near_copy(repo, more, level):
+    repo.skill("one", PDF)
+    repo.skill("two", PDF + more)
+    found = [findings_of(repo.report(c), "descriptions-overlap")[0] for c in ("check", "triggers")]
+    assert [finding["severity"] for finding in found] == [level, "warning"]
+
+
 def test_the_listing_budget_is_for_each_folder(repo):
     for number in range(10):
         repo.skill(f"s{number}", f"w{number} " * 300, under=f"p{number % 2}/.claude/skills")
