@@ -94,7 +94,8 @@ class Source:
     def root(self) -> Node:
         """In any language but Python. Bad syntax becomes ERROR nodes."""
         with_jsx = self.language == "typescript" and not self.path.lower().endswith("ts")
-        return parse("tsx" if with_jsx else self.language, self.text)
+        root = parse("tsx" if with_jsx else self.language, self.text)
+        return _with_new_values(root, self.text) if self.language == "go" else root
 
     def syntax_error(self) -> BadFile | None:
         """The first place that has no reading."""
@@ -205,6 +206,18 @@ def descendants(node: Node, *kinds: str) -> Iterator[Node]:
 def parse(grammar: str, text: str) -> Node:
     """`grammar` is a language other than Python, "tsx" or "bash"."""
     return _parser(grammar).parse(text.encode(errors="replace")).root_node
+
+
+def _with_new_values(root: Node, text: str) -> Node:
+    """Go 1.26 allows `new(1.5)`, and the grammar only `new(T)`. It is parsed as `(1.5)`."""
+    if not root.has_error or "new(" not in text:
+        return root
+    data = bytearray(text.encode(errors="replace"))
+    for word in descendants(root, "identifier"):
+        is_new = data.startswith(b"new(", word.start_byte)
+        if is_new and word.parent and word.parent.has_error:
+            data[word.start_byte : word.end_byte] = b"   "
+    return parse("go", data.decode())
 
 
 @cache

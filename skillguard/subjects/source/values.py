@@ -17,6 +17,11 @@ MAY_REQUIRE = "x-skillguard-may-require"
 HOLE = "…"
 BRACE_SLOTS = r"(\{\{|\}\})|\{(\w*)(?:[:!][^{}]*)?\}"
 PERCENT_SLOTS = r"(%%)|%()[-+#\d.]*[a-zA-Z]"
+_HOLD_NO_SCHEMA = frozenset(
+    {"type", "description", "title", "format", "pattern", "enum", "required", "uniqueItems"}
+    | {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
+    | {"minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"}
+)
 _MAX_TEXT = 200_000
 _MAX_STEPS = 50_000
 _MAX_DEPTH = 80
@@ -279,6 +284,8 @@ def as_json(value: object) -> Any:
                 }
                 continue
             known = budget.spend(convert, child)
+            if key in _HOLD_NO_SCHEMA and isinstance(known, dict) and UNKNOWN in known:
+                known = Unknown()
             if isinstance(known, Unknown | Partial):
                 result[UNKNOWN] = result.get(UNKNOWN, WORDING) if key == "description" else True
             if key == "required" and isinstance(known, Unknown) and isinstance(child, list):

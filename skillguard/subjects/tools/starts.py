@@ -45,3 +45,14 @@ def starts_server(tree: Tree, path: str) -> bool:
     by_sdk = has(text, _STARTS[path[path.rfind(".") :]]) and has(text, ("mcp", "Mcp", "MCP"))
     is_client = path.endswith(".py") and "ClientSession" in text and "MCP(" not in text
     return (by_hand or by_sdk) and not is_client and source.is_readable
+
+
+def launches_a_program(tree: Tree, path: str) -> bool:
+    """Whether it is a script that hands its own standard streams to another process."""
+    if not path.endswith(SCRIPT_SUFFIXES) or is_left_out(path):
+        return False
+    try:
+        text = read_source(tree, path).text
+    except BadFile:
+        return False
+    return "child_process" in text and "process.argv" in text and "inherit" in text

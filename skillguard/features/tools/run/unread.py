@@ -9,7 +9,7 @@ from skillguard.subjects.source.packages import workspace_packages
 from skillguard.subjects.tools.finder import ToolFinder
 from skillguard.subjects.tools.model import Tool
 from skillguard.subjects.tools.servers import Server, package_of
-from skillguard.subjects.tools.starts import may_start_server, starts_server
+from skillguard.subjects.tools.starts import launches_a_program, may_start_server, starts_server
 from skillguard.workspace.workspace import Workspace
 
 _COMMAND = "skillguard server snapshot --server 'COMMAND THAT STARTS IT'"
@@ -68,7 +68,8 @@ def _vague(server: Server) -> str:
 def _has_tools(workspace: Workspace, path: str, tools: Sequence[Tool]) -> bool:
     package, language = package_of(workspace, path), language_of(path)
     if path.endswith(".json"):  # A manifest stands for everything below it.
-        return any(tool.path.startswith(package) for tool in tools)
+        is_below = any(tool.path.startswith(package) for tool in tools)
+        return is_below or _announces_tools_elsewhere(workspace, package, tools)
     reached = {package}
     if language == "typescript":
         packages = workspace_packages(workspace.tree)
@@ -79,6 +80,16 @@ def _has_tools(workspace: Workspace, path: str, tools: Sequence[Tool]) -> bool:
         for tool in tools
         if tool.origin == language or not tool.in_source
     )
+
+
+def _announces_tools_elsewhere(workspace: Workspace, package: str, tools: Sequence[Tool]) -> bool:
+    """The package starts a server with a sibling's tools, or is npm's launcher of a binary."""
+    tree = workspace.tree
+    code = [p for p in workspace.all_files if p.startswith(package) and not p.endswith(".json")]
+    if starts := [p for p in code if may_start_server(p) and starts_server(tree, p)]:
+        return all(_has_tools(workspace, path, tools) for path in starts)
+    has_binary = any(tool.in_source and tool.origin != "typescript" for tool in tools)
+    return has_binary and any(launches_a_program(tree, path) for path in code)
 
 
 def _speaks_of_tools(workspace: Workspace, path: str) -> bool:

@@ -72,7 +72,8 @@ class Expressions(Statements):
         handle(self._constant, "integer_literal decimal_integer_literal float_literal real_literal")
         handle(lambda n, f: self.variable(text_of(n), f), "identifier package_identifier")
         handle(lambda _, frame: frame.this, "this self super base")
-        handle(self.typed, "type_identifier scoped_type_identifier generic_name")
+        handle(self.typed, "scoped_type_identifier generic_name")
+        handle(self._type_or_value, "type_identifier qualified_type")
         handle(self._closure, " ".join(syntax.LAMBDAS))
         handle(self._member, "selector_expression field_expression scoped_identifier field_access")
         handle(self._member, "member_access_expression generic_function")
@@ -299,6 +300,19 @@ class Expressions(Statements):
         if re.fullmatch(r"\d{1,18}(\.\d+)?", text):
             return float(text) if "." in text and not text.endswith(".0") else int(float(text))
         return _CONSTANTS.get(text, Unknown())
+
+    def _type_or_value(self, node: Node, frame: Frame) -> Any:
+        """The grammar takes any name in Go's `new(name)` for a type."""
+        if self.project.language != "go" or not node.parent or node.parent.type != "argument_list":
+            return self.typed(node, frame)
+        package, _, name = text_of(node).rpartition(".")
+        if name in ("true", "false"):
+            return _CONSTANTS[name]
+        declared = self.project.find(name, frame.path, package)
+        if not package and frame.holder(name):
+            return self.variable(name, frame)
+        is_value = declared and declared.kind == "value"
+        return self.value_of(declared) if declared and is_value else self.typed(node, frame)
 
     def _closure(self, node: Node, frame: Frame) -> Definition:
         self.closures.append(closure := Definition(node, frame))
