@@ -1,4 +1,4 @@
-"""Since Go 1.26 `new` takes a value, which is how a bound or a hint gets its pointer."""
+"""Pointers in Go. Since 1.26 `new` takes a value, which is how a bound or a hint gets one."""
 
 import pytest
 
@@ -54,3 +54,20 @@ def test_bad_syntax_beside_it_is_still_reported(tmp_path):
     files = files_with("9")
     files["main.go"] += "func broken( {\n"
     assert "book" in read_tools(tmp_path, files, problems=1)
+
+
+def test_a_copy_of_a_schema_is_changed_alone(tmp_path):
+    files = files_with("9")
+    files["main.go"] = files["main.go"].replace(
+        '{Type: "integer", Maximum: new(9)}', 'orNull(&jsonschema.Schema{Type: "integer"})'
+    )
+    files["main.go"] += """
+func orNull(plain *jsonschema.Schema) *jsonschema.Schema {
+    wide := *plain
+    wide.Type = ""
+    wide.AnyOf = []*jsonschema.Schema{{Type: plain.Type}, {Type: "null"}}
+    return &wide
+}
+"""
+    floor = read_tools(tmp_path, files)["book"].input_schema["properties"]["floor"]
+    assert floor == {"anyOf": [{"type": "integer"}, {"type": "null"}]}

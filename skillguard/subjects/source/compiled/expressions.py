@@ -362,6 +362,11 @@ class Expressions(Statements):
             return not value if isinstance(value, bool | None) else Unknown()
         if operator == "-":
             return -value if type(value) in (int, float) else Unknown()
+        if operator == "*" and isinstance(value, Record) and _copies_a_schema(node, value):
+            copy = Record(self.now, value.kind, value.declared)
+            copy.update(value)
+            copy.changes += value.changes
+            return copy
         return value
 
     def _tuple(self, node: Node, frame: Frame) -> Any:
@@ -436,6 +441,13 @@ class Expressions(Statements):
 
 def _is_known(value: Any) -> bool:
     return not isinstance(value, Unknown | Partial)
+
+
+def _copies_a_schema(star: Node, value: Record) -> bool:
+    """Go's `own := *shared`. A copy of a tool is what gets served, so it stays that tool."""
+    statement = star.parent and star.parent.parent
+    declares = statement is not None and statement.type in ("short_var_declaration", "var_spec")
+    return declares and value.kind.endswith("Schema")
 
 
 def _is_fixed(declared: Declared) -> bool:

@@ -335,7 +335,8 @@ def _keywords_of(struct: dict[str, Any]) -> dict[str, Any]:
         key = name if name == UNKNOWN else recased(name, "camelCase")
         if key == "default" and is_text(value):
             value = _decoded(value)
-        if value is not None:
+        is_cleared = value == "" and key in ("type", "format", "pattern")  # Go omits a zero.
+        if value is not None and not is_cleared:
             found["type" if key in ("types", "schemaType", "rType") else key] = value
     return found
 
