@@ -44,3 +44,10 @@ def test_a_block_in_a_template_need_not_parse(repo):
         "template.md": "info",
         "guide.md": "warning",
     }
+
+
+def test_a_nested_script_blocks_only_in_a_skill_that_has_scripts(repo):
+    write(repo, body="Run it:\n\n```bash\npython3 scripts/ci/route.py\n```\n")
+    assert levels(repo.report("lint"), "path-missing") == ["warning"]
+    repo.write("skills/forms/scripts/fill.py", "print()\n")
+    assert levels(repo.report("lint"), "path-missing") == ["error"]

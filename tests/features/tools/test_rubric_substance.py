@@ -17,6 +17,10 @@ def test_a_brief_description_in_everyday_words_passes():
     assert [name for name, score in found.items() if score < 3] == ["parameters"]
 
 
+def test_a_date_pattern_after_a_marker_is_scored():
+    assert scores("Creates a calendar event. Returns YYYY-MM-DD dates.")["purpose"] >= 1
+
+
 @pytest.mark.parametrize(
     "filler",
     [

@@ -231,6 +231,8 @@ class _Checker:
         # With no such folder, a skill that moves to another directory may mean that one's.
         stays = top != "assets" and not any(s in text for s in (" clone ", "cd ", "github.com/"))
         stays = stays and not text.endswith("`./", 0, mention.offset)
+        # Nor is a whole tree, such as `scripts/ci/`, likely to be missing from the skill.
+        stays = stays and path.count("/") < 2
         is_own = "/" not in path or top in self._tops or top in BUNDLE_FOLDERS
         is_usual = is_own if mention.base == "skill" else top in BUNDLE_FOLDERS and not mention.base
         is_certain = is_usual and is_demanded and (is_bundled or stays) and path[-1] != "/"

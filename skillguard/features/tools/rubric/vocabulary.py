@@ -29,7 +29,7 @@ def root(word: str) -> str:
         return "permission"
     for _ in range(2):
         word = _SUFFIX.sub("", word)
-    word = word.rstrip("eyi") if len(word) > 3 else word
+    word = (word.rstrip("eyi") or word) if len(word) > 3 else word
     return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
 
 
