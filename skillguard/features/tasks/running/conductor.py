@@ -99,7 +99,7 @@ class Conductor:
             why = "--max-cost is used up" if is_spent else "the faults went on"
             tell(f"{plural(crew.left_undone, 'step')} not started, as {why}.")
         if crew.faults or crew.left_undone:
-            tell(f"The test is incomplete. {RESUME}")
+            tell(f"The test is incomplete, so the verdict is on part of it. {RESUME}")
 
     def _lines(self) -> Iterator[str]:
         plan, options = self.plan, self.plan.options
