@@ -66,8 +66,18 @@ def check_imports(script: Script, shipment: Shipment) -> Iterator[Finding]:
             yield from _check_absent(script, each, shipment)
         elif package := _package(script, each.name, shipment):
             foreign.setdefault(package, each)
-    if foreign:
+    if foreign and not _is_component(script, shipment):
         yield from _check_declared(script, foreign, shipment)
+
+
+def _is_component(script: Script, shipment: Shipment) -> bool:
+    """TypeScript that nothing runs or names, away from `scripts/`, is for the user's project."""
+    return (
+        script.path.endswith(".ts")
+        and not script.shebang
+        and not re.search(r"(?:^|/)(?:scripts|hooks|bin)/", script.path)
+        and not shipment.is_named(script.path)
+    )
 
 
 def local_file(script: Script, wanted: Import, shipment: Shipment) -> str | None:

@@ -228,3 +228,11 @@ def test_duplicate_names_but_not_copies_for_other_clients(repo):
     repo.skill("pdf", under="skills/b")
     (finding,) = findings_of(repo.report("lint", "skills/b"), "duplicate-name")
     assert "skills/a/pdf/SKILL.md" in finding["message"]
+
+
+@pytest.mark.parametrize(("flags", "severity"), [((), "info"), (("--profile", "spec"), "warning")])
+def test_a_field_of_the_authors_own_warns_only_if_the_specification_is_chosen(
+    repo, flags, severity
+):
+    report = lint(repo, f"name: pdf\n{DESCRIBED}\ntags: forms", *flags)
+    assert [f["severity"] for f in findings_of(report, "unknown-field")] == [severity]

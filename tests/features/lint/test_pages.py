@@ -277,3 +277,10 @@ def test_an_output_or_another_skill_is_no_missing_file(repo, body):
     repo.skill("pdf", body=body, under="office/skills")
     repo.skill("mail-merge", under="post/skills")
     assert rules_in(repo.report("lint", "--select", "files")) == []
+
+
+@pytest.mark.parametrize(("body", "found"), [("", 0), ("Read [the plan](.plans/a.md).\n", 1)])
+def test_a_hidden_folder_is_read_only_when_pointed_at(repo, body, found):
+    repo.skill("pdf", body=f"Fill the form.\n{body}")
+    repo.write("skills/pdf/.plans/a.md", "See [the rest](b.md).\n")
+    assert len(findings_of(repo.report("lint"), "link-broken")) == found

@@ -142,3 +142,10 @@ def test_a_script_that_git_lfs_holds_is_named(repo):
     pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
     (finding,) = findings_of(report_on(repo, {"a.sh": pointer}), "file-invalid")
     assert "Git LFS pointer" in finding["message"]
+
+
+@pytest.mark.parametrize(("body", "found"), [("Copy the parts.", 0), ("Run `bun code/a.ts`.", 1)])
+def test_components_for_the_users_project_need_not_declare_packages(repo, body, found):
+    repo.skill("pdf", body=body)
+    repo.write("skills/pdf/code/a.ts", 'import { cva } from "class-variance-authority";\n')
+    assert len(findings_of(repo.report("lint"), "script-dependency-undeclared")) == found

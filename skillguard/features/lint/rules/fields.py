@@ -219,7 +219,9 @@ def _unknown(skill: Skill, settings: LintSettings) -> Iterator[Finding]:
         elif close := nearest(key, dialect.fields | CLAUDE_CODE_FIELDS, 0.8):
             message += f"; the nearest known one is `{close}`"
             remedy = f"Write `{close}`."
-        if not close and dialect.ignores_unknown_fields:
+        # Only the specification's validator minds a field of the author's own.
+        is_own = skill.profile == "spec" and not skill.is_profile_chosen
+        if not close and (dialect.ignores_unknown_fields or is_own):
             severity = "info"
         line = skill.frontmatter.line(key)
         yield UNKNOWN.at(skill.path, line, message, help=remedy, severity=severity, key=key)

@@ -67,6 +67,7 @@ def follow_references(
         for path in rest
         if not posixpath.basename(path).lower().startswith(_FOR_PEOPLE)
         and (prefix or path.startswith(folders))
+        and "/." not in f"/{path.removeprefix(prefix)}"  # Listings leave out hidden folders.
     ]
     return [pages[path] for path in (*reached, *browsed)], findings
 
