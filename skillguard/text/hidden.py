@@ -33,9 +33,9 @@ class Invisible(NamedTuple):
     key: str | None = None
 
 
-def invisible_characters(text: str) -> Iterator[Invisible]:
+def invisible_characters(text: str, utf8: bytes | None = None) -> Iterator[Invisible]:
     """The first of each kind. Emoji, and the marks that some scripts need, are left alone."""
-    unusual = non_ascii(text.encode(errors="replace"))
+    unusual = non_ascii(utf8 or text.encode(errors="replace"))
     if b"\xf3\xa0" in unusual.encode():
         without_flags = re.sub(_FLAG_EMOJI, "", text)
         if found := re.search(_SMUGGLED, without_flags):

@@ -49,8 +49,10 @@ class LineCounter:
 
 
 class Outline:
-    def __init__(self, text: str, first_line: int = 1) -> None:
+    def __init__(self, text: str, first_line: int = 1, utf8: bytes | None = None) -> None:
+        """`utf8` spares encoding the text again."""
         self.text = text
+        self._utf8 = utf8
         self.first_line = first_line
         self._counter = LineCounter(text, first_line)
 
@@ -114,7 +116,7 @@ class Outline:
     @cached_property
     def lowered_bytes(self) -> bytes:
         """With only its ASCII letters lowered: quick to make, and quick to search."""
-        return self.text.encode().lower()
+        return (self._utf8 or self.text.encode()).lower()
 
     @cached_property
     def lowered(self) -> str:
@@ -200,7 +202,9 @@ class _Marker(NamedTuple):
 def _markers(text: str) -> Iterator[_Marker]:
     """Lines that could open or close a fence."""
     end = 0
-    for match in re.finditer("```+|~~~+" if "~~~" in text else "````*", text):
+    for match in re.finditer(
+        "```+|~~~+" if "~" in text and re.search("~~~", text) else "````*", text
+    ):
         if match.start() >= end:
             start, end = line_around(text, match.start())
             prefix, info = text[start : match.start()], text[match.end() : end].strip()

@@ -33,9 +33,9 @@ class Secret(NamedTuple):
     end: int
 
 
-def find_secrets(text: str) -> Iterator[Secret]:
+def find_secrets(text: str, utf8: bytes | None = None) -> Iterator[Secret]:
     """Credentials in `text`, leaving out those that are plainly made up."""
-    words = _long_words(text)
+    words = _long_words(utf8 or text.encode(errors="replace"))
     for kind, prefix, rest in _SHAPES:
         if prefix not in (text if prefix.endswith(" ") else words):
             continue
@@ -46,9 +46,8 @@ def find_secrets(text: str) -> Iterator[Secret]:
                 yield Secret(kind, match.start(), match.end())
 
 
-def _long_words(text: str) -> str:
+def _long_words(data: bytes) -> str:
     """Every token is among these. Searching them, not the text, for each prefix is far quicker."""
-    data = text.encode(errors="replace")
     marked = data.translate(_WORD_MARKS) + b" "
     words, end = [], 0
     while (start := marked.find(_SHORTEST_TOKEN, end)) >= 0:

@@ -91,7 +91,7 @@ def parse_skill(tree: Tree, path: str, data: bytes, profile: str | None = None) 
         _choose_profile(tree, path, frontmatter.value, profile),
         name.strip() if isinstance(name, str) and name.strip() else folder_name,
         frontmatter,
-        text.encode(),
+        text.encode() if faults or b"\r" in data else data,
         len(text[:body_start].encode()),
         text.count("\n", 0, body_start) + 1,
         tuple(faults),

@@ -97,9 +97,11 @@ def _cause(finding: Finding, shipment: Shipment) -> tuple[str, str | None, str]:
 
 def _check_page(page: str, shipment: Shipment) -> Iterator[Finding]:
     data = shipment.read_bytes(page)
-    names_home = b"/home/" in data or re.search(rb"Users[/\\]", data)
+    names_home = re.search(b"/home/", data) or re.search(rb"Users[/\\]", data)
     has_heredoc = re.search(rb"<<-? ?['\"]", data) and b"$(" in data
-    has_inline = re.search(rb'""(?<=[\w/]"")\r?\n', data) or re.search(rb"python[\d.]* -c ", data)
+    has_inline = re.search(rb'""(?<=[\w/]"")\r?\n', data) or (
+        re.search(b"-c ", data) and re.search(rb"python[\d.]* -c ", data)
+    )
     home = shipment.home_of(page)
     may_call = shipment.has_scripts(shipment.plugin_of(page)) or shipment.has_scripts(home or "")
     if not (names_home or has_heredoc or has_inline or may_call):

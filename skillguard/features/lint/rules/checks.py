@@ -38,7 +38,7 @@ def check_skill(
     skill: Skill, bundle: Bundle, is_link: bool, settings: Settings
 ) -> tuple[list[Finding], list[Use]]:
     lint = settings.table(LintSettings, skill.path)
-    outline = scan(skill.body, skill.body_line)
+    outline = Outline(skill.body, skill.body_line, skill.source[skill.body_offset :])
     findings = list(_check_entry_file(skill, outline, bundle, is_link, settings))
     entry = Page(
         skill.path, "skill", outline, skill.frontmatter, skill.folder, bundle.plugin, skill.profile
@@ -105,7 +105,8 @@ def _check_entry_file(
                 yield from check_router(skill, outline, router)
     yield from check_body(skill, outline, lint)
     yield from check_phrases(skill.path, outline, lint.extra_sentinels, lint.extra_generic_phrases)
-    for path, text in ((skill.path, skill.text), *bundle.texts.items()):
+    yield from check_safety(skill.path, skill.text, skill.source)
+    for path, text in bundle.texts.items():
         yield from check_safety(path, text)
     if settings.house_rules:
         from skillguard.features.lint.rules.house import check_house_rules

@@ -87,16 +87,17 @@ _PIPED = (
 _WARNED_AGAINST = r"(?i)\b(?:never|avoid|don't|do not|dangerous|unsafe|malicious|flag|detect)|❌"
 
 
-def check_safety(path: str, text: str) -> Iterator[Finding]:
-    """For SKILL.md and for each text file beside it."""
+def check_safety(path: str, text: str, utf8: bytes | None = None) -> Iterator[Finding]:
+    """For SKILL.md and for each text file beside it. `utf8` spares encoding the text again."""
+    utf8 = utf8 or text.encode(errors="replace")
     if not text.isascii():
-        yield from _invisible(path, text)
-    for secret in islice(find_secrets(text), MAX_MATCHES):
+        yield from _invisible(path, text, utf8)
+    for secret in islice(find_secrets(text, utf8), MAX_MATCHES):
         message = f"this looks like a real {secret.kind}"
         key = digest(text[secret.start : secret.end])
         yield CREDENTIAL.at(path, _line(text, secret.start), message, key=key)
     yield from islice(_piped_downloads(path, text), MAX_MATCHES)
-    if path.lower().endswith(".md") and ("<!--" in text or "]: #" in text):
+    if path.lower().endswith(".md") and (re.search(b"<!--", utf8) or re.search(rb"\]: #", utf8)):
         yield from islice(_hidden_instructions(path, text), MAX_MATCHES)
 
 
@@ -112,8 +113,8 @@ def check_allowed_tools(skill: Skill) -> Iterator[Finding]:
             return
 
 
-def _invisible(path: str, text: str) -> Iterator[Finding]:
-    for found in invisible_characters(text):
+def _invisible(path: str, text: str, utf8: bytes) -> Iterator[Finding]:
+    for found in invisible_characters(text, utf8):
         level: Severity = "error" if found.is_grave else "warning"
         yield INVISIBLE.at(path, found.line, found.what, severity=level, key=found.key)
 
