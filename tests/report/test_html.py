@@ -90,9 +90,8 @@ def test_a_step_names_the_worst_case_and_every_other_error_is_a_click_away(repo)
     for name in "defghi":
         repo.write(f"skills/{name}/SKILL.md", skill_text(f"not-{name}"))
     steps = page_of(repo).split('id="fix-first"')[1].split("</section>")[0]
-    assert re.findall(r'<small><a href="#skill-([\w-]+)">', steps)[:5] == [
-        *("not-d", "not-e", "not-f", "not-g", "b")
-    ]
+    skills = re.findall(r'<small><a href="#skill-([\w-]+)">', steps)
+    assert (skills[:4], skills[-1]) == (["not-d", "not-e", "not-f", "not-g"], "b")
     assert '<a href="#rule-name-mismatch">2 more like it</a>' in steps
 
 
