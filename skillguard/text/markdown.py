@@ -202,9 +202,8 @@ class _Marker(NamedTuple):
 def _markers(text: str) -> Iterator[_Marker]:
     """Lines that could open or close a fence."""
     end = 0
-    for match in re.finditer(
-        "```+|~~~+" if "~" in text and re.search("~~~", text) else "````*", text
-    ):
+    has_tildes = "~" in text and re.search("~~~", text)  # Each is quicker than `"~~~" in text`.
+    for match in re.finditer("```+|~~~+" if has_tildes else "````*", text):
         if match.start() >= end:
             start, end = line_around(text, match.start())
             prefix, info = text[start : match.start()], text[match.end() : end].strip()

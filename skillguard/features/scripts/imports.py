@@ -13,7 +13,7 @@ from skillguard.core.skill import ancestry
 from skillguard.features.scripts import rules
 from skillguard.features.scripts.launch import check_direct_run
 from skillguard.features.scripts.shelf import TYPESCRIPT
-from skillguard.features.scripts.shipment import join
+from skillguard.features.scripts.shipment import RUN_FROM, join
 
 if TYPE_CHECKING:
     from skillguard.features.scripts.facts import Import
@@ -75,7 +75,7 @@ def _is_component(script: Script, shipment: Shipment) -> bool:
     return (
         script.path.endswith(".ts")
         and not script.shebang
-        and not re.search(r"(?:^|/)(?:scripts|hooks|bin)/", script.path)
+        and set(script.path.split("/")[:-1]).isdisjoint(RUN_FROM)
         and not shipment.is_named(script.path)
     )
 

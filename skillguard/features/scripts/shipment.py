@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from skillguard.workspace.workspace import Workspace
 
 SUFFIXES = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
-_RUN_FROM = ("scripts", "hooks", "bin")
+RUN_FROM = ("scripts", "hooks", "bin")
 # Code that is to be copied or studied is often incomplete on purpose.
 _NOT_RUN = (
     r"(?i)(?:^|[/._-])(?:templates?|examples?|samples?|tests?|spec|evals?|fixtures?)[/._-]"
@@ -37,7 +37,7 @@ def join(folder: str, path: str) -> str:
 def may_be_script(path: str) -> bool:
     folder, _, name = path.rpartition("/")
     return name.lower().endswith(SUFFIXES) or (
-        folder.endswith(_RUN_FROM) and name.islower() and "." not in name
+        folder.endswith(RUN_FROM) and name.islower() and "." not in name
     )
 
 
@@ -119,7 +119,7 @@ class Shipment:
         if home and home == self.skill_of(path):
             return True
         # At the root, `scripts/` also holds the maintainers' own tools.
-        return inner.partition("/")[0] in _RUN_FROM and (bool(home) or self.is_named(path))
+        return inner.partition("/")[0] in RUN_FROM and (bool(home) or self.is_named(path))
 
     def is_named(self, path: str) -> bool:
         """Whether a page, hook or server of its skill or plugin names it."""

@@ -174,6 +174,7 @@ def test_every_format_shows_the_change_with_queries_as_text(repo):
         for expected in ("Queries that flipped", "Queries taken by this change", "1.00 → 0.67"):
             assert expected in shown
     assert ("<b>it" in shown, "Loses queries to" in shown) == (False, True)
+    assert '<div class="bars">' in shown
 
 
 def test_a_close_siblings_description_blocks_although_it_shares_words(repo):

@@ -181,8 +181,10 @@ def role_of(mention: Mention, text: str) -> Role:
     if re.search(_HYPOTHETICAL, before) or re.search(_OPTIONAL, after.partition(". ")[0]):
         return "other"
     # The caption of a file that is shown whole.
-    if line in ("# ", "// ") and text.startswith(("#!", "```"), _previous_line(text, start)):
-        return "made"
+    if line in ("# ", "// "):
+        above, _ = line_around(text, max(0, start - 1))
+        if text.startswith(("#!", "```"), above):
+            return "made"
     if verbs := re.findall(f"({_MAKES})|({_DEMANDS})|{_RELIES}", before):
         is_ordered = any(verb[1] for verb in verbs[-2:])
         return "made" if verbs[-1][0] else "demanded" if is_ordered else "listed"
@@ -199,7 +201,3 @@ def has_an_owner(path: str, text: str) -> bool:
     """Whether the page calls the file something else's: "its `scripts/score.py`"."""
     starts = (match.start() for match in islice(re.finditer(re.escape(path), text), MAX_MATCHES))
     return any(re.search(_OWNED, text[max(0, start - 30) : start]) for start in starts)
-
-
-def _previous_line(text: str, start: int) -> int:
-    return text.rfind("\n", 0, max(0, start - 1)) + 1
